@@ -1,0 +1,62 @@
+"""A batch word-search solver with a compiled core.
+
+The public API is the names in `__all__` and the programs in `fastsearch.classic`. Every other
+module is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .batch.files import solve_files
+    from .errors import InputError
+    from .model.directions import Direction
+    from .model.matches import Match, Matches
+    from .model.puzzles import Puzzle
+    from .read.load import load_puzzle, load_puzzles
+    from .read.wordlists import english_words, load_words
+    from .solver.solution import Solution
+    from .solver.solver import Solver, solve
+    from .tasks.bench import bench
+    from .tasks.check import check
+    from .tasks.generate import generate
+    from .tasks.sweep import sweep
+
+__version__ = "0.1.0"
+
+# Names load on first use, so that the command can set itself up before numpy is imported.
+_HOMES = {
+    "Direction": "model.directions",
+    "InputError": "errors",
+    "Match": "model.matches",
+    "Matches": "model.matches",
+    "Puzzle": "model.puzzles",
+    "Solution": "solver.solution",
+    "Solver": "solver.solver",
+    "bench": "tasks.bench",
+    "check": "tasks.check",
+    "english_words": "read.wordlists",
+    "generate": "tasks.generate",
+    "load_puzzle": "read.load",
+    "load_puzzles": "read.load",
+    "load_words": "read.wordlists",
+    "solve": "solver.solver",
+    "solve_files": "batch.files",
+    "sweep": "tasks.sweep",
+}
+__all__ = [
+    "Direction", "InputError", "Match", "Matches", "Puzzle", "Solution", "Solver", "bench", "check",
+    "english_words", "generate", "load_puzzle", "load_puzzles", "load_words", "solve",
+    "solve_files", "sweep",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f".{_HOMES[name]}", __name__), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

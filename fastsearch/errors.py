@@ -1,0 +1,83 @@
+"""What can go wrong with input: errors that stop a file, notes that do not, and the limits."""
+
+import warnings
+from collections.abc import Iterable
+from importlib import import_module
+from typing import Any, NamedTuple
+
+MAX_CELLS = 100_000_000
+MAX_WORDS = 5_000_000
+MAX_LETTERS = 1_000
+MAX_BYTES = 1 << 30
+
+
+class InputError(ValueError):
+    """Input that cannot be used. Prints as `PATH:LINE: cause`, less what is not known."""
+
+    def __init__(self, cause: str, path: str | None = None, line: int | None = None) -> None:
+        super().__init__(cause, path, line)
+        self.cause, self.path, self.line = cause, path, line
+
+    def __str__(self) -> str:
+        if self.path is None:
+            return f"line {self.line}: {self.cause}" if self.line else self.cause
+        return f"{self.path}:{self.line}: {self.cause}" if self.line else f"{self.path}: {self.cause}"
+
+    def at(self, path: str, line: int | None = None) -> "InputError":
+        """The same error, with whichever parts of its place it lacked."""
+        return InputError(self.cause, self.path or path, self.line or line)
+
+
+class MissingExtra(ImportError):
+    """An optional library is needed and not installed."""
+
+
+class Note(NamedTuple):
+    """A guess or an omission worth telling. A run tells the first of each kind."""
+
+    kind: str
+    text: str
+    path: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.text}" if self.path else self.text
+
+
+def warn(notes: Iterable[Note]) -> None:
+    """Tell notes to a Python caller, two frames up."""
+    for note in notes:
+        warnings.warn(str(note), stacklevel=3)
+
+
+def require(module: str, extra: str) -> Any:
+    """Import an optional library, or say how to install it."""
+    try:
+        return import_module(module)
+    except ImportError as error:
+        package = module.partition(".")[0]
+        raise MissingExtra(
+            f"this needs {package}, from the extra fastsearch[{extra}]. Install it with: "
+            f'pip install ".[{extra}]" in a clone of fastsearch, or: pip install {package}'
+        ) from error
+
+
+def check_cells(count: int) -> None:
+    if count > MAX_CELLS:
+        raise InputError(f"the grid is over the limit of {MAX_CELLS:,} cells; cut it into parts")
+
+
+def check_words(count: int) -> None:
+    if count > MAX_WORDS:
+        raise InputError(f"the list is over the limit of {MAX_WORDS:,} words; cut it into parts")
+
+
+def too_long(word: str) -> InputError:
+    return InputError(
+        f"the word {word[:20]!r}... is over the limit of {MAX_LETTERS:,} letters; "
+        "put one word on each line"
+    )
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """`1 word`, `2,000 words`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

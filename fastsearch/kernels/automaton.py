@@ -1,0 +1,189 @@
+"""Builds the Aho-Corasick automaton of the reversed patterns, in flat arrays.
+
+States are numbered breadth first, with the root at 0. The first `dense` of them, where a scan
+spends nearly all its time, have a row in `table`. The rest keep only their children and a failure
+link, so memory follows the number of letters and not the size of the alphabet.
+
+A scan knows a state by its *move*: where its row starts, so that a step is `table[move + letter]`.
+A move is odd if some pattern ends in the state, and `table[move - 1]` then holds its first ending.
+The states with no row take two entries each from `sparse` on, to be told apart in the same way.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..model.arrays import I32, I64, U32
+from ..model.patterns import Patterns
+from .declare import helper, kernel, rarely, u
+
+TABLE_ENTRIES = 1 << 22
+NONE = 0
+# The fields of an ending: a pattern as a scan reports it, and a link to the next that ends in the
+# same states, which is shorter or listed earlier.
+WORD, LENGTH, DIRECTIONS, NEXT, FIELDS = range(5)
+
+
+class Automaton(NamedTuple):
+    table: U32
+    endings: U32  # in the order of their states, so that the often met lie together
+    children: I32  # those of a state are children[state]:children[state + 1], sorted by label
+    label: U32  # the letter that leads into each state
+    move: U32
+    fail: U32  # the move of each state's longest proper suffix
+    width: int
+    dense: int
+    sparse: int
+
+
+class Sorting(NamedTuple):
+    """Scratch space of the build. The patterns through a state are order[low:high]."""
+
+    order: I64  # a pattern's index, with its letter at the current depth in the high half
+    spare: I64
+    counts: I64
+    low: I32
+    high: I32
+
+
+def new_automaton(patterns: Patterns) -> tuple[Automaton, Sorting]:
+    """Room for the automaton of any one bank: a letter makes at most one state."""
+    count, letters = len(patterns.word), int(patterns.length.sum())
+    if len(patterns.banks):
+        before = np.concatenate([[0], np.cumsum(patterns.length)])
+        letters = int(np.diff(before[patterns.banks]).max(initial=0))
+    states = letters + 1
+    row = row_size(patterns.width)
+    dense = min(states, max(1, TABLE_ENTRIES // row))
+    table = np.empty(dense * row + 2 * (states - dense), np.uint32)
+    endings = np.empty(FIELDS * (count + 1), np.uint32)
+    children, low, high = np.empty((3, states + 1), np.int32)
+    label, move, fail = np.empty((3, states), np.uint32)
+    order, spare = np.empty((2, count), np.int64)
+    return (
+        Automaton(table, endings, children, label, move, fail, patterns.width, dense, dense * row),
+        Sorting(order, spare, np.empty(257, np.int64), low, high),
+    )
+
+
+@helper
+def row_size(width: int) -> int:
+    """Even, and with one entry to spare for an ending."""
+    return (width | 1) + 1
+
+
+@kernel
+def build(automaton: Automaton, sorting: Sorting, patterns: Patterns, first: int, stop: int) -> int:
+    """Build the automaton of patterns `first:stop`, and return its number of states."""
+    states = grow_trie(automaton, sorting, patterns, first, stop)
+    link_states(automaton, sorting, patterns, states)
+    return states
+
+
+@helper
+def step(automaton: Automaton, move: int, letter: int) -> int:
+    while rarely(move >= automaton.sparse):
+        state = automaton.dense + (move - automaton.sparse >> 1)
+        low, stop = automaton.children[u(state)], automaton.children[u(state + 1)]
+        high = stop
+        while low < high:
+            middle = (low + high) >> 1
+            if automaton.label[u(middle)] < letter:
+                low = middle + 1
+            else:
+                high = middle
+        if low < stop and automaton.label[u(low)] == letter:
+            return automaton.move[u(low)]
+        move = automaton.fail[u(state)]
+    return automaton.table[u(move + letter)]
+
+
+@helper
+def grow_trie(
+    automaton: Automaton, sorting: Sorting, patterns: Patterns, first: int, stop: int
+) -> int:
+    """Split each state's patterns by their next letter. Those with none left stay in its range."""
+    order, low, high = sorting.order, sorting.low, sorting.high
+    for pattern in range(first, stop):
+        order[u(pattern)] = pattern
+    low[0], high[0] = first, stop
+    state, states, depth, level_stop = 0, 1, 1, 1
+    while state < states:
+        if state == level_stop:
+            depth, level_stop = depth + 1, states
+        begin, end = low[u(state)], high[u(state)]
+        for i in range(begin, end):
+            pattern = order[u(i)] & 0xFFFFFFFF
+            left = patterns.length[u(pattern)] - depth
+            letter = patterns.letters[u(patterns.start[u(pattern)] + left)] if left >= 0 else 0
+            order[u(i)] = letter << 32 | pattern
+        sort_by_letter(sorting, begin, end, automaton.width)
+        automaton.children[u(state)] = states
+        owner, previous = state, 0
+        high[u(state)] = begin
+        for i in range(begin, end):
+            letter = order[u(i)] >> 32
+            if letter != previous:
+                owner, previous, states = states, letter, states + 1
+                automaton.label[u(owner)], low[u(owner)] = letter, i
+            high[u(owner)] = i + 1
+        state += 1
+    automaton.children[u(states)] = states
+    return states
+
+
+@helper
+def sort_by_letter(sorting: Sorting, begin: int, end: int, width: int) -> None:
+    """A stable sort of order[begin:end]: by insertion if it is short, else a byte at a time."""
+    order, spare, counts = sorting.order, sorting.spare, sorting.counts
+    if end - begin <= 32:
+        for i in range(begin + 1, end):
+            item, j = order[u(i)], i
+            while j > begin and order[u(j - 1)] > item:
+                order[u(j)] = order[u(j - 1)]
+                j -= 1
+            order[u(j)] = item
+        return
+    shift = 32
+    while width >> (shift - 32):
+        for byte in range(257):
+            counts[u(byte)] = 0
+        for i in range(begin, end):
+            spare[u(i)] = order[u(i)]
+            counts[u((order[u(i)] >> shift & 255) + 1)] += 1
+        for byte in range(256):
+            counts[u(byte + 1)] += counts[u(byte)]
+        for i in range(begin, end):
+            byte = spare[u(i)] >> shift & 255
+            order[u(begin + counts[u(byte)])] = spare[u(i)]
+            counts[u(byte)] += 1
+        shift += 8
+
+
+@helper
+def link_states(automaton: Automaton, sorting: Sorting, patterns: Patterns, states: int) -> None:
+    """Fill in failure links, endings and rows. A state needs only shallower ones."""
+    table, endings, dense = automaton.table, automaton.endings, automaton.dense
+    automaton.move[0] = automaton.fail[0] = 0
+    free = FIELDS
+    for state in range(states):
+        move, fail = automaton.move[u(state)], automaton.fail[u(state)]
+        if state < dense:
+            for letter in range(automaton.width):
+                table[u(move + letter)] = table[u(fail + letter)] if state else 0
+        for child in range(automaton.children[u(state)], automaton.children[u(state + 1)]):
+            label = automaton.label[u(child)]
+            suffix = step(automaton, fail, label) if state else np.uint32(0)
+            ending = table[u(suffix - 1)] if suffix & 1 else NONE
+            for i in range(sorting.low[u(child)], sorting.high[u(child)]):
+                pattern = u(sorting.order[u(i)])
+                endings[u(free + WORD)] = patterns.word[pattern]
+                endings[u(free + LENGTH)] = patterns.length[pattern]
+                endings[u(free + DIRECTIONS)] = patterns.directions[pattern]
+                endings[u(free + NEXT)] = ending
+                ending, free = free, free + FIELDS
+            place = min(child, dense) * row_size(automaton.width) + 2 * max(child - dense, 0)
+            table[u(place)] = ending
+            automaton.move[u(child)], automaton.fail[u(child)] = place + (ending != NONE), suffix
+            if state < dense:
+                table[u(move + label)] = automaton.move[u(child)]

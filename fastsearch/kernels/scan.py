@@ -1,0 +1,168 @@
+"""Walks the automaton along every line of each grid, and lists the matches in order.
+
+A grid is copied into a frame of code 0, which no pattern holds, so that a direction is a constant
+stride and edges need no branch. The automaton holds the patterns reversed and is walked against
+each direction, so the state at a cell lists the patterns that *start* there.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..model.arrays import I64, U32
+from ..model.patterns import Columns, Patterns
+from ..model.puzzles import Grids
+from .automaton import DIRECTIONS, LENGTH, NEXT, NONE, WORD, Automaton, Sorting, build, step
+from .declare import helper, kernel, prefetch, u
+
+# What a scan keeps in `Workspace.cursor` between calls.
+GRID, HIT, HITS = range(3)
+# Rows walked side by side for E and W, to keep that many lookups in flight.
+STRIP = 16
+
+
+class Workspace(NamedTuple):
+    frame: U32  # the framed grid
+    moves: U32  # moves[8 * cell + direction]
+    hits: U32  # the indexes into `moves` at which some pattern starts
+    cursor: I64
+
+
+def new_workspace(grids: Grids) -> Workspace:
+    """Room for the largest frame, and a hit in every direction of it."""
+    size = int(((grids.rows + 2) * (grids.cols + 1)).max(initial=0)) + 1
+    frame, moves, hits = (np.empty(size * each, np.uint32) for each in (1, 8, 8))
+    return Workspace(frame, moves, hits, np.array([-1, 0, 0], np.int64))
+
+
+def finished(work: Workspace, grids: Grids) -> bool:
+    return bool(work.cursor[GRID] == len(grids.rows))
+
+
+@kernel
+def scan(
+    automaton: Automaton,
+    sorting: Sorting,
+    patterns: Patterns,
+    grids: Grids,
+    first_cell: int,
+    stop_cell: int,
+    work: Workspace,
+    out: Columns,
+) -> int:
+    """Write the matches that start in cells `first_cell:stop_cell` of each grid, and count them.
+
+    Stops when `out` is full; the next call goes on from there. Where the grids have banks, it
+    builds each one's automaton in turn.
+    """
+    cursor, size = work.cursor, 0
+    while True:
+        if cursor[HIT] == cursor[HITS]:
+            cursor[GRID] += 1
+            grid = cursor[GRID]
+            if grid == len(grids.rows):
+                return size
+            if len(patterns.banks):
+                build(automaton, sorting, patterns, patterns.banks[grid], patterns.banks[grid + 1])
+            rows, cols = grids.rows[grid], grids.cols[grid]
+            frame_grid(work, grids.cells, grids.bounds[grid], rows, cols)
+            walk(automaton, work, rows, cols)
+            cursor[HIT] = 0
+            cursor[HITS] = gather_hits(automaton, work, cols, first_cell, min(stop_cell, rows * cols))
+        size = list_matches(automaton, work, grids.cols[cursor[GRID]] + 1, out, size)
+        if cursor[HIT] < cursor[HITS]:
+            return size
+
+
+@helper
+def frame_grid(work: Workspace, cells: U32, start: int, rows: int, cols: int) -> None:
+    """Put cell (row, col) at `(row + 1) * pitch + col + 1`. Rows share the column between them."""
+    pitch = cols + 1
+    last = (rows + 2) * pitch
+    for row in range(rows + 1):
+        work.frame[u((row + 1) * pitch)] = 0
+        for col in range(cols if row < rows else 0):
+            work.frame[u((row + 1) * pitch + col + 1)] = cells[u(start + row * cols + col)]
+    for i in range(8 * (pitch + 1)):
+        work.moves[u(i)] = work.moves[u(8 * last + 7 - i)] = 0
+
+
+@helper
+def walk(automaton: Automaton, work: Workspace, rows: int, cols: int) -> None:
+    """Fill `moves`. The lookups of one inner loop are independent, which hides their latency."""
+    frame, moves, pitch = work.frame, work.moves, cols + 1
+    last = (rows + 2) * pitch
+    for cell in range(last - pitch - 1, pitch, -1):
+        letter, ahead, behind = frame[u(cell)], cell + pitch, cell - pitch
+        advance(automaton, moves, cell, 1, ahead + 1, letter, frame[u(behind - 1)])  # SE
+        advance(automaton, moves, cell, 2, ahead, letter, frame[u(behind)])  # S
+        advance(automaton, moves, cell, 3, ahead - 1, letter, frame[u(behind + 1)])  # SW
+    for cell in range(pitch + 1, last - pitch):
+        letter, ahead, behind = frame[u(cell)], cell - pitch, cell + pitch
+        advance(automaton, moves, cell, 5, ahead - 1, letter, frame[u(behind + 1)])  # NW
+        advance(automaton, moves, cell, 6, ahead, letter, frame[u(behind)])  # N
+        advance(automaton, moves, cell, 7, ahead + 1, letter, frame[u(behind - 1)])  # NE
+    for row in range(1, rows + 2):
+        moves[u(8 * row * pitch)] = moves[u(8 * row * pitch + 4)] = 0
+    for top in range(1, rows + 1, STRIP):
+        for col in range(1, pitch):
+            for row in range(top, min(top + STRIP, rows + 1)):
+                east, west = row * pitch + pitch - col, row * pitch + col
+                advance(automaton, moves, east, 0, east + 1, frame[u(east)], frame[u(east - 1)])
+                advance(automaton, moves, west, 4, west - 1, frame[u(west)], frame[u(west + 1)])
+
+
+@helper
+def advance(
+    automaton: Automaton, moves: U32, cell: int, direction: int, ahead: int, letter: int, then: int
+) -> None:
+    """Step from the cell ahead onto `cell`, and fetch what the next step, with `then`, needs."""
+    move = step(automaton, moves[u(8 * ahead + direction)], letter)
+    moves[u(8 * cell + direction)] = move
+    prefetch(automaton.table, move + then)
+
+
+@helper
+def gather_hits(automaton: Automaton, work: Workspace, cols: int, first_cell: int, stop_cell: int) -> int:
+    if first_cell >= stop_cell:
+        return 0
+    first = first_cell + first_cell // cols + cols + 2
+    last = stop_cell - 1 + (stop_cell - 1) // cols + cols + 2
+    count = 0
+    for i in range(8 * first, 8 * last + 8):
+        work.hits[u(count)] = i  # Always stored and only sometimes kept: no branch to mispredict.
+        count += work.moves[u(i)] & 1
+    for hit in range(count):
+        i = work.hits[u(hit)]
+        work.moves[i] = automaton.table[u(work.moves[i] - 1)]
+        prefetch(automaton.endings, work.moves[i])
+    return count
+
+
+@helper
+def list_matches(
+    automaton: Automaton, work: Workspace, pitch: int, out: Columns, size: int
+) -> int:
+    """Expand hits into `out` from `size` on, as far as whole hits fit. Returns the new size."""
+    grid, endings = work.cursor[GRID], automaton.endings
+    for hit in range(work.cursor[HIT], work.cursor[HITS]):
+        index = work.hits[u(hit)]
+        cell, direction, begin = np.uint32(index >> 3), index & 7, size
+        row = np.uint32(cell // np.uint32(pitch))
+        ending = work.moves[index]
+        while ending != NONE:
+            if size == len(out.word):
+                work.cursor[HIT] = hit
+                return begin
+            at = u(size)
+            out.puzzle[at], out.direction[at] = grid, direction
+            out.row[at], out.col[at] = row - 1, cell - row * pitch - 1
+            out.word[at], out.length[at] = endings[u(ending + WORD)], endings[u(ending + LENGTH)]
+            size += endings[u(ending + DIRECTIONS)] >> direction & 1
+            ending = endings[u(ending + NEXT)]
+        for i in range((size - begin) >> 1):  # The list runs longest first.
+            a, b = u(begin + i), u(size - 1 - i)
+            out.word[a], out.word[b] = out.word[b], out.word[a]
+            out.length[a], out.length[b] = out.length[b], out.length[a]
+    work.cursor[HIT] = work.cursor[HITS]
+    return size

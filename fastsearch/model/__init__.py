@@ -1,0 +1,1 @@
+"""The glossary as types: directions, puzzles, matches, and the arrays that hold many."""

@@ -1,0 +1,45 @@
+"""Names for the flat arrays that everything is made of, and helpers for ranges within them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Bools = NDArray[np.bool_]
+U8 = NDArray[np.uint8]
+U32 = NDArray[np.uint32]
+I8 = NDArray[np.int8]
+I16 = NDArray[np.int16]
+I32 = NDArray[np.int32]
+I64 = NDArray[np.int64]
+
+
+def bounds_of(sizes: ArrayLike) -> I64:
+    """Bounds for items of these sizes laid end to end: item i is `bounds[i]:bounds[i + 1]`."""
+    sizes = np.asarray(sizes, np.int64)
+    bounds = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=bounds[1:])
+    return bounds
+
+
+def owners(bounds: I64) -> I64:
+    """For each element, the item that it belongs to."""
+    return np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
+
+
+def spans(bounds: I64, budget: int) -> Iterator[tuple[int, int]]:
+    """Group neighbouring items up to a total size of `budget`. A larger item stands alone."""
+    first, count = 0, len(bounds) - 1
+    while first < count:
+        stop = max(first + 1, int(np.searchsorted(bounds, bounds[first] + budget, "right")) - 1)
+        yield first, stop
+        first = stop
+
+
+def distinct(points: U32) -> list[int]:
+    """The values that occur, in order. They are code points, so a table beats a sort."""
+    if not len(points):
+        return []
+    seen = np.zeros(int(points.max()) + 1, bool)
+    seen[points] = True
+    return np.flatnonzero(seen).tolist()

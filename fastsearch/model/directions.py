@@ -1,0 +1,53 @@
+"""The eight directions. A direction's index is its place in `DIRECTIONS`."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+import numpy as np
+
+from ..errors import InputError
+
+
+class Direction(StrEnum):
+    E = "E"
+    SE = "SE"
+    S = "S"
+    SW = "SW"
+    W = "W"
+    NW = "NW"
+    N = "N"
+    NE = "NE"
+
+
+DIRECTIONS = tuple(Direction)
+# (rows, columns) of one step. Opposite directions are four apart.
+STEPS = ((0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1))
+ROW_STEPS, COL_STEPS = np.array(STEPS, np.int32).T
+
+_NAMES = {
+    **{direction.value: (index,) for index, direction in enumerate(DIRECTIONS)},
+    "ALL": tuple(range(8)),
+    "FORWARD": (0, 1, 2, 7),
+    "HORIZONTAL": (0, 4),
+    "VERTICAL": (2, 6),
+    "DIAGONAL": (1, 3, 5, 7),
+}
+
+
+def opposite(direction: int) -> int:
+    return direction ^ 4
+
+
+def parse_directions(directions: str | Iterable[str]) -> tuple[int, ...]:
+    """The indexes, in order, of a comma list or a collection of names and groups."""
+    given = directions if isinstance(directions, Iterable) else [directions]
+    text = given if isinstance(given, str) else ",".join(map(str, given))
+    chosen: set[int] = set()
+    for name in text.replace(",", " ").split() or [""]:
+        if name.upper() not in _NAMES:
+            raise InputError(
+                f"unknown direction {name!r}; use a comma list of {', '.join(DIRECTIONS)}, "
+                "or all, forward, horizontal, vertical or diagonal"
+            )
+        chosen.update(_NAMES[name.upper()])
+    return tuple(sorted(chosen))

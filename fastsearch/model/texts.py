@@ -1,0 +1,87 @@
+"""Many strings in one buffer, so that words and names need no Python object each."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, overload
+
+import numpy as np
+
+from .arrays import I64, U8, bounds_of
+
+
+class Texts(Sequence[str]):
+    """Strings as UTF-8, each followed by a line feed. Entry i is `bounds[i]:bounds[i + 1]`."""
+
+    def __init__(self, data: U8, bounds: I64) -> None:
+        self.data, self.bounds = data, bounds
+
+    @classmethod
+    def from_lines(cls, lines: bytes) -> "Texts":
+        data = np.frombuffer(lines, np.uint8)
+        return cls(data, np.concatenate([[0], np.flatnonzero(data == 10) + 1]))
+
+    @classmethod
+    def of(cls, strings: Sequence[str]) -> "Texts":
+        if isinstance(strings, Texts):
+            return strings
+        texts = cls.from_lines(_encode("\n".join([*strings, ""])))
+        if len(texts) != len(strings):  # Some string holds a line feed of its own.
+            texts.bounds = bounds_of([len(_encode(string)) + 1 for string in strings])
+        return texts
+
+    @classmethod
+    def join(cls, parts: Sequence["Texts"]) -> "Texts":
+        sizes = np.concatenate([np.diff(part.bounds) for part in parts])
+        return cls(np.concatenate([part.data for part in parts]), bounds_of(sizes))
+
+    def part(self, first: int, stop: int) -> "Texts":
+        bounds = self.bounds[first : stop + 1]
+        return Texts(self.data[bounds[0] : bounds[-1]], bounds - bounds[0])
+
+    def lines(self) -> str:
+        """All entries as one string, a line each. An entry's own line feeds become spaces."""
+        if self._one_line_each:
+            return _decode(self.data)
+        return "".join(entry.replace("\n", " ") + "\n" for entry in self)
+
+    @cached_property
+    def _one_line_each(self) -> bool:
+        return bool(np.count_nonzero(self.data == 10) == len(self))
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: Any) -> str | list[str]:
+        if isinstance(index, slice):
+            return [self[i] for i in range(len(self))[index]]
+        index = range(len(self))[index]
+        return _decode(self.data[self.bounds[index] : self.bounds[index + 1] - 1])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.lines().split("\n")[:-1] if self._one_line_each else self[:])
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} entries: {self[:5]}{'...' * (len(self) > 5)}>"
+
+
+# A file name that is not UTF-8 reaches us with lone surrogates, which must survive the trip.
+def _encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")
+
+
+def _decode(data: U8) -> str:
+    return str(data.data, "utf-8", "surrogatepass")
+
+
+def as_unicode(text: str) -> str:
+    r"""Text fit for any output: the stray bytes of a file name that is not UTF-8 become `\xff`."""
+    if text.isascii():
+        return text
+    try:
+        return text.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+    except UnicodeEncodeError:
+        return text.encode("utf-8", "backslashreplace").decode()
