@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .batch.files import solve_files
+    from .data import english_words
     from .errors import InputError
     from .model.directions import Direction
     from .model.matches import Match, Matches
     from .model.puzzles import Puzzle
-    from .read.load import load_puzzle, load_puzzles
-    from .read.wordlists import english_words, load_words
+    from .read.load import load_puzzle, load_puzzles, load_words
+
     from .solver.solution import Solution
     from .solver.solver import Solver, solve
     from .tasks.bench import bench
@@ -35,11 +36,11 @@ _HOMES = {
     "Solver": "solver.solver",
     "bench": "tasks.bench",
     "check": "tasks.check",
-    "english_words": "read.wordlists",
+    "english_words": "data",
     "generate": "tasks.generate",
     "load_puzzle": "read.load",
     "load_puzzles": "read.load",
-    "load_words": "read.wordlists",
+    "load_words": "read.load",
     "solve": "solver.solver",
     "solve_files": "batch.files",
     "sweep": "tasks.sweep",

@@ -3,12 +3,14 @@
 import warnings
 from collections.abc import Iterable
 from importlib import import_module
-from typing import Any, NamedTuple
+from operator import index
+from typing import Any, NamedTuple, SupportsIndex
 
 MAX_CELLS = 100_000_000
 MAX_WORDS = 5_000_000
 MAX_LETTERS = 1_000
 MAX_BYTES = 1 << 30
+MAX_LINES = 2 * MAX_WORDS
 
 
 class InputError(ValueError):
@@ -41,6 +43,17 @@ class Note(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.path}: {self.text}" if self.path else self.text
+
+
+class Log:
+    """The errors and notes met while reading."""
+
+    def __init__(self) -> None:
+        self.errors: list[InputError] = []
+        self.notes: dict[str, Note] = {}
+
+    def note(self, kind: str, text: str, path: str | None = None) -> None:
+        self.notes.setdefault(kind, Note(kind, text, path))
 
 
 def warn(notes: Iterable[Note]) -> None:
@@ -76,6 +89,20 @@ def too_long(word: str) -> InputError:
         f"the word {word[:20]!r}... is over the limit of {MAX_LETTERS:,} letters; "
         "put one word on each line"
     )
+
+
+def whole_number(name: str, value: object, least: int) -> int:
+    """An option's value, checked."""
+    if isinstance(value, bool) or not isinstance(value, SupportsIndex) or index(value) < least:
+        raise InputError(f"{name} must be a whole number of {least} or more, not {value!r}")
+    return index(value)
+
+
+def one_of(name: str, value: object, choices: Iterable[str]) -> str:
+    """An option's value, checked."""
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+    return value
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -88,7 +88,7 @@ def parse_words(
     data: U8, at: int, stop: int, is_letter: U8, cols: int, words: U8, size: int
 ) -> tuple[int, int]:
     """Copy the words. Returns (their number or DECLINED, the new size of `words`)."""
-    count = like_rows = 0
+    count, like_rows, ended = 0, 0, False
     while at < stop:
         start, letters = at, 0
         while True:
@@ -96,8 +96,10 @@ def parse_words(
             if not is_letter[u(point)]:
                 break
             at, letters = at + length, letters + 1
-        if letters:
-            if letters > MAX_LETTERS or (count == 0 and may_be_label(data, start)):
+        if not letters:
+            ended = count > 0
+        else:
+            if ended or letters > MAX_LETTERS or (count == 0 and may_be_label(data, start)):
                 return DECLINED, size
             for i in range(start, at):
                 words[u(size + i - start)] = data[u(i)]

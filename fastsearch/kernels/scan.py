@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..model.arrays import I64, U32
-from ..model.patterns import Columns, Patterns
+from ..model.patterns import Columns, Patterns, Piece
 from ..model.puzzles import Grids
 from .automaton import DIRECTIONS, LENGTH, NEXT, NONE, WORD, Automaton, Sorting, build, step
 from .declare import helper, kernel, prefetch, u
@@ -44,18 +44,16 @@ def scan(
     automaton: Automaton,
     sorting: Sorting,
     patterns: Patterns,
-    grids: Grids,
-    first_cell: int,
-    stop_cell: int,
+    piece: Piece,
     work: Workspace,
     out: Columns,
 ) -> int:
-    """Write the matches that start in cells `first_cell:stop_cell` of each grid, and count them.
+    """Write the matches of a piece, and count them.
 
     Stops when `out` is full; the next call goes on from there. Where the grids have banks, it
     builds each one's automaton in turn.
     """
-    cursor, size = work.cursor, 0
+    grids, cursor, size = piece.grids, work.cursor, 0
     while True:
         if cursor[HIT] == cursor[HITS]:
             cursor[GRID] += 1
@@ -65,24 +63,26 @@ def scan(
             if len(patterns.banks):
                 build(automaton, sorting, patterns, patterns.banks[grid], patterns.banks[grid + 1])
             rows, cols = grids.rows[grid], grids.cols[grid]
-            frame_grid(work, grids.cells, grids.bounds[grid], rows, cols)
+            frame_grid(work, piece, grids.bounds[grid], rows, cols)
             walk(automaton, work, rows, cols)
             cursor[HIT] = 0
-            cursor[HITS] = gather_hits(automaton, work, cols, first_cell, min(stop_cell, rows * cols))
+            stop_cell = min(piece.stop_cell, rows * cols)
+            cursor[HITS] = gather_hits(automaton, work, cols, piece.first_cell, stop_cell)
         size = list_matches(automaton, work, grids.cols[cursor[GRID]] + 1, out, size)
         if cursor[HIT] < cursor[HITS]:
             return size
 
 
 @helper
-def frame_grid(work: Workspace, cells: U32, start: int, rows: int, cols: int) -> None:
+def frame_grid(work: Workspace, piece: Piece, start: int, rows: int, cols: int) -> None:
     """Put cell (row, col) at `(row + 1) * pitch + col + 1`. Rows share the column between them."""
     pitch = cols + 1
     last = (rows + 2) * pitch
     for row in range(rows + 1):
         work.frame[u((row + 1) * pitch)] = 0
         for col in range(cols if row < rows else 0):
-            work.frame[u((row + 1) * pitch + col + 1)] = cells[u(start + row * cols + col)]
+            point = piece.grids.cells[u(start + row * cols + col)]
+            work.frame[u((row + 1) * pitch + col + 1)] = piece.codes[point]
     for i in range(8 * (pitch + 1)):
         work.moves[u(i)] = work.moves[u(8 * last + 7 - i)] = 0
 

@@ -27,6 +27,12 @@ def owners(bounds: I64) -> I64:
     return np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
 
 
+def ranges(start: ArrayLike, sizes: ArrayLike) -> I64:
+    """`start[i]:start[i] + sizes[i]` for every i, laid end to end."""
+    bounds = bounds_of(sizes)
+    return np.repeat(np.asarray(start) - bounds[:-1], np.diff(bounds)) + np.arange(bounds[-1])
+
+
 def spans(bounds: I64, budget: int) -> Iterator[tuple[int, int]]:
     """Group neighbouring items up to a total size of `budget`. A larger item stands alone."""
     first, count = 0, len(bounds) - 1

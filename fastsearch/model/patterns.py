@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..errors import MAX_CELLS
 from .arrays import I8, I16, I32, I64, U8, U32
+from .puzzles import Grids
 
 
 class Patterns(NamedTuple):
@@ -18,6 +20,15 @@ class Patterns(NamedTuple):
     directions: U8  # a bit for each direction in which it is reported
     banks: I64  # grid i is searched for patterns banks[i]:banks[i + 1]; if empty, for all
     width: int  # every code is below this
+
+
+class Piece(NamedTuple):
+    """Grids to scan for the matches that start in cells `first_cell:stop_cell` of each."""
+
+    grids: Grids
+    codes: U32  # the alphabet's code for every point in the grids; 0 for one that no word holds
+    first_cell: int = 0
+    stop_cell: int = MAX_CELLS
 
 
 class Columns(NamedTuple):

@@ -8,12 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import check_cells
-from .arrays import I64, U32, bounds_of
+from .arrays import I64, U32, Bools, bounds_of
 from .texts import Texts
 
 Grid = NDArray[np.str_]
 # Letters of several code points are numbered from here, past the end of Unicode.
 FIRST_CLUSTER = 0x110000
+# The cells that are holes.
+HOLES = "\0 .#_"
+_IS_HOLE = np.array([chr(point) in HOLES for point in range(128)])
 
 
 class KeyEntry(NamedTuple):
@@ -35,17 +38,27 @@ class Puzzle:
     _key: Sequence[KeyEntry] = field(default=(), repr=False)
 
 
-def grid_of(rows: Sequence[Sequence[str]]) -> Grid:
-    """A grid from rows of equal length: strings of one code point a cell, or lists of cells."""
-    shape = len(rows), len(rows[0]) if rows else 0
-    check_cells(shape[0] * shape[1])
-    if not all(shape):
-        return np.empty((0, 0), "U1")
-    try:
-        text = "".join(rows)  # type: ignore[arg-type]
-    except TypeError:
-        return np.array([list(row) for row in rows], str)
-    return np.frombuffer(bytearray(text, "utf-32-le", "surrogatepass"), "<U1").reshape(shape)
+class Draft(NamedTuple):
+    """A puzzle as a reader finds it. Plain Python, since an array for each would be slow."""
+
+    name: str
+    cells: Sequence[str]  # row by row; a string if every letter is one code point
+    rows: int
+    cols: int
+    words: Sequence[str] = ()
+    key: Sequence[KeyEntry] = ()
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[str]], name: str = "") -> "Draft":
+        """From rows of equal length: strings of one code point a cell, or lists of cells."""
+        cols = len(rows[0]) if rows else 0
+        check_cells(len(rows) * cols)
+        cells: Sequence[str]
+        try:
+            cells = "".join(rows)  # type: ignore[arg-type]
+        except TypeError:
+            cells = [cell for row in rows for cell in row]
+        return cls(name, cells, len(rows) if cols else 0, cols)
 
 
 class Clusters(dict[str, int]):
@@ -64,6 +77,8 @@ class Clusters(dict[str, int]):
         return self[letter]
 
     def points(self, letters: Iterable[str]) -> U32:
+        if isinstance(letters, str):
+            return np.frombuffer(letters.encode("utf-32-le", "surrogatepass"), "<u4")
         return np.fromiter(map(self.__getitem__, letters), np.uint32)
 
 
@@ -74,10 +89,14 @@ def letter_at(point: int, clusters: Sequence[str]) -> str:
     return chr(point) if point else ""
 
 
+def is_hole(points: U32) -> Bools:
+    return _IS_HOLE.take(points, mode="clip")
+
+
 class Grids(NamedTuple):
     """Grids laid end to end, row by row. Grid i is `cells[bounds[i]:bounds[i + 1]]`."""
 
-    cells: U32  # code points as read, or an alphabet's codes for an engine; 0 is a hole
+    cells: U32  # code points, or numbers from `Clusters`
     bounds: I64
     rows: I64
     cols: I64
@@ -106,6 +125,10 @@ class Banks(NamedTuple):
         words = Texts.of([word for bank in lists for word in bank])
         return cls(words, bounds_of([len(bank) for bank in lists]))
 
+    @classmethod
+    def none(cls, puzzles: int) -> "Banks":
+        return cls(Texts.of([]), np.zeros(puzzles + 1, np.int64))
+
     def part(self, first: int, stop: int) -> "Banks":
         bounds = self.bounds[first : stop + 1]
         return Banks(self.words.part(bounds[0], bounds[-1]), bounds - bounds[0])
@@ -125,28 +148,15 @@ class Puzzles:
     keys: Sequence[Sequence[KeyEntry]] = ()  # one for each puzzle, or none at all
 
     @classmethod
-    def of(cls, puzzles: Sequence[Puzzle]) -> "Puzzles":
+    def of(cls, drafts: Sequence[Draft]) -> "Puzzles":
+        names, cells, rows, cols, words, keys = zip(*drafts, strict=True) if drafts else [()] * 6
         clusters = Clusters()
-        cells = [_points(puzzle.grid.ravel(), clusters) for puzzle in puzzles]
-        shapes = np.array([puzzle.grid.shape for puzzle in puzzles], np.int64).reshape(-1, 2)
-        rows, cols = shapes.T.copy()
-        keys = [puzzle._key for puzzle in puzzles]
-        return cls(
-            [puzzle.name for puzzle in puzzles],
-            Grids.of(cells[0] if len(cells) == 1 else _concatenate(cells), rows, cols),
-            Banks.of([puzzle.words for puzzle in puzzles]),
-            clusters.letters,
-            keys if any(keys) else (),
-        )
-
-    @classmethod
-    def of_stack(cls, stack: NDArray[np.str_], names: Sequence[str]) -> "Puzzles":
-        """From an array shaped (puzzles, rows, columns)."""
-        clusters = Clusters()
-        rows, cols = (np.full(len(stack), side, np.int64) for side in stack.shape[1:])
-        grids = Grids.of(_points(stack.ravel(), clusters), rows, cols)
-        banks = Banks(Texts.of([]), np.zeros(len(stack) + 1, np.int64))
-        return cls(names, grids, banks, clusters.letters)
+        try:
+            points = clusters.points("".join(cells))
+        except TypeError:
+            points = np.concatenate([clusters.points(grid) for grid in cells])
+        grids = Grids.of(points, np.array(rows, np.int64), np.array(cols, np.int64))
+        return cls(names, grids, Banks.of(words), clusters.letters, keys if any(keys) else ())
 
     def part(self, first: int, stop: int) -> "Puzzles":
         if stop - first == len(self):
@@ -157,22 +167,26 @@ class Puzzles:
     def __len__(self) -> int:
         return len(self.names)
 
+    def draft(self, index: int) -> Draft:
+        points = self.grids.grid(index)
+        cells: Sequence[str]
+        if self.clusters:
+            cells = [letter_at(point, self.clusters) for point in points.ravel().tolist()]
+        else:
+            cells = points.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+        key = self.keys[index] if self.keys else ()
+        return Draft(self.names[index], cells, *points.shape, self.banks.bank(index), key)
+
     def __getitem__(self, index: int) -> Puzzle:
         points = self.grids.grid(index)
+        points = np.where(is_hole(points), np.uint32(0), points)
         if self.clusters and points.size:
-            grid = grid_of([[letter_at(p, self.clusters) for p in row] for row in points.tolist()])
+            rows = points.tolist()
+            grid = np.array([[letter_at(point, self.clusters) for point in row] for row in rows])
         else:
-            grid = points.copy().view("U1")
+            grid = points.view("U1")
         key = self.keys[index] if self.keys else ()
         return Puzzle(self.names[index], grid, self.banks.bank(index), key)
 
     def __iter__(self) -> Iterator[Puzzle]:
         return map(self.__getitem__, range(len(self)))
-
-
-def _points(cells: NDArray[np.str_], clusters: Clusters) -> U32:
-    return cells.view(np.uint32) if cells.itemsize == 4 else clusters.points(cells.tolist())
-
-
-def _concatenate(cells: list[U32]) -> U32:
-    return np.concatenate(cells) if cells else np.empty(0, np.uint32)

@@ -6,7 +6,7 @@ from typing import Any, overload
 
 import numpy as np
 
-from .arrays import I64, U8, bounds_of
+from .arrays import I64, U8, Bools, bounds_of, ranges
 
 
 class Texts(Sequence[str]):
@@ -38,6 +38,10 @@ class Texts(Sequence[str]):
         bounds = self.bounds[first : stop + 1]
         return Texts(self.data[bounds[0] : bounds[-1]], bounds - bounds[0])
 
+    def take(self, index: I64) -> "Texts":
+        sizes = self.bounds[index + 1] - self.bounds[index]
+        return Texts(self.data[ranges(self.bounds[index], sizes)], bounds_of(sizes))
+
     def lines(self) -> str:
         """All entries as one string, a line each. An entry's own line feeds become spaces."""
         if self._one_line_each:
@@ -66,6 +70,23 @@ class Texts(Sequence[str]):
 
     def __repr__(self) -> str:
         return f"<{len(self):,} entries: {self[:5]}{'...' * (len(self) > 5)}>"
+
+
+class Picked(Sequence[str]):
+    """The entries from `first` on that a mask picks. Of a large list, few are ever looked at."""
+
+    def __init__(self, texts: Texts, mask: Bools, first: int) -> None:
+        self._texts, self._mask, self._first = texts, mask, first
+
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self._mask))
+
+    def __getitem__(self, index: Any) -> Any:
+        picked = np.flatnonzero(self._mask)[index] + self._first
+        return list(self._texts.take(picked)) if isinstance(index, slice) else self._texts[picked]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self[:])
 
 
 # A file name that is not UTF-8 reaches us with lone surrogates, which must survive the trip.

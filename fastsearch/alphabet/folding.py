@@ -1,0 +1,59 @@
+"""Folding: the differences between a word and a grid's letters that do not count."""
+
+import re
+import unicodedata
+
+from ..model.rules import Rules
+from .letters import composed
+
+_ASCII_IGNORED = " \t\r\f\v-'`."
+_IGNORED = re.compile(
+    f"[{re.escape(_ASCII_IGNORED)}"
+    "\xa0\u2000-\u200b\u202f\u205f\u3000"  # spaces
+    "\xad\u2010-\u2015\u2212"  # hyphens and dashes
+    "\xb4\u02bc\u2018\u2019"  # apostrophes
+    "\ufe0e\ufe0f\ufeff]"  # invisible
+)
+# The marks of Latin, Greek, Cyrillic, Hebrew and Arabic. In other scripts a mark is often the
+# vowel itself, and stays.
+_ACCENTS = re.compile(
+    "[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670]"
+)
+_STROKES = str.maketrans("øłđħØŁĐĦ", "oldhOLDH")
+
+
+def fold(text: str, rules: Rules) -> str:
+    """Fold any number of lines at once. Line feeds stay."""
+    text = text.replace("\r", " ")  # With a line feed it would be one letter.
+    if not rules.exact:
+        text = _without_case(without_punctuation(text))
+    if rules.ignore_accents and not text.isascii():
+        text = _ACCENTS.sub("", unicodedata.normalize("NFD", text)).translate(_STROKES)
+    return composed(text)
+
+
+def without_punctuation(text: str) -> str:
+    """Less the spaces, hyphens, apostrophes and full stops."""
+    if not text.isascii():
+        return _IGNORED.sub("", text)
+    for ignored in _ASCII_IGNORED:
+        text = text.replace(ignored, "")
+    return text
+
+
+def _without_case(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    # Turkish pairs i with İ and ı with I. With no language to go by, all four are one letter.
+    return composed(text).casefold().replace("i\u0307", "i").replace("ı", "i")
+
+
+def case_forms(word: str, rules: Rules) -> set[str]:
+    """Two entries are one word if a form of the one is the plain spelling of the other.
+
+    So Fuß and FUSS are one word, while Maße and Masse, though they fold alike, are two.
+    """
+    word = composed(word)
+    if rules.exact:
+        return {word}
+    return {word.lower(), word.upper(), word.replace("i", "İ").upper()}

@@ -1,0 +1,36 @@
+"""The fast reader: many clean text files in one call of a kernel."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from ..alphabet.letters import PLAIN
+from ..errors import MAX_CELLS
+from ..kernels import native
+from ..kernels.parse import PADDING, new_parsed, parse
+from ..model.arrays import U8, bounds_of
+from ..model.puzzles import Banks, Grids, Puzzles
+from ..model.texts import Texts
+
+
+def read_clean(contents: Sequence[bytes], paths: Sequence[str]) -> Puzzles:
+    """A puzzle for each file. One with no rows was declined, and is for the general reader."""
+    data = np.frombuffer(b"\n".join([*contents, PADDING]), np.uint8)
+    bounds = bounds_of([len(content) + 1 for content in contents])
+    parsed = new_parsed(len(data), len(contents))
+    size = native.call(parse, data, bounds, _is_letter(), parsed)
+    cells = parsed.rows * parsed.cols
+    if cells.max() > MAX_CELLS:  # The general reader refuses it, and says why.
+        parsed.rows[:] = parsed.counts[:] = size = 0
+    grids = Grids.of(parsed.cells[: (parsed.rows * parsed.cols).sum()], parsed.rows, parsed.cols)
+    words = Texts.from_lines(parsed.words[:size].tobytes())
+    return Puzzles(paths, grids, Banks(words, bounds_of(parsed.counts)))
+
+
+@cache
+def _is_letter() -> U8:
+    table = np.zeros(1 << 16, np.uint8)
+    for first, last in PLAIN:
+        table[ord(first) : ord(last) + 1] = 1
+    return table

@@ -1,0 +1,67 @@
+"""Programming-contest input: the number of cases, then for each a size, a grid and counted words."""
+
+from ...alphabet.words import entries_of
+from ...errors import counted
+from ...model.puzzles import Draft
+from .page import Page
+from .sized import numbers, sizes, take_grid
+
+
+def read(page: Page) -> list[Draft] | None:
+    start = page.skip_gaps(0)
+    promised = numbers(page.lines[start])
+    if len(promised) == 1:
+        cases, stop = _cases(page, start + 1)
+        if cases and (len(cases), stop) == (promised[0], len(page.lines)):
+            return cases
+        # The first two lines may instead be the rows and columns of one square grid.
+        if len(cases) > 1 or (cases and numbers(page.lines[page.skip_gaps(start + 1)]) != promised):
+            raise _broken(page, cases, stop, f"of {promised[0]:,} ")
+    cases, stop = _cases(page, start)  # Some contests leave out the number of cases.
+    if len(cases) < 2:
+        return None
+    if any(line.text.strip("0 ") for line in page.lines[stop:]):  # Some close with zeros.
+        raise _broken(page, cases, stop, "")
+    return cases
+
+
+def _cases(page: Page, at: int) -> tuple[list[Draft], int]:
+    cases = []
+    while case := _case(page, at := page.skip_gaps(at)):
+        cases.append(case[0])
+        at = case[1]
+    return cases, at
+
+
+def _case(page: Page, at: int) -> tuple[Draft, int] | None:
+    for size in sizes(page, at):
+        if not (taken := take_grid(page, size)):
+            continue
+        at, count = page.skip_gaps(taken[1].stop), size.words
+        if count is None:
+            if at == len(page.lines) or len(given := numbers(page.lines[at])) != 1:
+                continue
+            at, count = page.skip_gaps(at + 1), given[0]
+        if count > 1 and at < len(page.lines) and len(page.lines[at].text.split()) == count:
+            words, stop = page.lines[at].text.split(), at + 1
+            if page.skip_gaps(stop) < len(page.lines) and not any(sizes(page, page.skip_gaps(stop))):
+                words, stop = _listed(page, at, count)
+        else:
+            words, stop = _listed(page, at, count)
+        if len(words) == count:
+            return taken[0]._replace(words=entries_of(words)), stop
+    return None
+
+
+def _listed(page: Page, at: int, count: int) -> tuple[list[str], int]:
+    lines = page.lines[at : at + count]
+    return [line.text for line in lines if not line.is_gap], at + count
+
+
+def _broken(page: Page, cases: list[Draft], stop: int, of: str) -> Exception:
+    line = page.lines[min(stop, len(page.lines) - 1)]
+    problem = "the file ends" if stop >= len(page.lines) else "this does not start a whole case"
+    return line.error(
+        f"after {counted(len(cases), 'case')} {of}in the contest layout, {problem}; check the "
+        "number of cases, and that each has its size, its rows, its number of words and the words"
+    )

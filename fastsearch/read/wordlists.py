@@ -1,0 +1,96 @@
+"""The rules of a word list, whether it is a file of its own or stands below a grid."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from ..alphabet.words import entries_of
+from ..errors import MAX_WORDS, InputError
+
+_PADDING = ' \t,;|"\u3000'
+_BULLETS = "•◦▪▫‣⁃∙●○■□☐☑☒✓✔◆◇►▶➢➤\uf0b7"
+_SEPARATOR = re.compile(f"[,;\t|，、；،{_BULLETS}]|(?<=\\s)(?=\\d{{1,7}}[.)]\\s)")
+_MARKER = re.compile(
+    r"""(?: (?: [-*+–—·>] | _{2,}+ | \[[ xX]?\] | \(\ \) | \(?\w\) | \d++\ ?[-:] ) (?:\s++|$)
+          | \(?\d++[.)] (?!\d) \s*+ )*+""",
+    re.VERBOSE,
+)
+_NO_LETTERS = "-=_*+~.:#/—–─━═│┼ "
+_NUMBER = "0123456789."
+
+
+def entries(lines: list[str], split_words: bool, ending: str = "") -> list[str]:
+    """The entries of these lines. An error's line counts from the first of them."""
+    kept = [line.partition(" # ")[0] for line in lines if not line.lstrip(_PADDING).startswith("#")]
+    kept = _word_column([line for line in kept if line.strip(_PADDING)], ending)
+    kept = [line for line in (line.strip(_PADDING) for line in kept) if line]
+    kept = _without_counts(_without_count_line(kept, ending))
+    try:
+        return entries_of(_split(kept, split_words))
+    except InputError as error:
+        longest = max(range(len(lines)), key=lambda number: len(lines[number]))
+        raise InputError(error.cause, line=longest + 1 if "letters" in error.cause else None) from None
+
+
+def _word_column(lines: list[str], ending: str) -> list[str]:
+    """Of a table headed `word`, that column."""
+    if len(lines) < 2:
+        return lines
+    header = lines[0]
+    separator = next((each for each in "\t;,|" if each in header), " ")
+    names = [name.strip(' "').lower() for name in header.split(separator)]
+    column = next((names.index(name) for name in ("word", "words") if name in names), None)
+    if column is None:
+        return lines
+    if separator == " ":  # Alone it may be a word, and before others a phrase.
+        counted = len(names) > 1 and _without_counts(lines[1:]) != lines[1:]
+        return lines[1:] if counted or (len(names) == 1 and ending in (".csv", ".tsv")) else lines
+    try:
+        rows = [next(csv.reader([line], delimiter=separator)) for line in lines[1:]]
+    except csv.Error:
+        return lines
+    is_table = all(column < len(row) <= len(names) for row in rows) and len(rows[0]) > 1
+    return [row[column] for row in rows] if is_table else lines
+
+
+def _without_count_line(lines: list[str], ending: str) -> list[str]:
+    """Hunspell's count is only roughly right, so its flags or its ending also give it away."""
+    if len(lines) < 2 or not lines[0].isdecimal():
+        return lines
+    exact = lines[0] == str(len(lines) - 1) and not all(map(str.isdecimal, lines[1:]))
+    if not (exact or ending == ".dic" or any("/" in line for line in lines)):
+        return lines
+    return [re.split(r"/|\t| \w\w:", line, maxsplit=1)[0] for line in lines[1:]]
+
+
+def _without_counts(lines: list[str]) -> list[str]:
+    """Less a number that starts every line, or ends every line."""
+    for strip, edge in (str.lstrip, 0), (str.rstrip, -1):
+        words = []
+        for line in lines if len(lines) > 1 else ():
+            rest = strip(line, _NUMBER)
+            word = rest.strip(_PADDING + ":")
+            if not line[edge].isdigit() or not word or word.isdigit() or rest[edge] not in _PADDING:
+                break
+            words.append(word)
+        if len(words) == len(lines):
+            lines = words
+    return lines
+
+
+def _split(lines: list[str], split_words: bool) -> Iterator[str]:
+    fields = [[line] if line.isalpha() else _fields(line) for line in islice(lines, MAX_WORDS + 1)]
+    fields = [line for line in fields if line]
+    unparted = [line[0] for line in fields if len(line) == 1]
+    wordy = sum(" " in line and len(line.split(None, 4)) >= 4 for line in unparted)
+    if split_words or len(fields) == len(unparted) == 1 or 2 * wordy > len(fields):
+        words = (word for line in fields for field in line for word in field.split())
+        return (word for word in words if word.strip(_NO_LETTERS))
+    return (field for line in fields for field in line)
+
+
+def _fields(line: str) -> list[str]:
+    fields = (field.strip(_PADDING) for field in _SEPARATOR.split(line, MAX_WORDS + 1))
+    unmarked = (_MARKER.sub("", field, count=1) for field in fields)
+    return [field for field in unmarked if field.strip(_NO_LETTERS)]
