@@ -8,19 +8,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .batch.files import solve_files
     from .data import english_words
     from .errors import InputError
     from .model.directions import Direction
     from .model.matches import Match, Matches
     from .model.puzzles import Puzzle
     from .read.load import load_puzzle, load_puzzles, load_words
-
     from .solver.solution import Solution
     from .solver.solver import Solver, solve
     from .tasks.bench import bench
     from .tasks.check import check
     from .tasks.generate import generate
+    from .tasks.solve import solve_files
     from .tasks.sweep import sweep
 
 __version__ = "0.1.0"
@@ -42,7 +41,7 @@ _HOMES = {
     "load_puzzles": "read.load",
     "load_words": "read.load",
     "solve": "solver.solver",
-    "solve_files": "batch.files",
+    "solve_files": "tasks.solve",
     "sweep": "tasks.sweep",
 }
 __all__ = [

@@ -23,7 +23,9 @@ class InputError(ValueError):
     def __str__(self) -> str:
         if self.path is None:
             return f"line {self.line}: {self.cause}" if self.line else self.cause
-        return f"{self.path}:{self.line}: {self.cause}" if self.line else f"{self.path}: {self.cause}"
+        return (
+            f"{self.path}:{self.line}: {self.cause}" if self.line else f"{self.path}: {self.cause}"
+        )
 
     def at(self, path: str, line: int | None = None) -> "InputError":
         """The same error, with whichever parts of its place it lacked."""
@@ -54,6 +56,12 @@ class Log:
 
     def note(self, kind: str, text: str, path: str | None = None) -> None:
         self.notes.setdefault(kind, Note(kind, text, path))
+
+    def drain(self) -> "Log":
+        """Move all so far to another log."""
+        taken = Log()
+        taken.errors, taken.notes, self.errors, self.notes = self.errors, self.notes, [], {}
+        return taken
 
 
 def warn(notes: Iterable[Note]) -> None:

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -42,7 +42,7 @@ def in_turn(tasks: Iterable[Task]) -> Iterator[Any]:
                 yield result
 
 
-def in_parallel(tasks: Iterable[Task], threads: int) -> Iterator[Any]:
+def in_parallel(tasks: Iterable[Task], threads: int) -> Generator[Any, None, None]:
     """The same results, worked out on other threads."""
     from concurrent.futures import Future, ThreadPoolExecutor
 

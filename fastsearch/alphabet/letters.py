@@ -7,10 +7,11 @@ from functools import cache
 
 # Letters that are in NFC and never join a neighbour, so that each code point is one letter.
 PLAIN = (
-    "AZ", "az", "ÀÖ", "Øö", "øɏ",  # Latin
-    "ΆΆ", "ΈΊ", "ΌΌ", "ΎΡ", "Σώ", "Ѐҁ", "Ҋԯ",  # Greek and Cyrillic
-    "\u05d0\u05ea", "\u0621\u064a",  # Hebrew and Arabic
-    "ぁゖ", "ァヺ", "\u4e00\u9fa5", "가힣",  # kana, Chinese characters and Hangul
+    (0x41, 0x5A), (0x61, 0x7A), (0xC0, 0xD6), (0xD8, 0xF6), (0xF8, 0x24F),  # Latin
+    (0x386, 0x386), (0x388, 0x38A), (0x38C, 0x38C), (0x38E, 0x3A1), (0x3A3, 0x3CE),  # Greek
+    (0x400, 0x481), (0x48A, 0x52F),  # Cyrillic
+    (0x5D0, 0x5EA), (0x621, 0x64A),  # Hebrew and Arabic
+    (0x3041, 0x3096), (0x30A1, 0x30FA), (0x4E00, 0x9FA5), (0xAC00, 0xD7A3),  # East Asian
 )  # fmt: skip
 
 
@@ -30,7 +31,7 @@ def letters_of(text: str) -> Sequence[str]:
 
 @cache
 def _not_plain() -> re.Pattern[str]:
-    ranges = "".join(f"{first}-{last}" for first, last in PLAIN)
+    ranges = "".join(f"{chr(first)}-{chr(last)}" for first, last in PLAIN)
     return re.compile(f"[^\\0-\\x7f{ranges}]")
 
 

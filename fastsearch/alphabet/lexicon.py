@@ -1,6 +1,7 @@
 """A word list made ready for matching: folded, coded and cleared of repeats."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -47,6 +48,19 @@ class Lexicon:
             return self._ascii, ()
         return self._table(distinct(cells), tuple(puzzles.clusters))
 
+    @cached_property
+    def letters(self) -> list[str]:
+        """The folded letter of each code."""
+        return ["", *self._codes]
+
+    @cached_property
+    def phrases(self) -> I64:
+        """The entries that are sought and hold a space."""
+        spaces = np.flatnonzero(self.words.data == ord(" "))
+        spaced = np.zeros(len(self.words), bool)
+        spaced[np.searchsorted(self.words.bounds, spaces, "right") - 1] = True
+        return np.flatnonzero(spaced & self.sought)
+
     def patterns_with(self, ligatures: tuple[Ligature, ...]) -> Patterns:
         """The patterns, and each other way to spell them with these ligatures."""
         plain = self.patterns
@@ -75,7 +89,9 @@ class Lexicon:
         holders = np.searchsorted(start, np.flatnonzero(np.any(pairs, axis=0)), "right") - 1
         return iter(sorted(set(holders.tolist()) - {-1}))
 
-    def _table(self, points: list[int], clusters: tuple[str, ...]) -> tuple[U32, tuple[Ligature, ...]]:
+    def _table(
+        self, points: list[int], clusters: tuple[str, ...]
+    ) -> tuple[U32, tuple[Ligature, ...]]:
         cells = [self._cell(letter_at(point, clusters)) for point in points]
         ligatures = tuple(sorted({cell for cell in cells if len(cell) > 1}))
         numbers = {cell: len(self._codes) + 1 + i for i, cell in enumerate(ligatures)}

@@ -25,7 +25,9 @@ def entries_of(words: Any) -> list[str]:
     if set(map(type, entries)) - {str}:
         for number, entry in enumerate(entries):
             if not isinstance(entry, str):
-                raise InputError(f"word {number} is {repr(entry)[:40]}; every word must be a string")
+                raise InputError(
+                    f"word {number} is {repr(entry)[:40]}; every word must be a string"
+                )
     if max(map(len, entries), default=0) > MAX_LETTERS // 3:  # Folding makes at most 3 of 1.
         for entry in entries:
             if len(letters_of(fold(entry, Rules()))) > MAX_LETTERS:

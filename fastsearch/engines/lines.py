@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -68,10 +68,10 @@ class LineEngine(ABC):
         order = np.lexsort((pattern, (grid << 32 | place) << 10 | length))
         order = order[wanted[order]]
         row, col = np.divmod(cell, piece.grids.cols[grid])
-        fields = grid, self._patterns.word[pattern], row, col, direction, length
+        fields: tuple[Any, ...] = grid, self._patterns.word[pattern], row, col, direction, length
         return Columns._make(
             field[order].astype(like.dtype)
-            for field, like in zip(fields, Columns.empty(), strict=True)
+            for field, like in zip(fields, Columns.empty().arrays, strict=True)
         )
 
 

@@ -70,7 +70,9 @@ def jitted(function: Callable[..., int]) -> Callable[..., int]:
 def object_code(machine: Any) -> bytes:
     """Every kernel as a C function `int64 fastsearch_NAME(void **pointers, int64 *sizes)`."""
     _register()
-    signature = numba.int64(numba.types.CPointer(numba.types.voidptr), numba.types.CPointer(numba.int64))
+    signature = numba.int64(
+        numba.types.CPointer(numba.types.voidptr), numba.types.CPointer(numba.int64)
+    )
     module = None
     for function in KERNELS:
         entry = numba.cfunc(signature)(_unpacker(function))
@@ -111,4 +113,6 @@ def _unpacker(function: Callable[..., int]) -> Callable[..., int]:
                 slot = next(slots)
                 yield f"carray(pointers[{slot}], sizes[{slot}], np.{dtype_of(kind)})"
 
-    return eval(f"lambda pointers, sizes: function({', '.join(arguments(function, count()))})", scope)
+    return eval(
+        f"lambda pointers, sizes: function({', '.join(arguments(function, count()))})", scope
+    )

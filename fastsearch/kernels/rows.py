@@ -52,7 +52,9 @@ def put_fragment(out: U8, at: int, fragments: Fragments, index: int) -> int:
     size = fragments.bounds[u(index + 1)] - start - 1
     done = 0
     while True:
-        eight = 0  # Loaded whole before it is stored, so that each loop becomes one instruction.
+        eight = np.int64(
+            0
+        )  # Loaded whole before it is stored, so that each loop becomes one instruction.
         for i in range(8):
             eight |= np.int64(fragments.data[u(start + done + i)]) << 8 * i
         for i in range(8):

@@ -123,7 +123,9 @@ def advance(
 
 
 @helper
-def gather_hits(automaton: Automaton, work: Workspace, cols: int, first_cell: int, stop_cell: int) -> int:
+def gather_hits(
+    automaton: Automaton, work: Workspace, cols: int, first_cell: int, stop_cell: int
+) -> int:
     if first_cell >= stop_cell:
         return 0
     first = first_cell + first_cell // cols + cols + 2
@@ -140,9 +142,7 @@ def gather_hits(automaton: Automaton, work: Workspace, cols: int, first_cell: in
 
 
 @helper
-def list_matches(
-    automaton: Automaton, work: Workspace, pitch: int, out: Columns, size: int
-) -> int:
+def list_matches(automaton: Automaton, work: Workspace, pitch: int, out: Columns, size: int) -> int:
     """Expand hits into `out` from `size` on, as far as whole hits fit. Returns the new size."""
     grid, endings = work.cursor[GRID], automaton.endings
     for hit in range(work.cursor[HIT], work.cursor[HITS]):

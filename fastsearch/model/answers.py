@@ -7,8 +7,6 @@ from .arrays import Bools
 from .matches import Match, Matches
 from .puzzles import Puzzle
 
-FAULTS = ("missing", "duplicate", "nested", "repeated", "direction", "blocked", "key")
-
 
 class Answer(NamedTuple):
     puzzle: Puzzle

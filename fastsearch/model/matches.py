@@ -1,6 +1,6 @@
 """One match as an object, and many as arrays."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,9 +10,12 @@ from ..errors import counted, require
 from .arrays import I8, I32
 from .directions import COL_STEPS, DIRECTIONS, ROW_STEPS, Direction
 from .patterns import Columns
-from .texts import as_unicode
+from .texts import Texts, as_unicode
 
-MATCH_COLUMNS = ("puzzle", "word", "row", "col", "direction", "end_row", "end_col")
+MATCH_SCHEMA = {
+    "puzzle": str, "word": str, "row": int, "col": int, "direction": str,
+    "end_row": int, "end_col": int,
+}  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +35,9 @@ class Match:
         down, across = self.end_row - self.row, self.end_col - self.col
         last = max(abs(down), abs(across))
         step = last or 1
-        return [(self.row + i * down // step, self.col + i * across // step) for i in range(last + 1)]
+        return [
+            (self.row + i * down // step, self.col + i * across // step) for i in range(last + 1)
+        ]
 
 
 class Matches:
@@ -61,10 +66,16 @@ class Matches:
         return self._columns.size
 
     def __iter__(self) -> Iterator[Match]:
-        fields = self.word_index, self.row, self.col, self.direction_index
-        lists = [array.tolist() for array in (*fields, self.end_row, self.end_col)]
-        for word, row, col, direction, end_row, end_col in zip(*lists, strict=True):
-            yield Match(self.words[word], row, col, DIRECTIONS[direction], end_row, end_col)
+        if isinstance(self.words, Texts):
+            words: Iterable[str] = self.words.take(self.word_index)
+        else:
+            words = map(self.words.__getitem__, self.word_index.tolist())
+        directions = map(DIRECTIONS.__getitem__, self.direction_index.tolist())
+        rows, cols, *ends = (a.tolist() for a in (self.row, self.col, self.end_row, self.end_col))
+        return map(Match, words, rows, cols, directions, *ends)
+
+    def _head(self, count: int) -> "Matches":
+        return Matches(self._columns.take(slice(count)), self.names, self.words)
 
     def __repr__(self) -> str:
         return f"<Matches: {counted(len(self), 'match', 'matches')}>"
@@ -76,7 +87,7 @@ class Matches:
             column.dictionary_decode() if isinstance(column, arrow.DictionaryArray) else column
             for column in arrow_columns(self)
         ]
-        return arrow.table(columns, names=MATCH_COLUMNS)
+        return arrow.table(columns, names=list(MATCH_SCHEMA))
 
     def to_pandas(self) -> Any:
         """A `pandas.DataFrame` with the columns of the tsv format."""
@@ -96,10 +107,17 @@ def arrow_columns(matches: Matches, origin: int = 0) -> list[Any]:
     def texts(index: Any, entries: Sequence[str]) -> Any:
         used = np.zeros(len(entries), bool)
         used[index] = True
-        encoded = [as_unicode(entries[i]).encode() for i in np.flatnonzero(used).tolist()]
-        offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-        buffers = [None, arrow.py_buffer(offsets), arrow.py_buffer(b"".join(encoded))]
-        values = arrow.Array.from_buffers(arrow.string(), len(encoded), buffers)
+        picked = np.flatnonzero(used)
+        if isinstance(entries, Texts):
+            chosen = entries.take(picked)
+        else:
+            chosen = Texts.of([entries[i] for i in picked.tolist()])
+        if 0xED in chosen.data:  # It may start a surrogate.
+            chosen = Texts.of(list(map(as_unicode, chosen)))
+        offsets = (chosen.bounds - np.arange(len(chosen) + 1)).astype(np.int32)
+        data = np.delete(chosen.data, chosen.bounds[1:] - 1)
+        buffers = [None, arrow.py_buffer(offsets), arrow.py_buffer(data)]
+        values = arrow.Array.from_buffers(arrow.string(), len(chosen), buffers)
         ranks = np.cumsum(used, dtype=np.int32) - 1
         return arrow.DictionaryArray.from_arrays(numbers(ranks.take(index)), values, safe=False)
 

@@ -65,9 +65,13 @@ class Columns(NamedTuple):
     def size(self) -> int:
         return len(self.word)
 
+    @property
+    def arrays(self) -> tuple[Any, ...]:
+        return tuple(self)
+
     def take(self, index: Any) -> "Columns":
         return Columns._make(column[index] for column in self)
 
     def _put(self, at: int, batch: "Columns") -> None:
-        for column, values in zip(self, batch, strict=True):
+        for column, values in zip(self.arrays, batch.arrays, strict=True):
             column[at : at + batch.size] = values

@@ -175,7 +175,8 @@ class Puzzles:
         else:
             cells = points.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
         key = self.keys[index] if self.keys else ()
-        return Draft(self.names[index], cells, *points.shape, self.banks.bank(index), key)
+        rows, cols = points.shape
+        return Draft(self.names[index], cells, rows, cols, self.banks.bank(index), key)
 
     def __getitem__(self, index: int) -> Puzzle:
         points = self.grids.grid(index)

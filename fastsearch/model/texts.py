@@ -6,7 +6,7 @@ from typing import Any, overload
 
 import numpy as np
 
-from .arrays import I64, U8, Bools, bounds_of, ranges
+from .arrays import I32, I64, U8, Bools, bounds_of, ranges
 
 
 class Texts(Sequence[str]):
@@ -38,18 +38,18 @@ class Texts(Sequence[str]):
         bounds = self.bounds[first : stop + 1]
         return Texts(self.data[bounds[0] : bounds[-1]], bounds - bounds[0])
 
-    def take(self, index: I64) -> "Texts":
+    def take(self, index: I32 | I64) -> "Texts":
         sizes = self.bounds[index + 1] - self.bounds[index]
         return Texts(self.data[ranges(self.bounds[index], sizes)], bounds_of(sizes))
 
     def lines(self) -> str:
         """All entries as one string, a line each. An entry's own line feeds become spaces."""
-        if self._one_line_each:
+        if self.one_line_each:
             return _decode(self.data)
         return "".join(entry.replace("\n", " ") + "\n" for entry in self)
 
     @cached_property
-    def _one_line_each(self) -> bool:
+    def one_line_each(self) -> bool:
         return bool(np.count_nonzero(self.data == 10) == len(self))
 
     def __len__(self) -> int:
@@ -66,7 +66,7 @@ class Texts(Sequence[str]):
         return _decode(self.data[self.bounds[index] : self.bounds[index + 1] - 1])
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.lines().split("\n")[:-1] if self._one_line_each else self[:])
+        return iter(self.lines().split("\n")[:-1] if self.one_line_each else self[:])
 
     def __repr__(self) -> str:
         return f"<{len(self):,} entries: {self[:5]}{'...' * (len(self) > 5)}>"

@@ -53,7 +53,9 @@ def read_header(file: IO[bytes]) -> Stack:
 
 
 def cut_short(stack: Stack) -> InputError:
-    return InputError(f"the array is cut short of its {counted(stack.puzzles, 'puzzle')}; save it again")
+    return InputError(
+        f"the array is cut short of its {counted(stack.puzzles, 'puzzle')}; save it again"
+    )
 
 
 def read_slice(stack: Stack, data: bytes, path: str, number: int, count: int) -> Puzzles:

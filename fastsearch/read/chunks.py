@@ -94,7 +94,9 @@ def _read_whole(
 
 def _are_text(paths: Sequence[str]) -> bool:
     """Whether no ending promises another format."""
-    endings = {ending_of(tail) for tail in {"x" + path[-10:].lstrip("0123456789") for path in paths}}
+    endings = {
+        ending_of(tail) for tail in {"x" + path[-10:].lstrip("0123456789") for path in paths}
+    }
     return endings.isdisjoint((*records.ENDINGS, *records.LINES_ENDINGS, ".npy", ".xlsx"))
 
 
@@ -123,7 +125,11 @@ def _read_extent(
                     return
                 drafts = [puzzles.draft(index) for index in range(count)]
             else:
-                drafts = list(records.read_lines(_text(extent, data, reading, log), path, log, extent.number, extent.line))
+                drafts = list(
+                    records.read_lines(
+                        _text(extent, data, reading, log), path, log, extent.number, extent.line
+                    )
+                )
             if drafts:
                 yield Puzzles.of(_with_words(drafts, extent.sidecar, reading, log))
     except InputError as error:
@@ -137,7 +143,9 @@ def _text(extent: Extent, data: bytes, reading: Reading, log: Log) -> str:
         raise InputError(error.cause, line=(error.line or 1) + extent.line - 1) from None
 
 
-def _with_words(drafts: list[Draft], sidecar: str | None, reading: Reading, log: Log) -> list[Draft]:
+def _with_words(
+    drafts: list[Draft], sidecar: str | None, reading: Reading, log: Log
+) -> list[Draft]:
     if sidecar is None:
         return drafts
     words = list(read_words(sidecar, reading, log))

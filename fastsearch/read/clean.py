@@ -32,5 +32,5 @@ def read_clean(contents: Sequence[bytes], paths: Sequence[str]) -> Puzzles:
 def _is_letter() -> U8:
     table = np.zeros(1 << 16, np.uint8)
     for first, last in PLAIN:
-        table[ord(first) : ord(last) + 1] = 1
+        table[first : last + 1] = 1
     return table

@@ -32,7 +32,9 @@ def read_puzzles(data: bytes, path: str, reading: Reading, log: Log) -> Iterator
     if data.startswith(sheets.MAGIC):
         return _read_sheets(data, path, reading, log)
     if data and ending in (".npy", ".xlsx"):
-        raise InputError(f"the content is not that of an {ending} file; save it again, or rename it")
+        raise InputError(
+            f"the content is not that of an {ending} file; save it again, or rename it"
+        )
     text = decode(data, path, reading.encoding, log)
     if text and not text.isspace():
         if ending in records.LINES_ENDINGS:
@@ -72,7 +74,9 @@ def read_words(path: str, reading: Reading, log: Log) -> Texts:
             words = Texts.of(records.read_word_list(text))
         else:
             text = tidy(text)
-            words = _clean_list(text) or Texts.of(entries(text.split("\n"), reading.split_words, ending))
+            words = _clean_list(text) or Texts.of(
+                entries(text.split("\n"), reading.split_words, ending)
+            )
         if not len(words):
             raise InputError("the word list is empty; put one word on each line")
         return words

@@ -36,7 +36,9 @@ def load_puzzle(path: Path, **options: Any) -> Puzzle:
 def load_words(path: Path, *, encoding: str | None = None, split_words: bool = False) -> list[str]:
     """The entries of a word list, in order and as it spells them."""
     log = Log()
-    words = read_words(*paths_of([path]), Reading.of(encoding=encoding, split_words=split_words), log)
+    words = read_words(
+        paths_of([path])[0], Reading.of(encoding=encoding, split_words=split_words), log
+    )
     warn(log.notes.values())
     return list(words)
 
@@ -68,7 +70,11 @@ def _puzzles(paths: list[str], reading: Reading) -> Iterator[Puzzle]:
             continue
         log = Log()
         # File by file, so that the puzzles before a bad one still come out.
-        parts = [chunk._replace(paths=[path]) for path in chunk.paths] if isinstance(chunk, Files) else [chunk]
+        parts = (
+            [chunk._replace(paths=[path]) for path in chunk.paths]
+            if isinstance(chunk, Files)
+            else [chunk]
+        )
         for part in parts:
             for puzzles in read_chunk(part, reading, log, lambda cells: False):
                 tell(log)

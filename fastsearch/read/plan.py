@@ -107,10 +107,18 @@ def _folder(root: str, walk: Walk, reading: Reading) -> Iterator[Chunk]:
     empty = True
     for listing in walk.listings(root):
         empty = False
-        yield from [_failure(listing)] if isinstance(listing, InputError) else _listed(listing, reading)
+        yield from (
+            [_failure(listing)] if isinstance(listing, InputError) else _listed(listing, reading)
+        )
     if empty:
-        rule = f"--glob {reading.glob} names none" if reading.glob else f"none ends in {' '.join(ENDINGS)}"
-        yield _failure(InputError(f"no puzzles in this folder: {rule}; choose files with --glob", root))
+        rule = (
+            f"--glob {reading.glob} names none"
+            if reading.glob
+            else f"none ends in {' '.join(ENDINGS)}"
+        )
+        yield _failure(
+            InputError(f"no puzzles in this folder: {rule}; choose files with --glob", root)
+        )
 
 
 def _listed(listing: Listing, reading: Reading) -> Iterator[Chunk]:
@@ -118,7 +126,11 @@ def _listed(listing: Listing, reading: Reading) -> Iterator[Chunk]:
     first = 0
     while first < len(names):
         some = names[first : first + _room(folder + names[first])]
-        long = [n for n, name in enumerate(some) if name.lower().endswith(_STREAMED) and _is_long(folder + name)]
+        long = [
+            n
+            for n, name in enumerate(some)
+            if name.lower().endswith(_STREAMED) and _is_long(folder + name)
+        ]
         some = some[: max(long[0], 1)] if long else some
         paths = [folder + name for name in some]
         lists = ((name, sidecar_of(name)) for name in some if beside)
@@ -133,7 +145,9 @@ def _listed(listing: Listing, reading: Reading) -> Iterator[Chunk]:
 def _is_long(path: str) -> bool:
     with suppress(OSError):
         name = path.lower()
-        return name.endswith(_STREAMED) and (name.endswith(".gz") or os.path.getsize(path) > CHUNK_BYTES)
+        return name.endswith(_STREAMED) and (
+            name.endswith(".gz") or os.path.getsize(path) > CHUNK_BYTES
+        )
     return False
 
 
@@ -169,9 +183,15 @@ def _slices(file: Any, whole: Extent) -> Iterator[Extent]:
 def _stretches(file: Any, whole: Extent, reading: Reading) -> Iterator[Extent]:
     """JSON Lines in stretches of whole lines; anything else in one piece."""
     data = read_rest(file, file.read(CHUNK_BYTES), of_line=True)
-    wide = data.startswith(tuple(WIDE_MARKS)) or "\n".encode(reading.encoding or "ascii")[-2:] not in (b"\n", b"\xbf\n")
+    wide = data.startswith(tuple(WIDE_MARKS)) or "\n".encode(reading.encoding or "ascii")[
+        -2:
+    ] not in (b"\n", b"\xbf\n")
     named = ending_of(whole.path) in records.LINES_ENDINGS
-    if wide or not file.peek(1) or not (named or records.is_record(data.lstrip().partition(b"\n")[0])):
+    if (
+        wide
+        or not file.peek(1)
+        or not (named or records.is_record(data.lstrip().partition(b"\n")[0]))
+    ):
         yield whole._replace(data=read_rest(file, data))
         return
     number = line = 1

@@ -29,7 +29,9 @@ def blaming(path: str) -> Iterator[None]:
 
 def explained(error: BaseException, path: str) -> InputError:
     if isinstance(error, MemoryError):
-        cause = f"too large for the memory here (the limit is {MAX_CELLS:,} cells); cut it into parts"
+        cause = (
+            f"too large for the memory here (the limit is {MAX_CELLS:,} cells); cut it into parts"
+        )
     elif isinstance(error, FileNotFoundError):
         cause = "no such file or folder; check the path"
     elif isinstance(error, IsADirectoryError):

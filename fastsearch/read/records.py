@@ -99,7 +99,9 @@ def _field(record: dict[str, Any], names: tuple[str, ...], prefer: type = object
         return record[names[0]]
     lower = {name.lower(): value for name, value in record.items()}
     values = [lower[name] for name in names if lower.get(name) is not None]
-    return next((value for value in values if isinstance(value, prefer)), values[0] if values else None)
+    return next(
+        (value for value in values if isinstance(value, prefer)), values[0] if values else None
+    )
 
 
 def _ipuz_grid(record: dict[str, Any], grid: Any) -> Any:

@@ -15,7 +15,7 @@ _START = re.compile(
     re.VERBOSE,
 )
 # The closing line of every text report.
-_END = re.compile(rb"(^|\n)[\d,]+ (match|matches|faults?|rows?) in [\d,]+ puzzles?[^\n]*\r?\n\Z")
+_END = re.compile(rb"(^|\n)[\d,]+ (match|matches|faults?) in [\d,]+ puzzles?[^\n]*\r?\n\Z")
 
 
 def is_result(data: bytes) -> bool:

@@ -18,7 +18,9 @@ def sheet_texts(data: bytes) -> list[tuple[str, str]]:
     try:
         openpyxl = require("openpyxl", "excel")
         # zipfile unpacks no more of a member than the size that is listed here.
-        sizes = {item.filename: item.file_size for item in zipfile.ZipFile(io.BytesIO(data)).filelist}
+        sizes = {
+            item.filename: item.file_size for item in zipfile.ZipFile(io.BytesIO(data)).filelist
+        }
         shared = sum(size for name, size in sizes.items() if "worksheets/" not in name)
         if sum(sizes.values()) > MAX_BYTES or shared > _MAX_SHARED_BYTES:
             raise InputError(

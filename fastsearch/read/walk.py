@@ -40,7 +40,9 @@ class OwnFiles:
     def protect(self, path: str) -> None:
         """Refuse to run if this input is also an output."""
         if self._outputs and _identities([path]) & self._outputs:
-            raise InputError("this input would be overwritten by the output; write to another file", path)
+            raise InputError(
+                "this input would be overwritten by the output; write to another file", path
+            )
 
     def claims(self, path: str) -> bool:
         """Whether a file met in a walk is no puzzle, being one of these."""
@@ -111,7 +113,11 @@ class Walk:
             if wanted and os.path.isfile(entry.path) and self._own.claims(entry.path):
                 return False
         # A broken link is taken, to be reported. A pipe is not: opening it might never return.
-        if wanted and (os.path.isfile(entry.path) or not os.path.exists(entry.path) if link else entry.is_file()):
+        if wanted and (
+            os.path.isfile(entry.path) or not os.path.exists(entry.path)
+            if link
+            else entry.is_file()
+        ):
             return True
         self.others += 1
         self.first_other = min(self.first_other or entry.path, entry.path)

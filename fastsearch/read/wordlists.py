@@ -30,7 +30,9 @@ def entries(lines: list[str], split_words: bool, ending: str = "") -> list[str]:
         return entries_of(_split(kept, split_words))
     except InputError as error:
         longest = max(range(len(lines)), key=lambda number: len(lines[number]))
-        raise InputError(error.cause, line=longest + 1 if "letters" in error.cause else None) from None
+        raise InputError(
+            error.cause, line=longest + 1 if "letters" in error.cause else None
+        ) from None
 
 
 def _word_column(lines: list[str], ending: str) -> list[str]:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..engines import Engine
 from ..model.arrays import U32, bounds_of, spans
 from ..model.patterns import Columns, Piece
 from ..model.puzzles import Grids, Puzzles
-from ..engines import Engine
 
 GROUP_CELLS = 1 << 17
 
@@ -29,7 +29,14 @@ def scans(engine: Engine, grids: Grids, codes: U32, longest: int) -> list[Iterat
     else:
         height, width = max(GROUP_CELLS // cols, 3 * reach), cols
     return [
-        _scan_band(engine, grid, codes, reach, range(rows)[top : top + height], range(cols)[left : left + width])
+        _scan_band(
+            engine,
+            grid,
+            codes,
+            reach,
+            range(rows)[top : top + height],
+            range(cols)[left : left + width],
+        )
         for top in range(0, rows, height)
         for left in range(0, cols, width)
     ]

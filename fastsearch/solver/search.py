@@ -19,7 +19,9 @@ _MAX_ENGINES = 4
 class Search:
     """Safe to share between threads. With `banks`, it serves only the puzzles that own them."""
 
-    def __init__(self, words: Texts, rules: Rules, choice: Choice, banks: I64 | None = None) -> None:
+    def __init__(
+        self, words: Texts, rules: Rules, choice: Choice, banks: I64 | None = None
+    ) -> None:
         self.words, self.choice = words, choice
         self.lexicon = Lexicon(words, rules, banks)
         self._longest = int(self.lexicon.patterns.length.max(initial=0))

@@ -30,17 +30,23 @@ def is_label(line: Line) -> bool:
 
 def names_words(line: Line) -> bool:
     """Whether a line anywhere announces words."""
-    return _after_label(line, first=False) is not None or bool(_BARE_LABEL.fullmatch(line.text[:99]))
+    return _after_label(line, first=False) is not None or bool(
+        _BARE_LABEL.fullmatch(line.text[:99])
+    )
 
 
 def with_words_below(page: Page, grid: Draft, rows: list[Line], start: int) -> Draft:
     """The grid with the words and key in the lines from `start` on."""
     lines = page.lines[start:]
-    stop = next((at for at, line in enumerate(lines) if _KEY_LABEL.match(line.text[:99])), len(lines))
+    stop = next(
+        (at for at, line in enumerate(lines) if _KEY_LABEL.match(line.text[:99])), len(lines)
+    )
     _refuse_more_rows(grid, rows, lines[:stop])
     if not any(row.parted for row in rows):
         _doubt_words(page, grid, lines[:stop])
-    return grid._replace(words=words_of(page, grid, lines[:stop]), key=_key(page, grid, lines[stop:]))
+    return grid._replace(
+        words=words_of(page, grid, lines[:stop]), key=_key(page, grid, lines[stop:])
+    )
 
 
 def words_of(page: Page, grid: Draft, lines: list[Line]) -> list[str]:
@@ -88,7 +94,9 @@ def _doubt_words(page: Page, grid: Draft, lines: list[Line]) -> None:
     """Packed rows cut off by a blank line look just like words."""
     for is_gap, group in groupby(lines, lambda line: line.is_gap):
         paragraph = list(group)
-        like_rows = all(line.kind is Kind.ROW and len(line.cells) == grid.cols for line in paragraph)
+        like_rows = all(
+            line.kind is Kind.ROW and len(line.cells) == grid.cols for line in paragraph
+        )
         if like_rows and not is_gap and not any(occurs(line.text, grid) for line in paragraph[:3]):
             page.note("words", paragraph[0], "lines as long as the rows were read as words; if they "
                       "are rows, remove the blank line above them or give --layout grid")  # fmt: skip

@@ -44,7 +44,9 @@ def _case(page: Page, at: int) -> tuple[Draft, int] | None:
             at, count = page.skip_gaps(at + 1), given[0]
         if count > 1 and at < len(page.lines) and len(page.lines[at].text.split()) == count:
             words, stop = page.lines[at].text.split(), at + 1
-            if page.skip_gaps(stop) < len(page.lines) and not any(sizes(page, page.skip_gaps(stop))):
+            if page.skip_gaps(stop) < len(page.lines) and not any(
+                sizes(page, page.skip_gaps(stop))
+            ):
                 words, stop = _listed(page, at, count)
         else:
             words, stop = _listed(page, at, count)

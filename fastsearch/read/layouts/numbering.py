@@ -94,7 +94,11 @@ def _continues(labels: list[str], label: str) -> bool:
         return label in ("0", "1", "00", "01", "001", "A", "a")
     if label.isdecimal() != labels[-1].isdecimal():
         return False
-    return int(label) == int(labels[-1]) + 1 if label.isdecimal() else ord(label) == ord(labels[-1]) + 1
+    return (
+        int(label) == int(labels[-1]) + 1
+        if label.isdecimal()
+        else ord(label) == ord(labels[-1]) + 1
+    )
 
 
 def _blanked(raw: str, span: tuple[int, int]) -> str:

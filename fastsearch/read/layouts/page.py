@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -45,7 +46,7 @@ class Line(NamedTuple):
 
     @property
     def letters(self) -> int:
-        return len(self.cells) - self.cells.count("")
+        return len(self.cells) - (self.cells.count("") if isinstance(self.cells, list) else 0)
 
     def error(self, cause: str) -> InputError:
         return InputError(cause, line=self.number)
@@ -57,7 +58,9 @@ class Line(NamedTuple):
 class Page:
     """In a `sheet`, a row's empty cells at the right are not written."""
 
-    def __init__(self, text: str, path: str, reading: Reading, log: Log, sheet: bool = False) -> None:
+    def __init__(
+        self, text: str, path: str, reading: Reading, log: Log, sheet: bool = False
+    ) -> None:
         self.path, self.reading, self.sheet, self._log = path, reading, sheet, log
         text = text if text.isascii() else _BARS.sub("|", text)
         self.lines = [judge(number, raw) for number, raw in enumerate(text.split("\n"), 1)]
@@ -76,7 +79,9 @@ class Page:
     def _keep_filler_rows(self) -> None:
         """`- - -` is a row in a grid filled with dashes, and `###` one in a grid three wide."""
         rows = [line for line in self.lines if line.kind is Kind.ROW]
-        shapes = Counter((row.parted, len(row.cells), cell) for row in rows for cell in {"", *row.cells})
+        shapes = Counter(
+            (row.parted, len(row.cells), cell) for row in rows for cell in {"", *row.cells}
+        )
         for at, line in enumerate(self.lines):
             if line.kind is Kind.RULE and len(set(line.cells)) == 1:
                 filler = "" if line.cells[0] in "#_" else line.cells[0]
@@ -121,7 +126,10 @@ def _delimited(number: int, raw: str, separators: list[str]) -> Line:
             return judge(number, _inside(raw, filled[0]))  # One cell of a sheet, or a frame.
         text = raw.strip(" \t,;|")
         lines.append(_parted(number, raw, text, separator, fields))
-    if set(separators) <= {"\t", "|"}:  # They may only space out, or group, letters parted by spaces.
+    if set(separators) <= {
+        "\t",
+        "|",
+    }:  # They may only space out, or group, letters parted by spaces.
         lines.append(_undelimited(number, raw.replace("|", " ").expandtabs()))
     return next((line for line in lines if line.kind is Kind.ROW), lines[0])
 
@@ -138,10 +146,8 @@ def _fields(raw: str, separator: str) -> list[str]:
         text = text[1:-1]
     fields = text.split(separator)
     if '"' in text:
-        try:
+        with suppress(csv.Error):
             fields = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
-        except csv.Error:
-            pass
     return list(map(str.strip, fields))
 
 

@@ -41,7 +41,9 @@ def _find_grid(page: Page) -> Block:
     found = [_trimmed(page, block) for block in blocks(page)]
     if not found:
         line = page.lines[page.skip_gaps(0)]
-        raise line.error(f"no grid found: {line.quoted()} cannot be a row, nor can any other; {_ROW}")
+        raise line.error(
+            f"no grid found: {line.quoted()} cannot be a row, nor can any other; {_ROW}"
+        )
     # Parted rows can hardly be anything else, whereas packed ones look like titles and words.
     for parted in True, False:
         alike = [block for block in found if block.parted == parted]

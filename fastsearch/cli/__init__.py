@@ -1,0 +1,83 @@
+"""The command: arguments, messages and exit status. Only this package picks streams."""
+
+import argparse
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
+from time import perf_counter
+from typing import NoReturn
+
+from .. import __version__
+
+# Before numpy is imported, so that timings cover it.
+STARTED = perf_counter()
+COMMANDS = {
+    "solve": "find every word in puzzles",
+    "sweep": "count the words of dictionaries in puzzles",
+    "check": "proofread puzzles before they are printed",
+    "generate": "make puzzles that pass check",
+    "bench": "race the engines against naive find()",
+}
+INTERRUPTED = 130
+
+
+def run() -> NoReturn:
+    """The process from start to end."""
+    # We do no linear algebra, and starting its threads is a third of numpy's import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for number in signal.SIGINT, signal.SIGTERM:
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _interrupt)
+    try:
+        status = main(sys.argv[1:])
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    for stream in sys.stdout, sys.stderr:
+        with suppress(OSError, AttributeError):
+            stream.flush()
+    if "distributed" in sys.modules and status != INTERRUPTED:
+        sys.exit(status)  # Dask has its own tidying to do at exit.
+    # Outputs are closed. An orderly exit would wait for threads in a kernel, and free every array.
+    os._exit(status)
+
+
+def main(arguments: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="fastsearch",
+        description="A batch word-search solver.",
+        epilog="Try: fastsearch solve FOLDER -w WORDS -o out.tsv. Each command has its own --help.",
+    )
+    parser.add_argument("--version", action="version", version=f"fastsearch {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    if not arguments or arguments[0] not in COMMANDS:
+        if arguments:
+            parser.parse_args(arguments)
+        parser.print_help(sys.stderr)
+        return 2
+
+    from .console import Console
+
+    name = arguments[0]
+    command = import_module(f".{name}", __name__)  # Only the one: each import costs time.
+    parser = argparse.ArgumentParser(
+        prog=f"fastsearch {name}",
+        description=command.__doc__,
+        usage=command.USAGE,
+        allow_abbrev=False,
+    )
+    command.add_arguments(parser)
+    options = parser.parse_intermixed_args(arguments[1:])
+    with Console(options.quiet) as console:
+        command.main(options, console)
+    return console.status
+
+
+def _interrupt(*_: object) -> None:
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, signal.SIG_IGN)  # A second one must not cut the tidying short.
+    raise KeyboardInterrupt

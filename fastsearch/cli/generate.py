@@ -1,0 +1,52 @@
+"""Write numbered puzzle files, each with its words, that pass check with the same options."""
+
+from argparse import ArgumentParser, Namespace
+
+from ..errors import Log, counted
+from ..tasks.generate import new_composer, new_seed, write_puzzles
+from . import options as shared
+from .console import Console
+
+USAGE = "%(prog)s FOLDER --count N [--size 15] [--seed S] [-w FILE] [--per-puzzle 20] [options]"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="FOLDER", help="where to write; no file is overwritten")
+    parser.add_argument(
+        "--count", type=shared.at_least(1), required=True, metavar="N", help="how many puzzles"
+    )
+    parser.add_argument(
+        "--size", default="15", metavar="RxC", help="rows and columns (default: 15)"
+    )
+    parser.add_argument(
+        "--seed",
+        type=int,
+        metavar="S",
+        help="the same seed gives the same files (default: a new one)",
+    )
+    parser.add_argument("--per-puzzle", type=shared.at_least(1), metavar="N",
+                        help="words in each (default: 20, or all of a shorter list)")  # fmt: skip
+    shared.add_block(parser)
+    shared.add_quiet(parser)
+    shared.add_words(parser, "The words to draw from. By default the built-in English list.")
+    shared.add_matching(parser)
+
+
+def main(options: Namespace, console: Console) -> None:
+    log = Log()
+    words, block = shared.words_of(options, log), shared.block_of(options, log)
+    for note in log.notes.values():
+        console.tell(note)
+    composer = new_composer(
+        options.size, words, block, shared.rules_of(options), options.per_puzzle
+    )
+    seed = new_seed() if options.seed is None else options.seed
+
+    def on_progress(done: int) -> None:
+        console.progress(f"{done:,} of {options.count:,} puzzles")
+
+    write_puzzles(options.folder, composer, options.count, seed, on_progress)
+    if not console.quiet:
+        console.say(
+            f"wrote {counted(options.count, 'puzzle')} to {options.folder}, with --seed {seed}"
+        )

@@ -1,0 +1,160 @@
+"""The options that commands share, and what they come to."""
+
+import argparse
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ..alphabet.words import word_list
+from ..data import english
+from ..engines import ENGINES
+from ..errors import InputError, Log
+from ..model.rules import PALINDROMES, Rules
+from ..model.texts import Texts
+from ..read.files import read_words
+from ..read.options import LAYOUTS, Reading
+
+
+def at_least(least: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not text.isdecimal() or int(text) < least:
+            raise argparse.ArgumentTypeError(
+                f"must be a whole number of {least} or more, not {text!r}"
+            )
+        return int(text)
+
+    return number
+
+
+class _WordSource(argparse.Action):
+    """Keeps -w, --word and --english in the one order in which they were given."""
+
+    def __call__(
+        self, parser: ArgumentParser, options: Namespace, value: object, flag: str | None = None
+    ) -> None:
+        options.sources = [*(options.sources or ()), (self.const, value)]
+
+
+def add_paths(parser: ArgumentParser, count: str = "+") -> None:
+    parser.add_argument(
+        "paths", nargs=count, metavar="PATH", help="a file, a folder, or - for standard input"
+    )
+
+
+def add_words(parser: ArgumentParser, description: str) -> None:
+    group = parser.add_argument_group("words", description)
+    shared: dict[str, Any] = {"action": _WordSource, "dest": "sources"}
+    group.add_argument(
+        "-w", "--words", const="file", metavar="FILE", help="a word list; repeatable", **shared
+    )
+    group.add_argument(
+        "--word", const="word", metavar="WORD", help="one word; repeatable", **shared
+    )
+    group.add_argument(
+        "--english", const="english", nargs=0, help="the built-in English list", **shared
+    )
+    group.add_argument("--split-words", action="store_true", help="spaces part the words of a list")
+    group.add_argument("--encoding", metavar="NAME", help="of all text files (default: detected)")
+
+
+def add_block(parser: ArgumentParser) -> None:
+    parser.add_argument("--block", action="append", default=[], metavar="FILE",
+                        help="words that must not occur by accident; repeatable")  # fmt: skip
+
+
+def add_matching(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("matching")
+    group.add_argument("--directions", default="all", metavar="LIST",
+                       help="a comma list of E SE S SW W NW N NE; or all (default), forward, "
+                       "horizontal, vertical, diagonal")  # fmt: skip
+    group.add_argument("--min-length", type=at_least(0), metavar="N",
+                       help="skip shorter words (default: 3 for the built-in list, else 1)")  # fmt: skip
+    group.add_argument("--palindromes", choices=PALINDROMES, default="once",
+                       help="how often a word that reads both ways is reported (default: once)")  # fmt: skip
+    group.add_argument("--exact", action="store_true", help="case, spaces and punctuation count")
+    group.add_argument("--ignore-accents", action="store_true", help="É matches E")
+
+
+def add_reading(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("reading puzzles")
+    group.add_argument("--glob", metavar="PATTERN", help="the files to take from folders")
+    group.add_argument(
+        "--layout", choices=LAYOUTS, default="auto", help="grid: every non-blank line is a row"
+    )
+    group.add_argument("--shape", metavar="RxC", help="the rows and columns of a grid on one line")
+
+
+def add_running(parser: ArgumentParser, formats: Sequence[str]) -> None:
+    group = parser.add_argument_group("output")
+    group.add_argument(
+        "-f", "--format", choices=formats, help="default: from the ending of -o, else text"
+    )
+    group.add_argument("-o", "--output", metavar="FILE", help="a file, or FOLDER/ for part files")
+    group.add_argument(
+        "--origin", type=int, choices=(0, 1), default=0, help="what rows and columns count from"
+    )
+    group.add_argument("--timings", metavar="FILE", help="write the timings and errors as JSON")
+    add_quiet(group)
+    group = parser.add_argument_group("speed")
+    group.add_argument("--threads", type=at_least(1), metavar="N", help="default: all cores")
+    group.add_argument(
+        "--engine", choices=ENGINES, default="auto", help="default: by the size of the job"
+    )
+    group.add_argument(
+        "--scheduler", metavar="ADDRESS", help="run on a Dask cluster; local starts one"
+    )
+
+
+def add_quiet(parser: "argparse._ActionsContainer") -> None:
+    parser.add_argument("-q", "--quiet", action="store_true", help="say only errors and notes")
+
+
+def rules_of(options: Namespace) -> Rules:
+    names = "directions", "min_length", "palindromes", "exact", "ignore_accents"
+    return Rules.of(**{name: getattr(options, name) for name in names})
+
+
+def reading_of(options: Namespace) -> Reading:
+    names = "layout", "shape", "encoding", "split_words", "glob"
+    return Reading.of(**{name: getattr(options, name) for name in names if name in options})
+
+
+def list_files(options: Namespace) -> list[str]:
+    """The paths of every word list that is read."""
+    files = [value for kind, value in options.sources or () if kind == "file"]
+    return files + getattr(options, "block", [])
+
+
+def named_lists(options: Namespace, log: Log) -> list[tuple[str, Texts]]:
+    """Each source of words, in order, with its name."""
+    if [*list_files(options), *getattr(options, "paths", ())].count("-") > 1:
+        raise InputError(
+            "standard input can be read only once; put the puzzles or the words in a file"
+        )
+    lists = []
+    for kind, value in dict.fromkeys((kind, value or "") for kind, value in options.sources or ()):
+        if kind == "file":
+            lists.append((value, read_words(value, reading_of(options), log)))
+        elif kind == "word":
+            lists.append(("--word", Texts.of(word_list([value]))))
+        else:
+            lists.append(("english", english(options.min_length)))
+    return lists
+
+
+def words_of(options: Namespace, log: Log) -> Texts | None:
+    """All the words that were given, as one list."""
+    return _joined([words for _, words in named_lists(options, log)])
+
+
+def block_of(options: Namespace, log: Log) -> Texts | None:
+    return _joined([read_words(path, reading_of(options), log) for path in options.block])
+
+
+def doubts_phrases(options: Namespace) -> bool:
+    """Whether any of the words come from a file, in which a phrase is only a guess."""
+    return not options.sources or any(kind == "file" for kind, _ in options.sources)
+
+
+def _joined(lists: list[Texts]) -> Texts | None:
+    return Texts.join(lists) if len(lists) > 1 else next(iter(lists), None)

@@ -1,0 +1,93 @@
+"""Makes puzzles that pass `check`, by checking them and mending or remaking those that do not."""
+
+from random import Random
+
+from ...engines import Choice
+from ...errors import InputError, counted
+from ...model.directions import STEPS
+from ...model.puzzles import Draft, Puzzles
+from ...model.rules import Rules
+from ...model.texts import Texts
+from ...solver.search import Search
+from ..proofread.faults import Proofreading, block_rules
+from .board import Board
+from .pool import Pool
+
+# What one puzzle may take before the request is called impossible. Counts and not seconds, so
+# that a seed does the same everywhere.
+_MOST_CHECKS = 600
+_MOST_LAYOUTS = 3000
+_MOST_EFFORT = 4_000_000
+_MENDS_OF_A_LAYOUT = 100
+
+
+class Composer:
+    def __init__(
+        self,
+        size: tuple[int, int],
+        words: Texts,
+        block: Texts | None,
+        rules: Rules,
+        per_puzzle: int | None,
+    ) -> None:
+        self.size, self.rules, self._choice = size, rules, Choice()
+        self._block = None if block is None else Search(block, block_rules(rules), self._choice)
+        steps = [STEPS[direction] for direction in rules.directions]
+        longest = max(
+            min(side for side, moves in zip(size, step, strict=True) if moves) for step in steps
+        )
+        self.pool = Pool(words, block, rules, longest, per_puzzle)
+        letters = sum(len(word.cells) for word in self.pool.shortest)
+        # A cell lies on one line of each axis, so it can serve little more than that many words.
+        if letters > 2 * len({direction & 3 for direction in rules.directions}) * size[0] * size[1]:
+            raise self.impossible(f"they have {letters:,} letters or more")
+
+    def compose(self, seeds: list[str]) -> list[Draft]:
+        """A puzzle for each seed, which alone decides it."""
+        attempts = [_Attempt(self, Random(seed)) for seed in seeds]
+        waiting = attempts
+        for _ in range(_MOST_CHECKS):
+            group = Puzzles.of([attempt.board.draft() for attempt in waiting])
+            faults = Proofreading(group, self.rules, self._choice).faults(self._block)
+            faulty = [
+                (attempt, found) for attempt, found in zip(waiting, faults, strict=True) if found
+            ]
+            if not faulty:
+                return [attempt.board.draft() for attempt in attempts]
+            for attempt, found in faulty:
+                attempt.mends += 1
+                if attempt.mends > _MENDS_OF_A_LAYOUT or not attempt.board.mend(
+                    found, self.pool.letters
+                ):
+                    attempt.lay_out()
+            waiting = [attempt for attempt, _ in faulty]
+        fault = faulty[0][1][0]
+        raise InputError(
+            f"no puzzle could be made that passes check: the fault '{fault.kind}' keeps coming up "
+            f"for {fault.word!r}; remove that word, or give longer words or another --size"
+        )
+
+    def impossible(self, why: str) -> InputError:
+        return InputError(
+            f"{counted(self.pool.count, 'word')} cannot fit in {self.size[0]}x{self.size[1]}: {why}; "
+            "give a larger --size, more --directions, or a lower --per-puzzle"
+        )
+
+
+class _Attempt:
+    def __init__(self, composer: Composer, random: Random) -> None:
+        self._composer, self._random = composer, random
+        self._failures = self._effort = 0
+        self.lay_out()
+
+    def lay_out(self) -> None:
+        composer, (rows, cols) = self._composer, self._composer.size
+        while self._failures < _MOST_LAYOUTS and self._effort < _MOST_EFFORT:
+            self.board, self.mends = Board(rows, cols, self._random), 0
+            words = composer.pool.choose(self._random, rows * cols, self._failures)
+            if self.board.lay(words, composer.rules.directions, tight=self._failures > 2):
+                self.board.fill(composer.pool.letters)
+                return
+            self._failures += 1
+            self._effort += self.board.effort
+        raise composer.impossible(f"none of {self._failures:,} attempts found room for all")

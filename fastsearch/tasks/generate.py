@@ -1,0 +1,118 @@
+"""Writing folders of new puzzles."""
+
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from ..alphabet.words import word_list
+from ..data import english
+from ..errors import InputError, Log, check_cells, whole_number
+from ..model.puzzles import Draft
+from ..model.rules import Rules
+from ..model.texts import Texts
+from ..read.files import read_puzzles
+from ..read.load import Path, paths_of
+from ..read.options import Reading, parse_size
+from ..solver.pieces import GROUP_CELLS
+from ..write.files import writing
+from .compose.composer import Composer
+
+
+def generate(
+    folder: Path,
+    count: int,
+    *,
+    size: int | str | tuple[int, int] = 15,
+    seed: int | None = None,
+    words: Iterable[str] | None = None,
+    per_puzzle: int | None = None,
+    block: Iterable[str] | None = None,
+    **options: Any,
+) -> list[str]:
+    """Write `count` puzzles that pass `check` with the same options, and return their paths.
+
+    Options: `directions`, `min_length`, `exact` and `ignore_accents`. No file is overwritten.
+    """
+    listed, blocked = (
+        None if each is None else Texts.of(word_list(each)) for each in (words, block)
+    )
+    composer = new_composer(size, listed, blocked, Rules.of(**options), per_puzzle)
+    return write_puzzles(
+        paths_of([folder])[0], composer, count, new_seed() if seed is None else seed
+    )
+
+
+def new_seed() -> int:
+    return int.from_bytes(os.urandom(4))
+
+
+def new_composer(
+    size: object, words: Texts | None, block: Texts | None, rules: Rules, per_puzzle: int | None
+) -> Composer:
+    rows, cols = parse_size("size", size)
+    check_cells(rows * cols)
+    count = None if per_puzzle is None else whole_number("per_puzzle", per_puzzle, 1)
+    return Composer((rows, cols), words or english(rules.min_length), block, rules, count)
+
+
+def composed(composer: Composer, count: int, seed: int) -> Iterator[Draft]:
+    """In groups that start small, so that an impossible request fails soon."""
+    most = max(1, GROUP_CELLS // (composer.size[0] * composer.size[1] + 1))
+    first = 0
+    while first < count:
+        stop = min(count, first + min(most, 7 * first + 1))
+        yield from composer.compose([f"{seed}/{number}" for number in range(first, stop)])
+        first = stop
+
+
+def write_puzzles(
+    folder: str,
+    composer: Composer,
+    count: int,
+    seed: int,
+    on_progress: Callable[[int], None] | None = None,
+) -> list[str]:
+    """All of the files, or none."""
+    digits = max(4, len(str(whole_number("count", count, 1))))
+    paths: list[str] = []
+    is_new = not os.path.isdir(folder)
+    try:
+        with writing(folder):
+            os.makedirs(folder, exist_ok=True)
+            for name in sorted(os.listdir(folder)):
+                stem = name.partition(".")[0]
+                if len(stem) == digits and stem.isdecimal() and 0 < int(stem) <= count:
+                    cause = "exists already, and generate never overwrites; choose a new folder"
+                    raise InputError(cause, os.path.join(folder, name))
+            for number, draft in enumerate(composed(composer, count, seed), 1):
+                ending, content = _saved(draft)
+                path = os.path.join(folder, f"{number:0{digits}}{ending}")
+                with open(path, "xb") as file:
+                    paths.append(path)
+                    file.write(content)
+                if on_progress:
+                    on_progress(number)
+    except BaseException:
+        with suppress(OSError):
+            for path in paths:
+                os.remove(path)
+            if is_new:
+                os.rmdir(folder)
+        raise
+    return paths
+
+
+def _saved(draft: Draft) -> tuple[str, bytes]:
+    """As text if that reads back the same without a guess, and else as JSON."""
+    rows = [draft.cells[at : at + draft.cols] for at in range(0, len(draft.cells), draft.cols)]
+    text = "\n".join([*map(" ".join, rows), "", *draft.words, ""]).encode(errors="replace")
+    with suppress(InputError):
+        if (
+            list(read_puzzles(text, "", Reading(), log := Log())) == [draft._replace(key=[])]
+            and not log.notes
+        ):
+            return ".txt", text
+    record = {"grid": list(map(list, rows)), "words": draft.words}
+    return ".json", json.dumps(record).encode() + b"\n"

@@ -1,0 +1,1 @@
+"""Finds the faults of puzzles, a group at a time and with array operations."""

@@ -1,0 +1,58 @@
+"""Compares answer keys with their grids."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ...engines import Choice
+from ...model.answers import Fault
+from ...model.directions import DIRECTIONS
+from ...model.matches import Match, Matches
+from ...model.puzzles import Banks, KeyEntry, Puzzles
+from ...model.rules import Rules
+from ...solver.search import Search
+
+# (what a key counts from, whether the column comes first)
+_CONVENTIONS = ((0, False), (1, False), (1, True), (0, True))
+
+
+def key_faults(group: Puzzles, rules: Rules, choice: Choice) -> Iterator[tuple[int, Fault]]:
+    """(puzzle, fault) for each entry that is wrong by the convention that fits its key best."""
+    if not group.keys:
+        return
+    group = replace(group, banks=Banks.of([[entry.word for entry in key] for key in group.keys]))
+    search = Search.own(
+        group, Rules(twice=True, exact=rules.exact, ignore_accents=rules.ignore_accents), choice
+    )
+    by_word: dict[int, list[Match]] = {}
+    for batch in search.batches(group):
+        for word, match in zip(
+            batch.word.tolist(), Matches(batch, None, search.words), strict=True
+        ):
+            by_word.setdefault(word, []).append(match)
+    for index, key in enumerate(group.keys):
+        words = search.lexicon.first[group.banks.bounds[index] : group.banks.bounds[index + 1]]
+        places = [by_word.get(word, []) for word in words.tolist()]
+        verdicts = (list(_wrong(key, places, *convention)) for convention in _CONVENTIONS)
+        for fault in min(verdicts, key=len):
+            yield index, fault
+
+
+def _wrong(
+    key: Sequence[KeyEntry], places: list[list[Match]], base: int, swapped: bool
+) -> Iterator[Fault]:
+    def written(match: Match) -> tuple[int, int]:
+        row, col = match.row + base, match.col + base
+        return (col, row) if swapped else (row, col)
+
+    for entry, matches in zip(key, places, strict=True):
+        direction = DIRECTIONS[entry.direction]
+        there = [match for match in matches if written(match) == (entry.first, entry.second)]
+        if any(match.direction == direction or len(match.cells) == 1 for match in there):
+            continue
+        says = f"the key says ({entry.first}, {entry.second}) {direction}"
+        if match := next(iter(there or matches), None):
+            order = "column" if swapped else "row"
+            detail = f"{says}; {order} first and from {base}, it should say {written(match)} {match.direction}"
+        else:
+            detail = f"{says}, but the word is not in the grid"
+        yield Fault("key", entry.word, detail, match)

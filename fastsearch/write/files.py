@@ -1,0 +1,74 @@
+"""Where output goes: a file that appears whole or not at all, or a stream."""
+
+import io
+import os
+import re
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import IO, Any
+
+from ..errors import InputError
+
+STANDARD_OUTPUT = (None, "-", "/dev/stdout")
+
+
+@contextmanager
+def writing(path: str) -> Iterator[None]:
+    """Turn a failure to write into an InputError. A closed pipe is no failure, and passes."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        reason = (error.strerror or str(error)).lower()
+        remedy = "make its folder first" if isinstance(error, FileNotFoundError) else "mend that"
+        raise InputError(
+            f"cannot be written: {reason}; {remedy}, or write elsewhere", path
+        ) from None
+
+
+class _Unbuffered(io.BufferedWriter):
+    """Writes all of each block at once, so that nothing is left to wait for after a Ctrl-C."""
+
+    def write(self, data: Any) -> int:
+        waiting = memoryview(data).cast("B")
+        size = len(waiting)
+        while waiting:
+            if (
+                written := self.raw.write(waiting)
+            ) is None:  # Our parent made the pipe non-blocking.
+                time.sleep(0.001)
+            waiting = waiting[written:]
+        return size
+
+
+@contextmanager
+def output_file(path: str | None) -> Iterator[IO[bytes]]:
+    """The file replaces the old one only if the block ends without an exception."""
+    if path is None or path in STANDARD_OUTPUT:
+        with writing("standard output"), open(1, "wb", 0, closefd=False) as stream:
+            yield _Unbuffered(stream)
+        return
+    with writing(path):
+        old = os.stat(path) if os.path.exists(path) else None
+        if re.match(r"/dev/(fd/|stderr)", path) or (old and not stat.S_ISREG(old.st_mode)):
+            with open(path, "ab", 0) as stream:
+                yield _Unbuffered(stream)
+            return
+        if old and not os.access(path, os.W_OK):
+            raise PermissionError(13, "It is read-only")
+        target = os.path.realpath(path)
+        # Hidden, so that a walk of this folder passes over it.
+        scratch = os.path.join(os.path.dirname(target), f".fastsearch-{os.urandom(6).hex()}")
+        try:
+            with open(scratch, "xb") as file:
+                if old:
+                    os.chmod(scratch, stat.S_IMODE(old.st_mode))
+                yield file
+            os.replace(scratch, target)
+        except BaseException:
+            with suppress(OSError):
+                os.remove(scratch)
+            raise
