@@ -1,6 +1,6 @@
 """Walks the automaton along every line of each grid, and lists the matches in order.
 
-A grid is copied into a frame of code 0, which no pattern holds, so that a direction is a constant
+A grid is copied into a frame of cells in the root state, so that a direction is a constant
 stride and edges need no branch. The automaton holds the patterns reversed and is walked against
 each direction, so the state at a cell lists the patterns that *start* there.
 """
@@ -75,11 +75,15 @@ def scan(
 
 @helper
 def frame_grid(work: Workspace, piece: Piece, start: int, rows: int, cols: int) -> None:
-    """Put cell (row, col) at `(row + 1) * pitch + col + 1`. Rows share the column between them."""
+    """Put cell (row, col) at `(row + 1) * pitch + col + 1`. Rows share the column between them.
+
+    The frame's own cells are in the root state. Their letters are read only to prefetch with.
+    """
     pitch = cols + 1
     last = (rows + 2) * pitch
     for row in range(rows + 1):
-        work.frame[u((row + 1) * pitch)] = 0
+        for direction in range(8):
+            work.moves[u(8 * (row + 1) * pitch + direction)] = 0
         for col in range(cols if row < rows else 0):
             point = piece.grids.cells[u(start + row * cols + col)]
             work.frame[u((row + 1) * pitch + col + 1)] = piece.codes[point]
@@ -89,27 +93,32 @@ def frame_grid(work: Workspace, piece: Piece, start: int, rows: int, cols: int) 
 
 @helper
 def walk(automaton: Automaton, work: Workspace, rows: int, cols: int) -> None:
-    """Fill `moves`. The lookups of one inner loop are independent, which hides their latency."""
+    """Fill `moves`, in waves that take all eight directions a step further.
+
+    The lookups of one wave are independent, and each fetches what the next wave will need. The
+    wider the wave, the more of the memory's latency is hidden.
+    """
     frame, moves, pitch = work.frame, work.moves, cols + 1
-    last = (rows + 2) * pitch
-    for cell in range(last - pitch - 1, pitch, -1):
-        letter, ahead, behind = frame[u(cell)], cell + pitch, cell - pitch
-        advance(automaton, moves, cell, 1, ahead + 1, letter, frame[u(behind - 1)])  # SE
-        advance(automaton, moves, cell, 2, ahead, letter, frame[u(behind)])  # S
-        advance(automaton, moves, cell, 3, ahead - 1, letter, frame[u(behind + 1)])  # SW
-    for cell in range(pitch + 1, last - pitch):
-        letter, ahead, behind = frame[u(cell)], cell - pitch, cell + pitch
-        advance(automaton, moves, cell, 5, ahead - 1, letter, frame[u(behind + 1)])  # NW
-        advance(automaton, moves, cell, 6, ahead, letter, frame[u(behind)])  # N
-        advance(automaton, moves, cell, 7, ahead + 1, letter, frame[u(behind - 1)])  # NE
-    for row in range(1, rows + 2):
-        moves[u(8 * row * pitch)] = moves[u(8 * row * pitch + 4)] = 0
-    for top in range(1, rows + 1, STRIP):
-        for col in range(1, pitch):
-            for row in range(top, min(top + STRIP, rows + 1)):
-                east, west = row * pitch + pitch - col, row * pitch + col
-                advance(automaton, moves, east, 0, east + 1, frame[u(east)], frame[u(east - 1)])
-                advance(automaton, moves, west, 4, west - 1, frame[u(west)], frame[u(west + 1)])
+    for top in range(0, rows, STRIP):
+        height = min(STRIP, rows - top)
+        for wave in range(height):
+            first = (rows - top - wave) * pitch + 1
+            for cell in range(first, first + cols):
+                letter, ahead, behind = frame[u(cell)], cell + pitch, cell - pitch
+                advance(automaton, moves, cell, 1, ahead + 1, letter, frame[u(behind - 1)])  # SE
+                advance(automaton, moves, cell, 2, ahead, letter, frame[u(behind)])  # S
+                advance(automaton, moves, cell, 3, ahead - 1, letter, frame[u(behind + 1)])  # SW
+            first = (top + wave + 1) * pitch + 1
+            for cell in range(first, first + cols):
+                letter, ahead, behind = frame[u(cell)], cell - pitch, cell + pitch
+                advance(automaton, moves, cell, 5, ahead - 1, letter, frame[u(behind + 1)])  # NW
+                advance(automaton, moves, cell, 6, ahead, letter, frame[u(behind)])  # N
+                advance(automaton, moves, cell, 7, ahead + 1, letter, frame[u(behind - 1)])  # NE
+            for col in range(wave * cols // height + 1, (wave + 1) * cols // height + 1):
+                for row in range(top + 1, top + height + 1):
+                    east, west = row * pitch + pitch - col, row * pitch + col
+                    advance(automaton, moves, east, 0, east + 1, frame[u(east)], frame[u(east - 1)])
+                    advance(automaton, moves, west, 4, west - 1, frame[u(west)], frame[u(west + 1)])
 
 
 @helper
