@@ -5,7 +5,7 @@ import zlib
 from contextlib import suppress
 
 # Enough for several versions and machines that share one home folder.
-MAX_FILES = 8
+MAX_FILES = 16
 _ENDING = ".kernels"
 
 

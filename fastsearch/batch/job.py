@@ -2,7 +2,7 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -27,6 +27,14 @@ class Job(ABC):
     """It is shared by threads, and pickled once for each worker of a cluster."""
 
     choice: Choice
+    dictionaries: Sequence["Dictionary"] = ()
+
+    def prepare(self, report: Report) -> Task:
+        """A task with no results, for a thread to do while the first files are being listed."""
+        with report.phase("prepare"):
+            for dictionary in self.dictionaries:
+                dictionary.search()
+        yield from ()
 
     @abstractmethod
     def work(self, group: Puzzles, report: Report) -> Task:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
-from itertools import starmap
+from itertools import chain, starmap
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,7 +12,7 @@ from ..read.plan import plan
 from ..read.walk import OwnFiles
 from ..threads import in_parallel
 from .job import ChunkWork, Job
-from .report import PHASES, Report
+from .report import PHASES, Report, reporting
 
 if TYPE_CHECKING:
     from ..write.parts import Parts
@@ -49,7 +49,8 @@ class Run:
 
             results = on_cluster(work, chunks, source.scheduler, source.threads, source.paths)
         else:
-            results = in_parallel(starmap(work.task, enumerate(chunks)), source.threads)
+            tasks = chain([reporting(job.prepare)], starmap(work.task, enumerate(chunks)))
+            results = in_parallel(tasks, source.threads)
         with closing(results):
             for result in results:
                 if isinstance(result, Log):

@@ -1,6 +1,7 @@
 """The command: arguments, messages and exit status. Only this package picks streams."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -28,6 +29,7 @@ def run() -> NoReturn:
     """The process from start to end."""
     # We do no linear algebra, and starting its threads is a third of numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # Imports and chunks make many objects, and hardly any cycles.
     for number in signal.SIGINT, signal.SIGTERM:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _interrupt)

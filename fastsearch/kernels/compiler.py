@@ -1,6 +1,6 @@
-"""The only module that imports numba: compiles the kernels, in memory or to an object file."""
+"""Compiles the kernels with numba, in memory or to an object file."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import count
 from typing import Any
@@ -8,48 +8,19 @@ from typing import Any
 import llvmlite.binding as llvm
 import numba
 import numpy as np
-from llvmlite import ir
-from numba.extending import lower_builtin, register_jitable, type_callable
+from numba.extending import register_jitable
 
-from . import automaton, parse, rows, scan, tally  # noqa: F401 (they declare the kernels)
-from .declare import HELPERS, KERNELS, dtype_of, is_tuple, parts, prefetch, rarely
+from . import automaton, fetch, intrinsics, parse, rows, scan, tally  # noqa: F401 (they register)
+from .declare import HELPERS, KERNELS, dtype_of, is_tuple, parts
 
 # Without reference counts or checked division, the code needs nothing of numba's runtime.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 # What object code may still call, all of it from the C library.
-_EXTERNAL = ("llvm.", "memcpy", "memmove", "memset")
+_EXTERNAL = ("memcpy", "memmove", "memset", "open", "read", "close")
 
 
 class NotStandalone(Exception):
     """This version of numba made code that cannot run without it."""
-
-
-@type_callable(prefetch)
-def _type_prefetch(_: Any) -> Any:
-    return lambda array, index: numba.void
-
-
-@lower_builtin(prefetch, numba.types.Array, numba.types.Integer)
-def _lower_prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-    pointer, int32 = ir.IntType(8).as_pointer(), ir.IntType(32)
-    address = builder.bitcast(builder.gep(data, [arguments[1]]), pointer)
-    kind = ir.FunctionType(ir.VoidType(), [pointer, int32, int32, int32])
-    hint = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
-    builder.call(hint, [address, int32(0), int32(3), int32(1)])  # to read, kept near, as data
-    return context.get_dummy_value()
-
-
-@type_callable(rarely)
-def _type_rarely(_: Any) -> Any:
-    return lambda condition: numba.boolean
-
-
-@lower_builtin(rarely, numba.boolean)
-def _lower_rarely(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    bit = ir.IntType(1)
-    hint = builder.module.declare_intrinsic("llvm.expect", [bit], ir.FunctionType(bit, [bit, bit]))
-    return builder.call(hint, [arguments[0], bit(0)])
 
 
 @cache
@@ -67,14 +38,14 @@ def jitted(function: Callable[..., int]) -> Callable[..., int]:
     return numba.njit(nogil=True, **_OPTIONS)(function)
 
 
-def object_code(machine: Any) -> bytes:
-    """Every kernel as a C function `int64 fastsearch_NAME(void **pointers, int64 *sizes)`."""
+def object_code(machine: Any, names: Sequence[str]) -> bytes:
+    """These kernels, each as a C function `int64 fastsearch_NAME(void **pointers, int64 *sizes)`."""
     _register()
     signature = numba.int64(
         numba.types.CPointer(numba.types.voidptr), numba.types.CPointer(numba.int64)
     )
     module = None
-    for function in KERNELS:
+    for function in (function for function in KERNELS if function.__name__ in names):
         entry = numba.cfunc(signature)(_unpacker(function))
         part = llvm.parse_assembly(entry.inspect_llvm())
         for symbol in (*part.functions, *part.global_variables):
@@ -93,7 +64,9 @@ def object_code(machine: Any) -> bytes:
     passes.add_global_dead_code_eliminate_pass()
     passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
     for symbol in (*module.functions, *module.global_variables):
-        if symbol.is_declaration and not symbol.name.startswith(_EXTERNAL):
+        if symbol.is_declaration and not (
+            symbol.name.startswith("llvm.") or symbol.name in _EXTERNAL
+        ):
             raise NotStandalone(symbol.name)
     return bytes(machine.emit_object(module))
 

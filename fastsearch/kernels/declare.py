@@ -1,5 +1,6 @@
 """Marks functions for the compiler, without importing numba."""
 
+import os
 from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar, get_args
@@ -35,6 +36,28 @@ def rarely(condition: Any) -> bool:
     return bool(condition)
 
 
+def open_file(paths: Any, start: int) -> int:
+    """POSIX `open`, to read, of the path that runs from `start` to a zero. It gives -1 on failure."""
+    try:
+        return os.open(paths[start:].tobytes().partition(b"\0")[0], os.O_RDONLY)
+    except OSError:
+        return -1
+
+
+def read_into(descriptor: int, data: Any, at: int, size: int) -> int:
+    """POSIX `read`."""
+    try:
+        return os.readv(descriptor, [data[at : at + size]])
+    except (OSError, AttributeError):
+        return -1
+
+
+def close_file(descriptor: int) -> int:
+    os.close(descriptor)
+    return 0
+
+
+@cache
 def parts(declared: Any) -> dict[str, Any]:
     """The annotations of a kernel's parameters, or of a named tuple's fields."""
     return {name: kind for name, kind in declared.__annotations__.items() if name != "return"}

@@ -1,6 +1,5 @@
 """The fast reader: many clean text files in one call of a kernel."""
 
-from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -8,17 +7,17 @@ import numpy as np
 from ..alphabet.letters import PLAIN
 from ..errors import MAX_CELLS
 from ..kernels import native
-from ..kernels.parse import PADDING, new_parsed, parse
+from ..kernels.parse import new_parsed, parse
 from ..model.arrays import U8, bounds_of
 from ..model.puzzles import Banks, Grids, Puzzles
 from ..model.texts import Texts
+from .contents import Contents
 
 
-def read_clean(contents: Sequence[bytes], paths: Sequence[str]) -> Puzzles:
+def read_clean(contents: Contents) -> Puzzles:
     """A puzzle for each file. One with no rows was declined, and is for the general reader."""
-    data = np.frombuffer(b"\n".join([*contents, PADDING]), np.uint8)
-    bounds = bounds_of([len(content) + 1 for content in contents])
-    parsed = new_parsed(len(data), len(contents))
+    paths, data, bounds = contents
+    parsed = new_parsed(len(data), len(paths))
     size = native.call(parse, data, bounds, _is_letter(), parsed)
     cells = parsed.rows * parsed.cols
     if cells.max() > MAX_CELLS:  # The general reader refuses it, and says why.

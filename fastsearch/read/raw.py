@@ -13,7 +13,6 @@ from ..errors import MAX_BYTES, MAX_CELLS, InputError
 GZIP = b"\x1f\x8b"
 _BLOCK = 1 << 16
 _IN_MEMORY = 1 << 26
-_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 @contextmanager
@@ -64,18 +63,10 @@ def read_file(path: str) -> bytes:
 
 
 def read_plain(path: str) -> bytes:
-    """All of a regular file as it is stored, in the fewest system calls."""
-    descriptor = os.open(path, _FLAGS)
-    try:
-        data = os.read(descriptor, _BLOCK)
-        if not (more := os.read(descriptor, _BLOCK)):
-            return data
-        _check_size(os.fstat(descriptor).st_size)
-        with open(descriptor, "rb", buffering=0, closefd=False) as file:
-            file.seek(-len(data) - len(more), os.SEEK_CUR)
-            return file.readall()
-    finally:
-        os.close(descriptor)
+    """All of a regular file, as it is stored."""
+    with open(path, "rb", buffering=0) as file:
+        _check_size(os.fstat(file.fileno()).st_size)
+        return file.readall()
 
 
 def unpacked(data: bytes) -> bytes:

@@ -74,6 +74,7 @@ class Walk:
     def _contents(self, folder: str, relative: str) -> list[str | Listing]:
         names: list[str] = []
         folders, sidecars = set(), set()
+        own, usual = self._own, self._glob is None
         with os.scandir(folder) as entries:
             for entry in entries:
                 name = entry.name
@@ -85,7 +86,13 @@ class Walk:
                 elif name.endswith(SIDECAR):
                     self._own.protect(entry.path)
                     sidecars.add(name)
-                elif self._takes(entry, relative):
+                elif (
+                    usual
+                    and name.endswith(".txt")  # The common case, which has to be quick.
+                    and entry.is_file(follow_symlinks=False)
+                    and name not in own.names
+                    and entry.inode() not in own.inodes
+                ) or self._takes(entry, relative):
                     names.append(name)
         names = natural_order(names)
         if not folders:

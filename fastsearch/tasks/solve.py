@@ -35,6 +35,7 @@ class Solve(Job):
     ) -> None:
         self.choice, self._rules, self._form = choice, rules, form
         self._shared = None if words is None else Dictionary(words, rules, choice)
+        self.dictionaries = [self._shared] if self._shared else []
         self._english: Dictionary | None = None
         self._doubt_phrases = doubt_phrases
 

@@ -31,7 +31,7 @@ class Sweep(Job):
         self, lists: Mapping[str, Texts], rules: Rules, choice: Choice, by: str, top: int | None
     ) -> None:
         self.choice, self._lists = choice, lists
-        self._dictionaries = [Dictionary(words, rules, choice) for words in lists.values()]
+        self.dictionaries = [Dictionary(words, rules, choice) for words in lists.values()]
         self._by_word, self._top = one_of("by", by, SCHEMAS) == "word", top
         self.schema = SCHEMAS[by]
         # If it streams, the results are its rows as they stand, and may be encoded where made.
@@ -40,7 +40,7 @@ class Sweep(Job):
 
     def work(self, group: Puzzles, report: Report) -> Task:
         tallies = []
-        for dictionary in self._dictionaries:
+        for dictionary in self.dictionaries:
             with report.phase("prepare"):
                 search = dictionary.search()
                 batches = search.batches(group)

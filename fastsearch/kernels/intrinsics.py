@@ -1,0 +1,71 @@
+"""Teaches numba the functions of `declare` that have no compiled form in Python."""
+
+import os
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.core.cgutils import get_or_insert_function
+from numba.extending import lower_builtin, type_callable
+
+from .declare import close_file, open_file, prefetch, rarely, read_into
+
+_ARRAY, _INTEGER = numba.types.Array, numba.types.Integer
+_BIT, _INT, _LONG = ir.IntType(1), ir.IntType(32), ir.IntType(64)
+_POINTER = ir.IntType(8).as_pointer()
+
+type_callable(prefetch)(lambda _: lambda array, index: numba.void)
+type_callable(rarely)(lambda _: lambda condition: numba.boolean)
+type_callable(open_file)(lambda _: lambda paths, start: numba.int64)
+type_callable(read_into)(lambda _: lambda descriptor, data, at, size: numba.int64)
+type_callable(close_file)(lambda _: lambda descriptor: numba.int64)
+
+
+@lower_builtin(prefetch, _ARRAY, _INTEGER)
+def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    address = _address(context, builder, signature.args[0], *arguments)
+    kind = ir.FunctionType(ir.VoidType(), [_POINTER, _INT, _INT, _INT])
+    hint = builder.module.declare_intrinsic("llvm.prefetch", [_POINTER], kind)
+    builder.call(hint, [address, _INT(0), _INT(3), _INT(1)])  # to read, kept near, as data
+    return context.get_dummy_value()
+
+
+@lower_builtin(rarely, numba.boolean)
+def _rarely(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    kind = ir.FunctionType(_BIT, [_BIT, _BIT])
+    hint = builder.module.declare_intrinsic("llvm.expect", [_BIT], kind)
+    return builder.call(hint, [arguments[0], _BIT(0)])
+
+
+@lower_builtin(open_file, _ARRAY, numba.int64)
+def _open_file(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    path = _address(context, builder, signature.args[0], *arguments)
+    flags = _INT(os.O_RDONLY | getattr(os, "O_CLOEXEC", 0))
+    return _posix(builder, "open", _INT, [path, flags], variadic=True)
+
+
+@lower_builtin(read_into, numba.int64, _ARRAY, numba.int64, numba.int64)
+def _read_into(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    descriptor, data, at, size = arguments
+    address = _address(context, builder, signature.args[1], data, at)
+    return _posix(builder, "read", _LONG, [builder.trunc(descriptor, _INT), address, size])
+
+
+@lower_builtin(close_file, numba.int64)
+def _close_file(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return _posix(builder, "close", _INT, [builder.trunc(arguments[0], _INT)])
+
+
+def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
+    data = context.make_array(kind)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [index]), _POINTER)
+
+
+def _posix(builder: Any, name: str, result: Any, values: list[Any], variadic: bool = False) -> Any:
+    """A call into the C library. On other systems it fails, and Python reads the file instead."""
+    if os.name != "posix":
+        return _LONG(-1)
+    kind = ir.FunctionType(result, [value.type for value in values], variadic)
+    return builder.sext(
+        builder.call(get_or_insert_function(builder.module, kind, name), values), _LONG
+    )
