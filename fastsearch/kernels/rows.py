@@ -7,13 +7,14 @@ import numpy as np
 from ..model.arrays import I64, U8
 from ..model.directions import STEPS
 from ..model.patterns import Columns
-from .declare import helper, kernel, u
+from .declare import helper, kernel, prefetch, u
 
 # Text is copied eight bytes at a time, so buffers read and written end with this much slack.
 SLACK = 8
 # The fragments of `marks`: one for each direction, then these.
 AFTER_ROW, AFTER_END_ROW, LINE_END = 8, 9, 10
 ZERO = ord("0")
+AHEAD = 16
 
 
 class Fragments(NamedTuple):
@@ -32,8 +33,11 @@ def format_rows(
     matches: Columns, names: Fragments, words: Fragments, marks: Fragments, origin: int, out: U8
 ) -> int:
     """Write a row for each match, and return the bytes used. `out` has `row_room` for each."""
-    at = 0
-    for i in range(len(matches.word)):
+    at, count = 0, len(matches.word)
+    for i in range(count):
+        if i + 2 * AHEAD < count:  # The words of a large list lie all over memory.
+            prefetch(words.bounds, matches.word[u(i + 2 * AHEAD)])
+            prefetch(words.data, words.bounds[u(matches.word[u(i + AHEAD)])])
         row, col, direction = matches.row[i] + origin, matches.col[i] + origin, matches.direction[i]
         down, across = STEPS[direction & 7]
         last = matches.length[i] - 1
