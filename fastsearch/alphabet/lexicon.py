@@ -1,5 +1,6 @@
 """A word list made ready for matching: folded, coded and cleared of repeats."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -19,6 +20,7 @@ from .repeats import first_entries
 # A cell such as ß or ﬁ folds to several letters: these are their codes.
 Ligature = tuple[int, ...]
 _MAX_SPELLINGS = 4096
+_SAMPLE = 1000
 
 
 class Lexicon:
@@ -118,21 +120,25 @@ class Lexicon:
 
 
 def _encode(text: str) -> tuple[U32, dict[str, int]]:
-    """Number the letters of a text from 1, and its line feeds 0."""
-    clusters = Clusters()
-    if text.isascii():
-        data = text.encode()
-        present = [point for point in range(128) if point != 10 and point in data]
-        table = bytearray(256)
-        for code, point in enumerate(present, 1):
-            table[point] = code
-        letters = np.frombuffer(data.translate(table), np.uint8).astype(np.uint32)
-    else:
+    """Number the letters of a text from 1, and its line feeds 0.
+
+    Common letters come first, so that most of a state's lookups fall in one line of the cache.
+    """
+    clusters, data = Clusters(), text.encode() if text.isascii() else None
+    if data is None:
         points = clusters.points(letters_of(text))
-        present = [point for point in distinct(points) if point != 10]
-        codes = np.zeros(max(10, *present[-1:]) + 1, np.uint32)
-        codes[present] = np.arange(1, len(present) + 1)
+        present = distinct(points)
+    else:  # Bytes have quicker ways to do the same.
+        points = np.frombuffer(data, np.uint8)
+        present = [point for point in range(128) if point in data]
+    counts = Counter(points[:: len(points) // _SAMPLE + 1].tolist())
+    present = sorted(set(present) - {ord("\n")}, key=lambda point: (-counts[point], point))
+    codes = np.zeros(max([255, *present]) + 1, np.uint32)
+    codes[present] = np.arange(1, len(present) + 1)
+    if data is None:
         letters = codes[points]
+    else:
+        letters = np.frombuffer(data.translate(bytes(codes.tolist())), np.uint8).astype(np.uint32)
     return letters, {letter_at(p, clusters.letters): code for code, p in enumerate(present, 1)}
 
 

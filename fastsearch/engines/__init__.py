@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import Protocol
 
 from ..errors import one_of
-from ..model.patterns import Columns, Patterns, Piece
+from ..model.patterns import Columns, Patterns, Piece, Room
 
 _MODULES = {"numba": "compiled", "pyahocorasick": "library", "naive": "naive"}
 ENGINES = ("auto", *_MODULES)
@@ -19,7 +19,7 @@ BATCH = 1 << 16
 class Engine(Protocol):
     """Made from patterns, and then safe to share between threads."""
 
-    def scan(self, piece: Piece) -> Iterator[Columns]:
+    def scan(self, piece: Piece, room: Room) -> Iterator[Columns]:
         """The matches in order, a batch at a time."""
 
 

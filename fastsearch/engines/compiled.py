@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..kernels import native
 from ..kernels.automaton import build, new_automaton
 from ..kernels.scan import finished, new_workspace, scan
-from ..model.patterns import Columns, Patterns, Piece
+from ..model.patterns import Columns, Patterns, Piece, Room
 from . import BATCH
 
 
@@ -17,14 +17,14 @@ class Engine:
             self._shared = new_automaton(patterns)
             native.call(build, *self._shared, patterns, 0, len(patterns.word))
 
-    def scan(self, piece: Piece) -> Iterator[Columns]:
+    def scan(self, piece: Piece, room: Room) -> Iterator[Columns]:
         # With banks the kernel builds as it goes, so each scan needs an automaton of its own.
         automaton, sorting = self._shared or new_automaton(self._patterns)
-        work, room = new_workspace(piece.grids), min(BATCH, 2 * len(piece.grids.cells) + 1)
+        work, most = new_workspace(piece.grids), min(BATCH, 2 * len(piece.grids.cells) + 1)
         while not finished(work, piece.grids):
-            out = Columns.empty(room)
+            out = room(most)
             size = native.call(scan, automaton, sorting, self._patterns, piece, work, out)
             if size:
                 yield out.take(slice(size))
-            if not size or room < BATCH:  # With none, one cell had more matches than room.
-                room *= 2
+            if not size or most < BATCH:  # With none, one cell had more matches than would fit.
+                most *= 2

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..model.arrays import I64, U32, bounds_of, ranges
 from ..model.directions import STEPS
-from ..model.patterns import Columns, Patterns, Piece
+from ..model.patterns import Columns, Patterns, Piece, Room
 from . import BATCH
 
 # From a text to pairs, laid end to end: where a key's last letter is, and the key's index.
@@ -28,7 +28,7 @@ class LineEngine(ABC):
     def finder(self, keys: list[str]) -> Finder:
         """Get ready to find every occurrence of these distinct keys. There is at least one."""
 
-    def scan(self, piece: Piece) -> Iterator[Columns]:
+    def scan(self, piece: Piece, room: Room) -> Iterator[Columns]:
         grids, banks = piece.grids, self._patterns.banks
         codes = piece.codes[grids.cells]
         hits: list[I64] = []

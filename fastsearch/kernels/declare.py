@@ -36,6 +36,17 @@ def rarely(condition: Any) -> bool:
     return bool(condition)
 
 
+def append_odd(values: Any, start: int, out: Any, size: int) -> int:
+    """Append to `out[:size]` the indexes of the odd ones of eight values. Returns the new size.
+
+    Compiled, it is a few vector instructions with no branch, and always writes eight entries.
+    """
+    for index in range(start, start + 8):
+        out[size] = index
+        size += int(values[index] & 1)
+    return size
+
+
 def open_file(paths: Any, start: int) -> int:
     """POSIX `open`, to read, of the path that runs from `start` to a zero. It gives -1 on failure."""
     try:

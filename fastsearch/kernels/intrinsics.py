@@ -5,10 +5,10 @@ from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.core.cgutils import get_or_insert_function
+from numba.core.cgutils import get_or_insert_function, global_constant
 from numba.extending import lower_builtin, type_callable
 
-from .declare import close_file, open_file, prefetch, rarely, read_into
+from .declare import append_odd, close_file, open_file, prefetch, rarely, read_into
 
 _ARRAY, _INTEGER = numba.types.Array, numba.types.Integer
 _BIT, _INT, _LONG = ir.IntType(1), ir.IntType(32), ir.IntType(64)
@@ -16,6 +16,7 @@ _POINTER = ir.IntType(8).as_pointer()
 
 type_callable(prefetch)(lambda _: lambda array, index: numba.void)
 type_callable(rarely)(lambda _: lambda condition: numba.boolean)
+type_callable(append_odd)(lambda _: lambda values, start, out, size: numba.int64)
 type_callable(open_file)(lambda _: lambda paths, start: numba.int64)
 type_callable(read_into)(lambda _: lambda descriptor, data, at, size: numba.int64)
 type_callable(close_file)(lambda _: lambda descriptor: numba.int64)
@@ -35,6 +36,27 @@ def _rarely(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind = ir.FunctionType(_BIT, [_BIT, _BIT])
     hint = builder.module.declare_intrinsic("llvm.expect", [_BIT], kind)
     return builder.call(hint, [arguments[0], _BIT(0)])
+
+
+@lower_builtin(append_odd, _ARRAY, numba.int64, _ARRAY, numba.int64)
+def _append_odd(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """The values' low bits make a byte, which picks the places of its set bits from a table."""
+    values, start, out, size = arguments
+    byte, eight = ir.IntType(8), ir.VectorType(_INT, 8)
+    places = [sorted(range(8), key=lambda bit: ~bits >> bit & 1) for bits in range(256)]
+    rows = ir.Constant.literal_array([ir.VectorType(byte, 8)(row) for row in places])
+    table = global_constant(builder, builder.module.get_unique_name("places"), rows)
+
+    def vector_at(kind: Any, array: Any, index: Any) -> Any:
+        return builder.bitcast(_address(context, builder, kind, array, index), eight.as_pointer())
+
+    loaded = builder.load(vector_at(signature.args[0], values, start), align=4)
+    bits = builder.zext(builder.bitcast(builder.trunc(loaded, ir.VectorType(_BIT, 8)), byte), _LONG)
+    found = builder.zext(builder.load(builder.gep(table, [_INT(0), bits])), eight)
+    first = builder.insert_element(eight(ir.Undefined), builder.trunc(start, _INT), _INT(0))
+    indexes = builder.add(found, builder.shuffle_vector(first, first, eight([0] * 8)))
+    builder.store(indexes, vector_at(signature.args[2], out, size), align=4)
+    return builder.add(size, builder.ctpop(bits))
 
 
 @lower_builtin(open_file, _ARRAY, numba.int64)

@@ -13,7 +13,7 @@ from ..model.arrays import I64, U32
 from ..model.patterns import Columns, Patterns, Piece
 from ..model.puzzles import Grids
 from .automaton import DIRECTIONS, LENGTH, NEXT, NONE, WORD, Automaton, Sorting, build, step
-from .declare import helper, kernel, prefetch, u
+from .declare import append_odd, helper, kernel, prefetch, u
 
 # What a scan keeps in `Workspace.cursor` between calls.
 GRID, HIT, HITS = range(3)
@@ -140,9 +140,8 @@ def gather_hits(
     first = first_cell + first_cell // cols + cols + 2
     last = stop_cell - 1 + (stop_cell - 1) // cols + cols + 2
     count = 0
-    for i in range(8 * first, 8 * last + 8):
-        work.hits[u(count)] = i  # Always stored and only sometimes kept: no branch to mispredict.
-        count += work.moves[u(i)] & 1
+    for cell in range(first, last + 1):
+        count = append_odd(work.moves, 8 * cell, work.hits, count)
     for hit in range(count):
         i = work.hits[u(hit)]
         work.moves[i] = automaton.table[u(work.moves[i] - 1)]

@@ -1,6 +1,6 @@
 """What an engine is given, and what it gives back."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,19 +47,8 @@ class Columns(NamedTuple):
         return cls._make(np.empty(size, dtype) for dtype in types)
 
     @classmethod
-    def join(cls, batches: Iterable["Columns"], guess: int = 0) -> "Columns":
-        """Concatenate as the batches come, so that their memory is used again while it is warm."""
-        whole, size = cls.empty(guess), 0
-        for batch in batches:
-            stop = size + batch.size
-            if stop > whole.size:
-                filled, whole = whole.take(slice(size)), cls.empty(2 * stop)
-                whole._put(0, filled)
-            whole._put(size, batch)
-            size = stop
-        if 4 * size < whole.size:
-            return cls._make(column[:size].copy() for column in whole)
-        return whole.take(slice(size))
+    def join(cls, batches: Iterable["Columns"]) -> "Columns":
+        return Store().filled(batches)
 
     @property
     def size(self) -> int:
@@ -72,6 +61,34 @@ class Columns(NamedTuple):
     def take(self, index: Any) -> "Columns":
         return Columns._make(column[index] for column in self)
 
-    def _put(self, at: int, batch: "Columns") -> None:
-        for column, values in zip(self.arrays, batch.arrays, strict=True):
-            column[at : at + batch.size] = values
+
+# Gives an engine empty columns of a size to write a batch to.
+Room = Callable[[int], Columns]
+
+
+class Store:
+    """Batches laid end to end as they come. One that was written to `room` needs no copying."""
+
+    def __init__(self, guess: int = 0) -> None:
+        self._whole, self._size = Columns.empty(guess), 0
+
+    def room(self, size: int) -> Columns:
+        stop = self._size + size
+        if stop > self._whole.size:
+            filled, self._whole = self._whole.take(slice(self._size)), Columns.empty(2 * stop)
+            _copy(filled, self._whole.take(slice(self._size)))
+        return self._whole.take(slice(self._size, stop))
+
+    def filled(self, batches: Iterable[Columns]) -> Columns:
+        for batch in batches:
+            _copy(batch, self.room(batch.size))
+            self._size += batch.size
+        used = self._whole.take(slice(self._size))
+        if 4 * used.size < self._whole.size:
+            return Columns._make(column.copy() for column in used.arrays)
+        return used
+
+
+def _copy(source: Columns, target: Columns) -> None:
+    for values, column in zip(source.arrays, target.arrays, strict=True):
+        column[:] = values  # numpy sees if they are the same memory.

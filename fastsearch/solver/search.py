@@ -7,7 +7,7 @@ from itertools import chain
 from ..alphabet.lexicon import Lexicon, Ligature
 from ..engines import Choice, Engine, new_engine
 from ..model.arrays import I64
-from ..model.patterns import Columns
+from ..model.patterns import Columns, Piece, Room
 from ..model.puzzles import Puzzles
 from ..model.rules import Rules
 from ..model.texts import Texts
@@ -33,11 +33,11 @@ class Search:
         """For each puzzle's own words."""
         return cls(group.banks.words, rules, choice, group.banks.bounds)
 
-    def scans(self, group: Puzzles) -> list[Iterator[Columns]]:
+    def scans(self, group: Puzzles, room: Room = Columns.empty) -> list[Iterator[Columns]]:
         """Independent scans of a group, whose matches laid end to end are in order."""
         codes, ligatures = self.lexicon.codes(group)
         self.choice.count(len(group.grids.cells), len(self.lexicon.patterns.letters))
-        return pieces.scans(self.engine(ligatures), group.grids, codes, self._longest)
+        return pieces.scans(self.engine(ligatures), Piece(group.grids, codes), self._longest, room)
 
     def batches(self, group: Puzzles) -> Iterator[Columns]:
         return chain.from_iterable(self.scans(group))

@@ -13,7 +13,7 @@ from ..engines import Choice
 from ..errors import InputError
 from ..model.arrays import I64
 from ..model.matches import Matches
-from ..model.patterns import Columns
+from ..model.patterns import Columns, Room, Store
 from ..model.puzzles import Draft, Puzzle, Puzzles
 from ..model.rules import Rules
 from ..model.texts import Texts
@@ -64,8 +64,8 @@ class Solver:
         """Every match in an iterable of grids, or in an array shaped (puzzles, rows, columns)."""
         names: list[str] = []
         # Room that is never written to costs nothing, and growing would mean copying.
-        guess = min(2 * grids.size, 1 << 24) if isinstance(grids, np.ndarray) else 0
-        columns = Columns.join(self._batches(_groups(grids, names)), guess)
+        store = Store(min(2 * grids.size, 1 << 24) if isinstance(grids, np.ndarray) else 0)
+        columns = store.filled(self._batches(_groups(grids, names), store.room))
         named = [name or str(index) for index, name in enumerate(names)] if any(names) else None
         return Matches(columns, named, self._words)
 
@@ -76,17 +76,18 @@ class Solver:
             np.add.at(counts, batch.word, 1)
         return counts[self._search.lexicon.first]
 
-    def _batches(self, groups: Iterable[Puzzles]) -> Iterator[Columns]:
+    def _batches(self, groups: Iterable[Puzzles], room: Room = Columns.empty) -> Iterator[Columns]:
+        """`room` is used only if the batches are made one after another."""
         groups = iter(groups)
         head = list(islice(groups, 2))
-        tasks = self._tasks(chain(head, groups))
-        small = sum(len(group.grids.cells) for group in head) < GROUP_CELLS
-        return in_turn(tasks) if small or self._threads == 1 else in_parallel(tasks, self._threads)
+        if self._threads == 1 or sum(len(group.grids.cells) for group in head) < GROUP_CELLS:
+            return in_turn(self._tasks(chain(head, groups), room))
+        return in_parallel(self._tasks(chain(head, groups), Columns.empty), self._threads)
 
-    def _tasks(self, groups: Iterable[Puzzles]) -> Iterator[Task]:
+    def _tasks(self, groups: Iterable[Puzzles], room: Room) -> Iterator[Task]:
         first = 0
         for group in groups:
-            yield spread([_numbered(scan, first) for scan in self._search.scans(group)])
+            yield spread([_numbered(scan, first) for scan in self._search.scans(group, room)])
             first += len(group)
 
     def __repr__(self) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 from ...engines import new_engine
 from ...model.arrays import I64, U32
 from ...model.directions import COL_STEPS, ROW_STEPS
-from ...model.patterns import Columns, Patterns
+from ...model.patterns import Columns, Patterns, Piece
 from ...model.puzzles import Grids, Puzzles, is_hole
 from ...solver.pieces import scans
 from ...solver.search import Search
@@ -48,7 +48,7 @@ def find_misprints(
     found = [np.empty((7, 0), np.int64)]
     if len(word):
         engine = new_engine(search.choice.name, halves)
-        for batch in chain.from_iterable(scans(engine, grids, codes, int(length.max()))):
+        for batch in chain.from_iterable(scans(engine, Piece(grids, codes), int(length.max()))):
             found.append(_complete(batch, halves, grids, codes))
     table = np.concatenate(found, axis=1)
     order = np.lexsort(table[3::-1])  # by word, row, column and direction
