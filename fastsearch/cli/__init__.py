@@ -3,7 +3,6 @@
 import argparse
 import gc
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,6 +11,7 @@ from time import perf_counter
 from typing import NoReturn
 
 from .. import __version__
+from .signals import handle_signals
 
 # Before numpy is imported, so that timings cover it.
 STARTED = perf_counter()
@@ -30,10 +30,8 @@ def run() -> NoReturn:
     # We do no linear algebra, and starting its threads is a third of numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # Imports and chunks make many objects, and hardly any cycles.
-    for number in signal.SIGINT, signal.SIGTERM:
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, _interrupt)
     try:
+        handle_signals()
         status = main(sys.argv[1:])
     except KeyboardInterrupt:
         status = INTERRUPTED
@@ -77,9 +75,3 @@ def main(arguments: Sequence[str]) -> int:
     with Console(options.quiet) as console:
         command.main(options, console)
     return console.status
-
-
-def _interrupt(*_: object) -> None:
-    for number in signal.SIGINT, signal.SIGTERM:
-        signal.signal(number, signal.SIG_IGN)  # A second one must not cut the tidying short.
-    raise KeyboardInterrupt

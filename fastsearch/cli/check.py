@@ -73,5 +73,5 @@ def _report(session: Session, origin: int, texts: Iterable[str]) -> Iterator[str
 
 def _totals(session: Session, origin: int) -> str:
     total = session.run.total
-    more = f", {total.faulty:,} of them to mend; places are (row, column) from {origin}"
+    more = f"; {counted(total.faulty, 'puzzle')} to mend; places are (row, column) from {origin}"
     return session.totals(counted(total.faults, "fault"), more * bool(total.faults))

@@ -1,6 +1,7 @@
 """Calls kernels as machine code, with the GIL released."""
 
 import ctypes
+import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
@@ -27,6 +28,8 @@ def call(
     kernel: Callable[Arguments, int], *arguments: Arguments.args, **_: Arguments.kwargs
 ) -> int:
     code = load()
+    if code is None and os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
+        return kernel(*map(_viewed, arguments))  # type: ignore[call-arg, arg-type]
     if code is None:
         from .compiler import jitted
 
@@ -58,6 +61,13 @@ def _slots(declared: Any) -> list[tuple[str, Any]]:
             _slots(kind) if is_tuple(kind) else [(name, None if kind is int else dtype_of(kind))]
         )
     return slots
+
+
+def _viewed(value: Any) -> Any:
+    """For a kernel run as Python. A memoryview gives ints, which unlike numpy's never wrap."""
+    if isinstance(value, tuple):
+        return type(value)(*map(_viewed, value))
+    return value if isinstance(value, int) else memoryview(value)
 
 
 def _flat(values: Iterable[Any]) -> Iterator[Any]:

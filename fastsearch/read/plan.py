@@ -70,8 +70,8 @@ def plan(paths: Sequence[str], reading: Reading, own: OwnFiles) -> Iterator[Chun
         yield batch
     if walk.others:
         log = Log()
-        rule = "--glob does not name" if reading.glob else "are not puzzle files by their endings"
-        log.note("others", f"passed over {counted(walk.others, 'file')} that {rule}, such as "
+        rule = "not named by --glob" if reading.glob else "with no puzzle ending"
+        log.note("others", f"passed over {counted(walk.others, 'file')} {rule}, such as "
                  f"{walk.first_other}; --glob PATTERN chooses the files")  # fmt: skip
         yield log
 

@@ -61,7 +61,9 @@ def _without_count_line(lines: list[str], ending: str) -> list[str]:
     if len(lines) < 2 or not lines[0].isdecimal():
         return lines
     exact = lines[0] == str(len(lines) - 1) and not all(map(str.isdecimal, lines[1:]))
-    if not (exact or ending == ".dic" or any("/" in line for line in lines)):
+    flagged = sum("/" in line for line in lines)
+    near = len(lines[0]) < 10 and 0.5 <= int(lines[0]) / len(lines) <= 2
+    if not (exact or ending == ".dic" or (flagged and near) or 2 * flagged >= len(lines)):
         return lines
     return [re.split(r"/|\t| \w\w:", line, maxsplit=1)[0] for line in lines[1:]]
 

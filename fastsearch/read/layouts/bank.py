@@ -42,7 +42,7 @@ def with_words_below(page: Page, grid: Draft, rows: list[Line], start: int) -> D
         (at for at, line in enumerate(lines) if _KEY_LABEL.match(line.text[:99])), len(lines)
     )
     _refuse_more_rows(grid, rows, lines[:stop])
-    if not any(row.parted for row in rows):
+    if len(rows) > 1 and not any(row.parted for row in rows):
         _doubt_words(page, grid, lines[:stop])
     return grid._replace(
         words=words_of(page, grid, lines[:stop]), key=_key(page, grid, lines[stop:])

@@ -16,7 +16,7 @@ from ...model.rules import Rules
 from ...model.texts import Texts
 
 # The share of the cells that words drawn from a long list aim to fill.
-_DENSITY = 0.7
+_DENSITY = 0.6
 _DRAWS = 200
 
 

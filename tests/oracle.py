@@ -1,0 +1,95 @@
+"""Brute force, straight from the rules. It imports nothing from the product."""
+
+import unicodedata
+
+STEPS = {
+    "E": (0, 1), "SE": (1, 1), "S": (1, 0), "SW": (1, -1),
+    "W": (0, -1), "NW": (-1, -1), "N": (-1, 0), "NE": (-1, 1),
+}  # fmt: skip
+ALL = tuple(STEPS)
+HOLES = ("", ".", "#", "_", " ")
+
+
+def fold(text, exact=False):
+    text = unicodedata.normalize("NFC", text)
+    if exact:
+        return text
+    text = "".join(letter for letter in text if letter not in " -'’.")
+    return text.replace("İ", "i").replace("ı", "i").casefold()
+
+
+def distinct(words, exact=False):
+    first = {}
+    for word in words:
+        first.setdefault(word if exact else word.lower(), word)
+    return [word for word in first.values() if fold(word, exact)]
+
+
+def line(grid, row, col, direction):
+    """The cells from here to an edge or a hole."""
+    down, across = STEPS[direction]
+    while 0 <= row < len(grid) and 0 <= col < len(grid[0]) and grid[row][col] not in HOLES:
+        yield row, col
+        row, col = row + down, col + across
+
+
+def occurrences(grid, words, directions=ALL, twice=False, exact=False, min_length=1):
+    """(word, direction, cells) in the order of output. Earlier `directions` win a palindrome."""
+    by_key = {}
+    for word in distinct(words, exact):
+        if len(fold(word, exact)) >= min_length:
+            by_key.setdefault(fold(word, exact), []).append(word)
+    found, seen = [], set()
+    for direction in directions:
+        for row in range(len(grid)):
+            for col in range(len(grid[0])):
+                text, cells = "", []
+                for r, c in line(grid, row, col, direction):
+                    text, cells = text + fold(grid[r][c], exact), [*cells, (r, c)]
+                    for word in by_key.get(text, ()):
+                        if (word, frozenset(cells)) not in seen or (twice and len(cells) > 1):
+                            seen.add((word, frozenset(cells)))
+                            found.append((word, direction, cells))
+    return sorted(found, key=lambda match: (match[2][0], ALL.index(match[1]), len(match[2])))
+
+
+def matches(grid, words, **rules):
+    """(word, row, col, direction, end_row, end_col)."""
+    return [(w, *cells[0], d, *cells[-1]) for w, d, cells in occurrences(grid, words, **rules)]
+
+
+def faults(grid, words, block=(), allowed=ALL):
+    """(fault, word, row, col, direction), in no particular order. For plain letters only."""
+    listed = occurrences(grid, words, [*allowed, *(d for d in ALL if d not in allowed)])
+    rows = []
+    for word in distinct(words):
+        every = [match for match in listed if match[0] == word]
+        alone = [m for m in every if not any(set(m[2]) < set(other[2]) for other in listed)]
+        if not every:
+            rows.append(("missing", word, *_misprint(grid, fold(word), allowed)))
+        if len(alone) > 1:
+            rows += [_row("duplicate", match) for match in alone]
+        if every and not alone:
+            rows.append(_row("nested", every[0]))
+        if every and not any(match[1] in allowed for match in alone or every):
+            rows.append(_row("direction", (alone or every)[0]))
+        if [each.lower() for each in words].count(word.lower()) > 1:
+            rows.append(("repeated", word, None, None, None))
+    for match in occurrences(grid, block):
+        if not any(set(match[2]) <= set(other[2]) for other in listed):
+            rows.append(_row("blocked", match))
+    return rows
+
+
+def _row(fault, match):
+    return fault, match[0], *match[2][0], match[1]
+
+
+def _misprint(grid, key, allowed):
+    for row in range(len(grid) if len(key) > 1 else 0):
+        for col in range(len(grid[0])):
+            for direction in allowed:
+                letters = [fold(grid[r][c]) for r, c in line(grid, row, col, direction)]
+                if len(letters) >= len(key) and sum(map(str.__ne__, letters, key)) == 1:
+                    return row, col, direction
+    return None, None, None

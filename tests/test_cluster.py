@@ -1,0 +1,122 @@
+"""Runs on a real Dask cluster, on loopback."""
+
+import json
+import os
+import socket
+import sys
+from pathlib import Path
+
+import pytest
+from distributed import Client, LocalCluster
+
+import fastsearch
+from fastsearch.batch import cluster as on_cluster
+from fastsearch.read import plan
+from support import PUZZLE, crowded, parse_csv, posix, process, write, write_crowded
+
+
+def new_cluster(workers):
+    return LocalCluster(
+        n_workers=workers, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, silence_logs=60,
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+    )  # fmt: skip
+
+
+@pytest.fixture(scope="module")
+def client():
+    """Its workers start in another folder than any test's."""
+    with new_cluster(2) as cluster, Client(cluster) as client:
+        yield client
+
+
+@pytest.fixture
+def remote(client, monkeypatch):
+    monkeypatch.setattr(plan, "CHUNK_FILES", 10)
+    monkeypatch.setattr(plan, "CHUNK_BYTES", 2000)
+    return "--scheduler", client.scheduler.address
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        "solve -f tsv", "solve -f text", "solve -f html", "solve -f words", "solve -f jsonl --engine numba",
+        "sweep -f csv", "sweep -f text --by puzzle", "check -f jsonl", "check -f html",
+    ],
+)  # fmt: skip
+def test_results_equal_a_local_runs(job, remote, run):
+    write_crowded(1, 40)
+    write("in/bad.txt", "ABC\nAB\nABC\n")
+    write(
+        "in/more.jsonl", "".join(json.dumps({"grid": grid}) + "\n" for grid in crowded(2, 150)[0])
+    )
+    job = *job.split(), "in", "-w", "words.txt", "-q"
+    assert run(*job, *remote, status=2) == run(*job, status=2)
+
+
+def test_from_python(remote):
+    expected = write_crowded(1, 30)
+    batch = fastsearch.solve_files("in", fastsearch.load_words("words.txt"), scheduler=remote[1])
+    assert [match.word for matches in batch for match in matches] == [row[1] for row in expected]
+
+
+@posix
+@pytest.mark.parametrize("output", ["out.csv", "parts/"])
+def test_a_worker_killed_in_mid_run(output, client, remote, run, monkeypatch):
+    expected = write_crowded(3, 300)
+    victim = min(client.run(os.getpid).values())
+    result, calls = on_cluster._result, []
+
+    def kill_at_the_third(*arguments):
+        calls.append(None)
+        if len(calls) == 3:
+            os.kill(victim, 9)
+        return result(*arguments)
+
+    monkeypatch.setattr(on_cluster, "_result", kill_at_the_third)
+    done = run("solve", "in", "-w", "words.txt", "-f", "csv", "-o", output, *remote)
+    files = sorted(Path(output).glob("part*")) if output == "parts/" else [Path(output)]
+    assert [row for file in files for row in parse_csv(file.read_text())] == expected
+    assert len(calls) == 30 and "300 puzzles" in done.err
+    assert output != "parts/" or len(os.listdir(output)) == 31
+    client.wait_for_workers(2)
+
+
+def test_a_worker_without_the_package(client, remote, run):
+    client.run(
+        exec, "import sys, fastsearch; sys.kept, sys.modules['fastsearch'] = fastsearch, None"
+    )
+    try:
+        assert (
+            "cannot import fastsearch"
+            in run("solve", write("p.txt", PUZZLE), *remote, status=2).err
+        )
+    finally:
+        client.run(exec, "import sys; sys.modules['fastsearch'] = sys.kept")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+def test_a_worker_without_the_paths(remote, run):
+    with open(write("p.txt", PUZZLE)) as file:
+        os.dup2(file.fileno(), 900)  # A path that means something to this process alone.
+    assert "cannot see" in run("solve", "/proc/self/fd/900", *remote, status=2).err
+    os.close(900)
+
+
+def test_no_scheduler_and_no_workers(run, monkeypatch):
+    monkeypatch.setattr(on_cluster, "_CONNECT_SECONDS", 1)
+    job = "solve", write("p.txt", PUZZLE), "-o", "out.tsv", "--scheduler"
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+        assert f"no Dask scheduler answers at {address}" in run(*job, address, status=2).err
+    with new_cluster(0) as empty:
+        assert "no workers" in run(*job, empty.scheduler_address, status=2).err
+    assert os.listdir() == ["p.txt"]
+
+
+def test_a_local_cluster():
+    expected = write_crowded(4, 20)
+    done = process(
+        "solve", "in", "-w", "words.txt", "-f", "csv", "--scheduler", "local", "--threads", 2, "-q"
+    )
+    assert (parse_csv(done.stdout), done.stderr, done.returncode) == (expected, "", 0)

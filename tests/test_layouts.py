@@ -1,0 +1,214 @@
+"""Pages of text: what is read silently, what with a note, and what is refused."""
+
+import warnings
+
+import pytest
+
+import fastsearch
+from support import BANK, GRID, WORDS, lines_of, rows, write
+
+RULE = "+---" * 6 + "+\n"
+LINE = "".join(GRID) + "\n"
+COMMAS = ", ".join(WORDS) + "\n"
+
+
+def numbered(template, separator=" ", first=1):
+    return "".join(
+        template.format(n, separator.join(row)) + "\n" for n, row in enumerate(GRID, first)
+    )
+
+
+def padded(*lines):
+    return "".join(line + "," * (5 - line.count(",")) + "\r\n" for line in lines)
+
+
+GRIDS = {
+    "packed": rows(),
+    "no last line feed": rows().strip(),
+    "spaced": rows(" ", after="  "),
+    "indented": "\n\n" + rows("  ", before="    "),
+    "indented by a tab": rows(" ", before="\t"),
+    "sloppy indent": " " + rows(" "),
+    "double-spaced": rows(" ", end="\n\n"),
+    "packed and double-spaced": rows(end="\n\n"),
+    "tabs": rows("\t", after="\t"),
+    "commas and spaces": rows(", "),
+    "closing commas": rows(",", after=","),
+    "semicolons": ";;;;;\n" + rows(";") + ";;;;;\n",
+    "quoted": rows('","', '"', '"'),
+    "margins": ",,,,,,,,\n" + rows(",", before=",,", after=","),
+    "a row to a cell": rows(before='"', after='",,'),
+    "bars": rows("|"),
+    "ruled": RULE + rows(" | ", "| ", " |", "\n" + RULE),
+    "framed": "┌─────┐\n" + rows(" ", "│ ", " │") + "└─────┘\n",
+    "markdown": "| | | | | | |\n|-|-|-|-|-|-|\n" + rows("|", "|", "|"),
+    "numbered": "  1 2 3 4 5 6\n" + numbered("{} {}"),
+    "numbered from 0": "    0 1 2 3 4 5\n  +------------\n" + numbered("{} | {}", first=0),
+    "numbered on all sides": "  1 2 3 4 5 6\n" + numbered("{0} {1} {0}") + "  1 2 3 4 5 6\n",
+    "lettered columns": ",A,B,C,D,E,F\n" + numbered("{},{}", ","),
+    "lettered rows": "  1 2 3 4 5 6\n" + "".join(f"{n} {' '.join(r)}\n" for n, r in zip("ABCD", GRID, strict=True)),
+    "numbered and packed": numbered("{}: {}", ""),
+    "title": "Orchard, week 3\n\n" + rows(" "),
+    "touching title": "In the orchard\n" + rows(),
+    "one-word title": "ORCHARD\n\n" + rows(),
+    "underlined title": "Fruit\n=====\n" + rows(" "),
+    "comment": "# fruit\n" + rows(" "),
+    "size": "4 6\n" + rows(),
+    "size with x": "4 X 6\n\n" + rows(" "),
+    "size below a title": "FRUIT\n4x6\n" + rows(),
+    "size in a sheet": padded("4,6") + rows(","),
+    "size on two lines": "4\n6\n" + LINE,
+    "size, double-spaced": "4x6\n\n" + rows(end="\n\n"),
+    "old Mac": rows("\xa0", end="\r"),
+}  # fmt: skip
+PUZZLES = {
+    "blank line": rows() + "\n" + BANK,
+    "label": rows(" ") + "Words: " + COMMAS,
+    "label below packed rows": rows() + "Word Bank:\n" + BANK,
+    "label with no colon": rows(" ") + "\nFind these words\n\n" + BANK,
+    "bare label": rows() + "\nWORDS\n" + BANK,
+    "touching bare label": rows() + "Words\n" + BANK,
+    "foreign label": rows(" ") + "Wörter: " + COMMAS,
+    "one line": rows(" ") + "\n" + " ".join(WORDS),
+    "counted rows": "4x6\n" + rows() + BANK,
+    "counted rows and words": "4 6 4\n" + rows(" ") + BANK,
+    "contest": "1\n\n4 6\n" + rows() + "4\n" + BANK,
+    "contest with words on a line": "1\n4 6\n" + rows() + "4\n" + " ".join(WORDS),
+    "words above": ",".join(WORDS) + "\n" + rows(","),
+    "labelled words above": "Words:\n" + BANK + "\n" + rows(),
+    "instruction above": "Find the words:\n" + rows() + "\n" + BANK,
+    "double-spaced": rows(" ", end="\n\n") + BANK,
+    "Excel": "\ufeff" + padded("Orchard fruit", "", *map(",".join, GRID), "", "", "Words", *WORDS, ""),
+    "Excel with a cell of words": rows(",") + padded("") + f'"{COMMAS.strip()}",,,,,\n',
+    "worksheet": "Name: ______  Date: ____\n\nORCHARD WORD SEARCH\n\n" + rows("  ", "  ")
+    + "\nWord Bank:\n" + "".join(f" • {word}\n" for word in WORDS),
+    "tick boxes in columns": rows(" ") + "\n☐ PLUM   ☐ PEAR\n☐ FIG    ☐ BAY\n",
+    "numbered words": rows() + "\n1. PLUM   2. PEAR\n3. FIG    4. BAY\n",
+    "generator": "-----\n WORD SEARCH\n-----\n" + rows(" ") + "\nFind these words: " + COMMAS
+    + "* Words can go E, and, S.\n\nAnswer Key: PLUM E @ (1, 1), PEAR SE @ (1,\n1)\n",
+}  # fmt: skip
+# (text, the rows that it should give)
+SHAPES = {
+    "holes": ("A.B\n#C_\n", ["A.B", ".C."]),
+    "a row of holes": ("ABC\n###\n___\n", ["ABC", "...", "..."]),
+    "empty cells": ("A,,B\n,,\n,C,\n", ["A.B", "...", ".C."]),
+    "shaped": ("  A\nB C D\nE   F\n", [".A.", "BCD", "E.F"]),
+    "shaped and wide": ("   猫\n一 二 三\n", [".猫.", "一二三"]),
+    "dashes for filler": ("- A -\n- - -\n- B -\n", ["-A-", "---", "-B-"]),
+    "digits": ("1 2 3\n4 5 6\n7 8 9\n", ["123", "456", "789"]),
+    "digits that could count": ("1 2 3\n1 5 6\n2 8 9\n", ["123", "156", "289"]),
+    "packed digits": ("22\n34\n56\n", ["22", "34", "56"]),
+    "one row": ("C A T\n", ["CAT"]),
+    "one row and its words": ("C A T D O G\n\nCAT\nDOG\n", ["CATDOG"]),
+    "one column": ("C\nA\nT\n", ["C", "A", "T"]),
+    "side alone": ("2\nABCD\n", ["AB", "CD"]),
+    "square on two lines, counted words": ("2\n2\nAB\nCD\n1\nABC\n", ["AB", "CD"]),
+    "empty": (" \n\n", []),
+}
+# (text, rows, what the note says)
+GUESSES = {
+    "title like a row": ("FRUITS\n\n" + rows(), GRID, "--layout"),
+    "spaced title": ("F R U I T\n\n" + rows(" "), GRID, "--layout"),
+    "title in another case": ("Orchard\n" + rows(), GRID, "--layout"),
+    "header that does not fit": ("6 4\n" + rows(), GRID, "--layout"),
+    "row numbers alone": (numbered("{} {}"), GRID, "row numbers"),
+    "column numbers alone": ("1 2 3 4 5 6\n" + rows(" "), GRID, "column numbers"),
+    "square": ("abcdefghi\n\ncat\nrat\n", ["abc", "def", "ghi"], "--shape"),
+    "no square": ("abcde\n", ["abcde"], "--shape"),
+    "rows after a blank line": (rows(grid=GRID[:2]) + "\n" + rows(grid=GRID[2:]), GRID[:2], "--layout"),
+    "header of digits": ("2 2\n1 3\n4 5\n", ["13", "45"], "--layout"),
+    "unknown key": (rows(" ") + "\nSolution:\n" + rows(" "), GRID, "answer key"),
+}  # fmt: skip
+# (text, line, what the error says)
+ERRORS = {
+    "short row": ("ABCD\nABCD\nABC\nABCD\n", 3, "3 cells where others have 4"),
+    "short first row": ("ABC\nABCD\nABCD\n", 1, "3 cells"),
+    "short spaced row": ("A B C\nA B\nA B C\n", 2, "2 cells"),
+    "short CSV row": ("A,,C\nA,B\nA,B,C\n", 2, "2 cells"),
+    "short double-spaced row": ("ABC\n\nABC\n\nAB\n\nABC\n", 5, "2 cells"),
+    "not lined up": ("A B C\n A B\nA B C\n", 2, "2 cells"),
+    "two letters in the first row": ("A BB C\nA B C\nA B C\n", 1, "'BB'"),
+    "two letters in the second row": ("A B C\nA BB C\nA B C\nA B C\n", 2, "'BB'"),
+    "two letters in the last row": ("A,B,C\nA,B,C\nA,BB,C\n", 3, "'BB'"),
+    "a space in a packed row": ("ABCD\nAB CD\nABCD\nABCD\n", 2, "no row"),
+    "words beside the grid": ("A,B,C,,CAT\nA,B,C,,\nA,B,C,,\n", 1, "'CAT'"),
+    "touching words": (rows(" ") + BANK, 5, "blank line"),
+    "blank line among rows": ("A B C\nA B C\n\nA B C\n", 4, "looks like a row"),
+    "second puzzle": (rows(" ") + "\n" + BANK + "\n" + rows(" "), 11, "one puzzle to a file"),
+    "too few rows": ("5x6\n" + rows(), 1, "4 rows"),
+    "too few rows before words": ("3x3\nCAT\nDOG\n\nCOW\n", 1, "2 rows"),
+    "too many rows": ("3x6\n" + rows(" "), 5, "looks like a row"),
+    "too few words": ("4 6 5\n" + rows() + BANK, 1, "5 words"),
+    "too few cases": ("2\n4 6\n" + rows() + "4\n" + BANK, 12, "1 case of 2"),
+    "absurd size": ("200000x200000\nA B\n", 1, "limit"),
+    "prose": ("\nDear reader, this is\nno puzzle at all.\n", 2, "no grid"),
+    "control character": ("ABC\nA\x1bC\n", 2, r"U\+001B"),
+    "long word": (rows() + "\nPLUM\n" + "A" * 1001, 7, "1,000 letters"),
+}
+
+
+def load(text, **options):
+    with warnings.catch_warnings(action="error"):
+        return fastsearch.load_puzzle(write("p.txt", text), **options)
+
+
+@pytest.mark.parametrize("name", GRIDS)
+def test_grids(name):
+    puzzle = load(GRIDS[name])
+    assert (lines_of(puzzle), puzzle.words) == (GRID, [])
+
+
+@pytest.mark.parametrize("name", PUZZLES)
+def test_puzzles_with_words(name):
+    puzzle = load(PUZZLES[name])
+    assert (lines_of(puzzle), puzzle.words) == (GRID, WORDS)
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_shapes(name):
+    text, expected = SHAPES[name]
+    assert lines_of(load(text)) == expected
+
+
+@pytest.mark.parametrize("name", GUESSES)
+def test_guesses_are_told(name):
+    text, expected, says = GUESSES[name]
+    with pytest.warns(UserWarning, match=f"p.txt.*{says}"):
+        assert lines_of(fastsearch.load_puzzle(write("p.txt", text))) == expected
+
+
+@pytest.mark.parametrize("name", ERRORS)
+def test_errors(name):
+    text, line, says = ERRORS[name]
+    with pytest.raises(fastsearch.InputError, match=f"^p.txt:{line}: .*{says}"):
+        load(text)
+
+
+def test_overruling():
+    assert lines_of(load("FRUITS\n\n" + rows(), layout="grid")) == ["FRUITS", *GRID]
+    assert lines_of(load("2 2\n1 3\n4 5\n", layout="grid")) == ["22", "13", "45"]
+    assert lines_of(load(LINE + "\n" + BANK, shape="4x6")) == GRID
+    with pytest.raises(fastsearch.InputError, match="not 5x5"):
+        load(LINE, shape=(5, 5))
+
+
+@pytest.mark.parametrize("count", ["2\n\n", ""])
+def test_several_contest_cases(count):
+    write("c.in", count + "4 6\n" + rows() + "4\n" + BANK + "\n1 3\nCAT\n1\nice cream\n")
+    puzzles = [(p.name, lines_of(p), p.words) for p in fastsearch.load_puzzles("c.in")]
+    assert puzzles == [("c.in:1", GRID, WORDS), ("c.in:2", ["CAT"], ["ice cream"])]
+
+
+def test_irregular_files_among_clean_ones(table):
+    texts = [text for odd in PUZZLES.values() for text in (PUZZLES["blank line"], odd)]
+    for number, text in enumerate(texts):
+        write(f"in/{number}.txt", text)
+    found = table("solve", "in", "--engine", "numba")
+    assert [row[1:] for row in found] == [row[1:] for row in found[:4]] * len(texts)
+
+
+def test_one_note_names_the_first_file(run):
+    for number in range(3):
+        write(f"in/{number}.txt", "abcd\n")
+    notes = run("solve", "in", "--word", "ab", "-q").err.splitlines()
+    assert len(notes) == 1 and "0.txt" in notes[0]
