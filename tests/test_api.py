@@ -134,7 +134,7 @@ def test_solve_files():
     expected = write_crowded(3, 300)
     write("in/150b.txt", "ABC\nAB\nABC\n")
     words = fastsearch.load_words("words.txt")
-    with pytest.raises(InputError, match="150b.txt:2"):
+    with pytest.raises(InputError, match=r"150b\.txt:2"):
         list(fastsearch.solve_files("in", words))
     batch = fastsearch.solve_files([Path("in")], words, on_error="skip")
     assert [

@@ -17,9 +17,13 @@ from support import PUZZLE, crowded, parse_csv, posix, process, write, write_cro
 
 def new_cluster(workers):
     return LocalCluster(
-        n_workers=workers, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, silence_logs=60,
+        n_workers=workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        silence_logs=60,
         scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-    )  # fmt: skip
+    )
 
 
 @pytest.fixture(scope="module")
@@ -39,10 +43,17 @@ def remote(client, monkeypatch):
 @pytest.mark.parametrize(
     "job",
     [
-        "solve -f tsv", "solve -f text", "solve -f html", "solve -f words", "solve -f jsonl --engine numba",
-        "sweep -f csv", "sweep -f text --by puzzle", "check -f jsonl", "check -f html",
+        "solve -f tsv",
+        "solve -f text",
+        "solve -f html",
+        "solve -f words",
+        "solve -f jsonl --engine numba",
+        "sweep -f csv",
+        "sweep -f text --by puzzle",
+        "check -f jsonl",
+        "check -f html",
     ],
-)  # fmt: skip
+)
 def test_results_equal_a_local_runs(job, remote, run):
     write_crowded(1, 40)
     write("in/bad.txt", "ABC\nAB\nABC\n")

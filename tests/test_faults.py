@@ -108,14 +108,25 @@ def xlsx_bomb():
         ("a.txt.gz", endless, "1 GiB"),
         ("a.jsonl.gz", lambda: endless(RECORD.encode()), "1 GiB"),
         ("a.xlsx", xlsx_bomb, "unpacks to over"),
-        ("cells.txt.gz", lambda: gzip.compress((b"A" * 10_001 + b"\n") * 100) * 100, "100,000,000 cells"),
+        (
+            "cells.txt.gz",
+            lambda: gzip.compress((b"A" * 10_001 + b"\n") * 100) * 100,
+            "100,000,000 cells",
+        ),
         ("lines.txt.gz", lambda: gzip.compress(b"\n" * (1 << 20)) * 20, "10,000,000 lines"),
-        ("a.npy", lambda: b"\x93NUMPY\1\0F\0" + b"{'descr':'|S1','fortran_order':False,'shape':(99999,99999)}".ljust(70), "cells"),
+        (
+            "a.npy",
+            lambda: (
+                b"\x93NUMPY\1\0F\0"
+                + b"{'descr':'|S1','fortran_order':False,'shape':(99999,99999)}".ljust(70)
+            ),
+            "cells",
+        ),
         ("list", lambda: b"a\n" * 5_000_001, "5,000,000 words"),
         ("list", lambda: b"a, " * 5_000_001, "5,000,000 words"),
         ("list", lambda: b"cat\n" + b"a" * 1001, "list:2: "),
     ],
-)  # fmt: skip
+)
 def test_limits_under_a_memory_cap(name, content, says):
     write(name, content())
     arguments = [write("p.txt", PUZZLE), "-w", name] if name == "list" else [name]

@@ -41,16 +41,23 @@ PUZZLES = {
     "title.json": json.dumps({"puzzle": "Fruit", "grid": rows(" "), "words": ", ".join(WORDS)}),
     "a.jsonl": f"\n{RECORD}\n\n",
     "a.jsonl.gz": gzip.compress(RECORD.encode()),
-    "a.ipuz": "ipuz(" + json.dumps({
-        "kind": ["http://ipuz.org/wordsearch#1"],
-        "puzzle": [[{"cell": letter} for letter in row] for row in GRID],
-        "solution": dict.fromkeys(WORDS, "somewhere"),
-    }) + ")",
-    "a.xlsx": xlsx(Fruit=[["Orchard fruit"], [], *([None, *row] for row in LETTERS), [], ["Words:"], WORDS], Empty=[]),
+    "a.ipuz": "ipuz("
+    + json.dumps(
+        {
+            "kind": ["http://ipuz.org/wordsearch#1"],
+            "puzzle": [[{"cell": letter} for letter in row] for row in GRID],
+            "solution": dict.fromkeys(WORDS, "somewhere"),
+        }
+    )
+    + ")",
+    "a.xlsx": xlsx(
+        Fruit=[["Orchard fruit"], [], *([None, *row] for row in LETTERS), [], ["Words:"], WORDS],
+        Empty=[],
+    ),
     "a.txt.gz": gzip.compress(PUZZLE.encode()),
     "utf16.txt": PUZZLE.replace("\n", "\r\n").encode("utf-16"),
     "utf16.jsonl": (RECORD + "\r\n").encode("utf-16"),
-}  # fmt: skip
+}
 LISTS = {
     "lines": BANK,
     "one line": " ".join(WORDS),
@@ -114,7 +121,7 @@ def test_encodings():
         assert lines_of(fastsearch.load_puzzle("w.txt")) == ["AÑO", "XXX"]
     write("r.txt", "КОТ\nДОМ\n".encode("cp1251"))
     assert lines_of(fastsearch.load_puzzle("r.txt", encoding="cp1251")) == ["КОТ", "ДОМ"]
-    with pytest.raises(fastsearch.InputError, match="r.txt:1: .*not utf-8"):
+    with pytest.raises(fastsearch.InputError, match=r"r\.txt:1: .*not utf-8"):
         fastsearch.load_puzzle("r.txt", encoding="utf-8")
 
 

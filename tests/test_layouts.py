@@ -46,7 +46,8 @@ GRIDS = {
     "numbered from 0": "    0 1 2 3 4 5\n  +------------\n" + numbered("{} | {}", first=0),
     "numbered on all sides": "  1 2 3 4 5 6\n" + numbered("{0} {1} {0}") + "  1 2 3 4 5 6\n",
     "lettered columns": ",A,B,C,D,E,F\n" + numbered("{},{}", ","),
-    "lettered rows": "  1 2 3 4 5 6\n" + "".join(f"{n} {' '.join(r)}\n" for n, r in zip("ABCD", GRID, strict=True)),
+    "lettered rows": "  1 2 3 4 5 6\n"
+    + "".join(f"{n} {' '.join(r)}\n" for n, r in zip("ABCD", GRID, strict=True)),
     "numbered and packed": numbered("{}: {}", ""),
     "title": "Orchard, week 3\n\n" + rows(" "),
     "touching title": "In the orchard\n" + rows(),
@@ -60,7 +61,7 @@ GRIDS = {
     "size on two lines": "4\n6\n" + LINE,
     "size, double-spaced": "4x6\n\n" + rows(end="\n\n"),
     "old Mac": rows("\xa0", end="\r"),
-}  # fmt: skip
+}
 PUZZLES = {
     "blank line": rows() + "\n" + BANK,
     "label": rows(" ") + "Words: " + COMMAS,
@@ -78,15 +79,21 @@ PUZZLES = {
     "labelled words above": "Words:\n" + BANK + "\n" + rows(),
     "instruction above": "Find the words:\n" + rows() + "\n" + BANK,
     "double-spaced": rows(" ", end="\n\n") + BANK,
-    "Excel": "\ufeff" + padded("Orchard fruit", "", *map(",".join, GRID), "", "", "Words", *WORDS, ""),
+    "Excel": "\ufeff"
+    + padded("Orchard fruit", "", *map(",".join, GRID), "", "", "Words", *WORDS, ""),
     "Excel with a cell of words": rows(",") + padded("") + f'"{COMMAS.strip()}",,,,,\n',
-    "worksheet": "Name: ______  Date: ____\n\nORCHARD WORD SEARCH\n\n" + rows("  ", "  ")
-    + "\nWord Bank:\n" + "".join(f" • {word}\n" for word in WORDS),
+    "worksheet": "Name: ______  Date: ____\n\nORCHARD WORD SEARCH\n\n"
+    + rows("  ", "  ")
+    + "\nWord Bank:\n"
+    + "".join(f" • {word}\n" for word in WORDS),
     "tick boxes in columns": rows(" ") + "\n☐ PLUM   ☐ PEAR\n☐ FIG    ☐ BAY\n",
     "numbered words": rows() + "\n1. PLUM   2. PEAR\n3. FIG    4. BAY\n",
-    "generator": "-----\n WORD SEARCH\n-----\n" + rows(" ") + "\nFind these words: " + COMMAS
+    "generator": "-----\n WORD SEARCH\n-----\n"
+    + rows(" ")
+    + "\nFind these words: "
+    + COMMAS
     + "* Words can go E, and, S.\n\nAnswer Key: PLUM E @ (1, 1), PEAR SE @ (1,\n1)\n",
-}  # fmt: skip
+}
 # (text, the rows that it should give)
 SHAPES = {
     "holes": ("A.B\n#C_\n", ["A.B", ".C."]),
@@ -115,10 +122,14 @@ GUESSES = {
     "column numbers alone": ("1 2 3 4 5 6\n" + rows(" "), GRID, "column numbers"),
     "square": ("abcdefghi\n\ncat\nrat\n", ["abc", "def", "ghi"], "--shape"),
     "no square": ("abcde\n", ["abcde"], "--shape"),
-    "rows after a blank line": (rows(grid=GRID[:2]) + "\n" + rows(grid=GRID[2:]), GRID[:2], "--layout"),
+    "rows after a blank line": (
+        rows(grid=GRID[:2]) + "\n" + rows(grid=GRID[2:]),
+        GRID[:2],
+        "--layout",
+    ),
     "header of digits": ("2 2\n1 3\n4 5\n", ["13", "45"], "--layout"),
     "unknown key": (rows(" ") + "\nSolution:\n" + rows(" "), GRID, "answer key"),
-}  # fmt: skip
+}
 # (text, line, what the error says)
 ERRORS = {
     "short row": ("ABCD\nABCD\nABC\nABCD\n", 3, "3 cells where others have 4"),

@@ -23,7 +23,12 @@ NFD = unicodedata.normalize("NFD", "AÑO")
 # (grid, words, options, the matches as "word row col direction")
 CASES = {
     "eight directions": (STAR, ["cat"], {}, "|".join(f"cat 2 2 {d}" for d in oracle.ALL)),
-    "forward": (STAR, ["cat"], {"directions": "forward"}, "cat 2 2 E|cat 2 2 SE|cat 2 2 S|cat 2 2 NE"),
+    "forward": (
+        STAR,
+        ["cat"],
+        {"directions": "forward"},
+        "cat 2 2 E|cat 2 2 SE|cat 2 2 S|cat 2 2 NE",
+    ),
     "listed directions": (STAR, ["cat"], {"directions": "n, Sw"}, "cat 2 2 SW|cat 2 2 N"),
     "no wrapping": (["xxc", "atx"], ["cat"], {}, ""),
     "holes": (["ca.t", "c#at", "ca_t"], ["ca.t", "c#at", "ca_t"], {"directions": "E"}, ""),
@@ -54,7 +59,7 @@ CASES = {
     "no part of a letter": (["किताब"], ["कि", "क"], {}, "कि 0 0 E"),
     "clusters backwards": (["बताकि"], ["किताब"], {}, "किताब 0 2 W"),
     "emoji": (["🇫🇷👩‍🚀🐈"], ["👩‍🚀🐈", "🚀🐈"], {}, "👩‍🚀🐈 0 1 E"),
-}  # fmt: skip
+}
 
 
 @every_engine

@@ -117,7 +117,8 @@ def test_one_puzzle_as_text(run):
 def test_several_puzzles_as_text(run):
     out = run("solve", write("a.txt", PUZZLE), write("b.txt", PUZZLE + "KIWI\n")).out
     assert re.fullmatch(
-        r"a.txt +4 matches +4 of 4 words\nb.txt .* 4 of 5 words +missing: KIWI\n\n8 matches in 2 puzzles\n",
+        r"a.txt +4 matches +4 of 4 words\n"
+        r"b.txt .* 4 of 5 words +missing: KIWI\n\n8 matches in 2 puzzles\n",
         out,
     )
 

@@ -60,7 +60,7 @@ def test_the_built_in_list_and_bad_files(run):
     done = run("sweep", "in", "--english", status=2)
     assert ["english", "plum", "1", "1"] in map(str.split, done.out.splitlines())
     assert "b.txt:2" in done.err
-    with pytest.warns(UserWarning, match="b.txt:2"):
+    with pytest.warns(UserWarning, match=r"b\.txt:2"):
         assert len(fastsearch.sweep("in", {"w": ["fig"]}, on_error="skip")) == 1
     with pytest.raises(fastsearch.InputError, match="mapping"):
         fastsearch.sweep("in", ["fig"])

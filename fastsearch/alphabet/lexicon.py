@@ -39,7 +39,7 @@ class Lexicon:
         word = np.flatnonzero(self.sought)
         start, length = (ends - lengths)[word], lengths[word]
         # One bank is as good as a shared list, whose automaton is built only once.
-        bounds = banks if banks is not None and len(banks) > 2 else []
+        bounds = banks if banks is not None and len(banks) > 2 else ()
         self.patterns = Patterns(
             letters,
             start,

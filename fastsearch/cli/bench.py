@@ -22,8 +22,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", metavar="FILE", help="write the results as JSON")
     parser.add_argument("--plot", metavar="FILE", help="draw a chart: .png, .svg or .pdf")
     parser.add_argument("-o", "--output", metavar="FILE", help="write the table to a file")
-    parser.add_argument("--threads", type=shared.at_least(1), default=1, metavar="N",
-                        help="default: 1, since only numba can use more")  # fmt: skip
+    parser.add_argument(
+        "--threads",
+        type=shared.at_least(1),
+        default=1,
+        metavar="N",
+        help="default: 1, since only numba can use more",
+    )
     shared.add_quiet(parser)
     shared.add_words(
         parser, "By default the puzzles' own, if all have some, else the built-in list."
@@ -87,10 +92,8 @@ def _table(result: dict[str, Any]) -> str:
             for row in rows
         ),
         "",
-        "Set-up is loading and building, once. The speed-up is for a puzzle, without set-up or reading.",
+        "Set-up is loading and building, once. The speed-up leaves out set-up and reading.",
     ]
     if side := result["cropped_to"]:
-        lines.append(
-            f"Large grids were cropped to {side}x{side} for all engines, or naive would take too long."
-        )
+        lines.append(f"Large grids were cropped to {side}x{side} for all engines, to spare naive.")
     return "\n".join(lines) + "\n"

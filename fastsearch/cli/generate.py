@@ -24,8 +24,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="S",
         help="the same seed gives the same files (default: a new one)",
     )
-    parser.add_argument("--per-puzzle", type=shared.at_least(1), metavar="N",
-                        help="words in each (default: 20, or all of a shorter list)")  # fmt: skip
+    parser.add_argument(
+        "--per-puzzle",
+        type=shared.at_least(1),
+        metavar="N",
+        help="words in each (default: 20, or all of a shorter list)",
+    )
     shared.add_block(parser)
     shared.add_quiet(parser)
     shared.add_words(parser, "The words to draw from. By default the built-in English list.")

@@ -58,19 +58,36 @@ def add_words(parser: ArgumentParser, description: str) -> None:
 
 
 def add_block(parser: ArgumentParser) -> None:
-    parser.add_argument("--block", action="append", default=[], metavar="FILE",
-                        help="words that must not occur by accident; repeatable")  # fmt: skip
+    parser.add_argument(
+        "--block",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="words that must not occur by accident; repeatable",
+    )
 
 
 def add_matching(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("matching")
-    group.add_argument("--directions", default="all", metavar="LIST",
-                       help="a comma list of E SE S SW W NW N NE; or all (default), forward, "
-                       "horizontal, vertical, diagonal")  # fmt: skip
-    group.add_argument("--min-length", type=at_least(0), metavar="N",
-                       help="skip shorter words (default: 3 for the built-in list, else 1)")  # fmt: skip
-    group.add_argument("--palindromes", choices=PALINDROMES, default="once",
-                       help="how often a word that reads both ways is reported (default: once)")  # fmt: skip
+    group.add_argument(
+        "--directions",
+        default="all",
+        metavar="LIST",
+        help="a comma list of E SE S SW W NW N NE; or all (default), forward, "
+        "horizontal, vertical, diagonal",
+    )
+    group.add_argument(
+        "--min-length",
+        type=at_least(0),
+        metavar="N",
+        help="skip shorter words (default: 3 for the built-in list, else 1)",
+    )
+    group.add_argument(
+        "--palindromes",
+        choices=PALINDROMES,
+        default="once",
+        help="how often a word that reads both ways is reported (default: once)",
+    )
     group.add_argument("--exact", action="store_true", help="case, spaces and punctuation count")
     group.add_argument("--ignore-accents", action="store_true", help="É matches E")
 

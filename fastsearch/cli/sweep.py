@@ -24,8 +24,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--by", choices=SCHEMAS, default="word", help="what a row is for (default: word)"
     )
-    parser.add_argument("--top", type=shared.at_least(1), metavar="N",
-                        help="keep each dictionary's N rows with the most matches")  # fmt: skip
+    parser.add_argument(
+        "--top",
+        type=shared.at_least(1),
+        metavar="N",
+        help="keep each dictionary's N rows with the most matches",
+    )
     shared.add_words(parser, "Each list is a dictionary of its own. By default, the built-in one.")
     shared.add_matching(parser)
     shared.add_reading(parser)

@@ -39,7 +39,7 @@ def jitted(function: Callable[..., int]) -> Callable[..., int]:
 
 
 def object_code(machine: Any, names: Sequence[str]) -> bytes:
-    """These kernels, each as a C function `int64 fastsearch_NAME(void **pointers, int64 *sizes)`."""
+    """Each named kernel as a C function `int64 fastsearch_NAME(void **pointers, int64 *sizes)`."""
     _register()
     signature = numba.int64(
         numba.types.CPointer(numba.types.voidptr), numba.types.CPointer(numba.int64)

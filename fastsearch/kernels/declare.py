@@ -48,7 +48,7 @@ def append_odd(values: Any, start: int, out: Any, size: int) -> int:
 
 
 def open_file(paths: Any, start: int) -> int:
-    """POSIX `open`, to read, of the path that runs from `start` to a zero. It gives -1 on failure."""
+    """POSIX `open`, to read, of the path that runs from `start` to a zero; -1 on failure."""
     try:
         return os.open(paths[start:].tobytes().partition(b"\0")[0], os.O_RDONLY)
     except OSError:

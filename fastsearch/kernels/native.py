@@ -29,7 +29,7 @@ def call(
 ) -> int:
     code = load()
     if code is None and os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
-        return kernel(*map(_viewed, arguments))  # type: ignore[call-arg, arg-type]
+        return kernel(*map(_viewed, arguments))  # type: ignore[call-arg]
     if code is None:
         from .compiler import jitted
 

@@ -17,7 +17,7 @@ MOST_BYTES = 8 * CHUNK_BYTES
 
 
 class Contents(NamedTuple):
-    """File i is data[bounds[i]:bounds[i + 1]], less a closing line feed. PADDING follows the last."""
+    """File i is data[bounds[i]:bounds[i + 1]], less a closing line feed. Then comes PADDING."""
 
     paths: list[str]
     data: U8

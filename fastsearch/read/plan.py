@@ -71,8 +71,11 @@ def plan(paths: Sequence[str], reading: Reading, own: OwnFiles) -> Iterator[Chun
     if walk.others:
         log = Log()
         rule = "not named by --glob" if reading.glob else "with no puzzle ending"
-        log.note("others", f"passed over {counted(walk.others, 'file')} {rule}, such as "
-                 f"{walk.first_other}; --glob PATTERN chooses the files")  # fmt: skip
+        log.note(
+            "others",
+            f"passed over {counted(walk.others, 'file')} {rule}, such as "
+            f"{walk.first_other}; --glob PATTERN chooses the files",
+        )
         yield log
 
 

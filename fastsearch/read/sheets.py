@@ -35,9 +35,8 @@ def sheet_texts(data: bytes) -> list[tuple[str, str]]:
     except (InputError, MemoryError):
         raise
     except Exception as error:  # A damaged workbook fails in zip, XML or any check between.
-        raise InputError(
-            f"not a readable .xlsx workbook ({str(error)[:80] or type(error).__name__}); save it again"
-        ) from None
+        reason = str(error)[:80] or type(error).__name__
+        raise InputError(f"not a readable .xlsx workbook ({reason}); save it again") from None
     return [(title, text) for title, text in texts if text.strip()]
 
 

@@ -131,7 +131,8 @@ def _groups(grids: Any, names: list[str]) -> Iterator[Puzzles]:
     for index, grid in enumerate(grids):
         if isinstance(grid, str) and "\n" not in grid:
             raise InputError(
-                f"grid {index} is the one string {grid[:40]!r}; for one grid use solve, or give [grid]"
+                f"grid {index} is the one string {grid[:40]!r}; "
+                "for one grid use solve, or give [grid]"
             )
         try:
             draft = draft_of(grid)._replace(words=())

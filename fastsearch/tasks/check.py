@@ -32,7 +32,7 @@ _MOST_WORDS = 1 << 17
 
 
 class Check(Job):
-    """Its results are lists of Proofs, one for each puzzle with faults, or what `encode` makes of them."""
+    """Its results are lists of the faulty puzzles' Proofs, or what `encode` makes of them."""
 
     def __init__(
         self, words: Texts | None, block: Texts | None, rules: Rules, choice: Choice

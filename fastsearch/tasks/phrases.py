@@ -10,7 +10,7 @@ from ..model.puzzles import Banks, Puzzles
 from ..solver.answers import tally_of
 from ..solver.search import Search
 
-# A shared list is tried against a few puzzles of each group, lest the doubt cost as much as the work.
+# A shared list is tried against a few puzzles of each group, or the doubt would cost too much.
 _SHARED_PUZZLES = 4
 _SHARED_PHRASES = 200
 
@@ -36,6 +36,10 @@ def note_split_phrases(search: Search, group: Puzzles, log: Log) -> None:
         for phrase in bank:
             whole, *parts = [next(found) for _ in range(len(phrase.split()) + 1)]
             if not whole and len(parts) > 1 and all(parts):
-                log.note("phrase", f"{phrase!r} is missing as a phrase, but its parts are in the "
-                         "grid; if spaces part the words of this list, give --split-words", name)  # fmt: skip
+                log.note(
+                    "phrase",
+                    f"{phrase!r} is missing as a phrase, but its parts are in the "
+                    "grid; if spaces part the words of this list, give --split-words",
+                    name,
+                )
                 return

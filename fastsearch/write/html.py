@@ -27,7 +27,8 @@ _STYLE = """<style>
 .fs p{margin:.3em 0 .8em;color:#57606a;overflow-wrap:anywhere}
 .fs .sheet{position:relative;display:flex;flex-wrap:wrap;align-items:flex-start;gap:1rem 2rem}
 .fs svg{width:min(100%,var(--side));height:auto;flex:none;direction:ltr}
-.fs text{font:600 6px system-ui,sans-serif;text-anchor:middle;dominant-baseline:central;fill:#8c959f}
+.fs text{font:600 6px system-ui,sans-serif;text-anchor:middle;dominant-baseline:central;
+  fill:#8c959f}
 .fs text.on{fill:#1c2128}
 .fs text.n{font-size:3px;font-weight:400}
 .fs ul{flex:1 1 15em;display:grid;grid-template-columns:repeat(auto-fill,minmax(13em,1fr));
@@ -154,7 +155,8 @@ def _picture(puzzle: Puzzle, content: str) -> str:
 
 def _ring(match: Match) -> str:
     down, across = match.end_row - match.row, match.end_col - match.col
-    place = f"translate({_CELL * match.col} {_CELL * match.row}) rotate({degrees(atan2(down, across)):.0f})"
+    angle = degrees(atan2(down, across))
+    place = f"translate({_CELL * match.col} {_CELL * match.row}) rotate({angle:.0f})"
     length = _CELL * hypot(down, across) + 8
     return f'<rect x="-4" y="-4" width="{length:.1f}" height="8" rx="4" transform="{place}"/>'
 

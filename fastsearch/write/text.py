@@ -80,7 +80,8 @@ def proof_text(proof: Proof, style: Style) -> str:
     words = [visible(fault.word) for fault in proof.faults]
     width = min(24, max(map(width_of, words)))
     lines = [
-        f"  {style.paint(fault.kind.ljust(9), _ALARM)}  {_padded(word, width)}  {fault_text(fault, style)}\n"
+        f"  {style.paint(fault.kind.ljust(9), _ALARM)}  {_padded(word, width)}  "
+        f"{fault_text(fault, style)}\n"
         for fault, word in zip(proof.faults, words, strict=True)
     ]
     return f"{style.paint(visible(proof.name), _BOLD)}\n{''.join(lines)}\n"
@@ -184,7 +185,8 @@ def _places(matches: list[Match], colours: dict[str, str], style: Style) -> Iter
     places = [f"{style.place(match.row, match.col)} {match.direction}" for match in matches]
     word_width, place_width = (max(map(width_of, texts), default=0) for texts in (words, places))
     items = [
-        f"  {style.paint(_padded(word, word_width), colours[match.word])} {place.ljust(place_width)} "
+        f"  {style.paint(_padded(word, word_width), colours[match.word])} "
+        f"{place.ljust(place_width)} "
         for match, word, place in zip(matches, words, places, strict=True)
     ]
     columns = max(1, style.width // (word_width + place_width + 4))

@@ -98,8 +98,12 @@ def _doubt_words(page: Page, grid: Draft, lines: list[Line]) -> None:
             line.kind is Kind.ROW and len(line.cells) == grid.cols for line in paragraph
         )
         if like_rows and not is_gap and not any(occurs(line.text, grid) for line in paragraph[:3]):
-            page.note("words", paragraph[0], "lines as long as the rows were read as words; if they "
-                      "are rows, remove the blank line above them or give --layout grid")  # fmt: skip
+            page.note(
+                "words",
+                paragraph[0],
+                "lines as long as the rows were read as words; if they "
+                "are rows, remove the blank line above them or give --layout grid",
+            )
             return
 
 
@@ -115,6 +119,10 @@ def _key(page: Page, grid: Draft, lines: list[Line]) -> list[KeyEntry]:
     if key:
         _refuse_more_rows(grid, lines[:1], lines)
     else:
-        page.note("key", lines[0], "the lines from here on were passed over, as an answer key in an "
-                  "unknown form; the form that is read is CAT SE @ (3, 5)")  # fmt: skip
+        page.note(
+            "key",
+            lines[0],
+            "the lines from here on were passed over, as an answer key in an "
+            "unknown form; the form that is read is CAT SE @ (3, 5)",
+        )
     return key

@@ -1,4 +1,4 @@
-"""Programming-contest input: the number of cases, then for each a size, a grid and counted words."""
+"""Contest input: the number of cases, then for each a size, a grid and counted words."""
 
 from ...alphabet.words import entries_of
 from ...errors import counted

@@ -46,8 +46,12 @@ def _remove_row_numbers(page: Page, above: int | None, filled: list[int], place:
             block = block_at(page, filled[place])
             if len(block.rows) > len(rows) or any(map(_has_digits, rows.values())):
                 return False
-            page.note("numbered", block.rows[0], "the first column was read as row numbers; "
-                      "if it is part of the grid, give --layout grid")  # fmt: skip
+            page.note(
+                "numbered",
+                block.rows[0],
+                "the first column was read as row numbers; "
+                "if it is part of the grid, give --layout grid",
+            )
     for at, row in rows.items():
         page.lines[at] = row
     if headed and above is not None:
@@ -73,8 +77,9 @@ def _remove_column_numbers(page: Page, at: int) -> bool:
     rows = block_at(page, page.skip_gaps(at + 1)).rows
     if not rows or rows[0].letters != len(labels) or any(map(_has_digits, rows)):
         return False
-    page.note("numbered", line, "this line was read as column numbers; "
-              "if it is a row, give --layout grid")  # fmt: skip
+    page.note(
+        "numbered", line, "this line was read as column numbers; if it is a row, give --layout grid"
+    )
     page.lines[at] = judge(line.number, "")
     return True
 

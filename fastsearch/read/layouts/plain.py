@@ -114,8 +114,12 @@ def _double_spaced(page: Page, alike: list[Block], index: int) -> Block | None:
     if not chain[0].parted:  # Words may follow, spaced in the same way.
         count = max(n for n, row in enumerate(rows, 1) if len(row.cells) == len(rows[0].cells))
         if count < len(rows):
-            page.note("words", rows[count], "this line was read as a word, being of another "
-                      "length than the rows; if it is a row, correct it")  # fmt: skip
+            page.note(
+                "words",
+                rows[count],
+                "this line was read as a word, being of another "
+                "length than the rows; if it is a row, correct it",
+            )
         chain, rows = chain[:count], rows[:count]
     return Block(chain[0].start, chain[-1].stop, rows) if len(rows) > 1 else None
 
@@ -158,8 +162,12 @@ def _words_above(page: Page, titles: list[Line], grid: Draft) -> tuple[list[str]
     else:
         return [], titles
     if any(" " in word for word in words):
-        page.note("words above", titles[start], "this line was read as the puzzle's words; "
-                  "if it is a title, put a blank line below it, or give -w")  # fmt: skip
+        page.note(
+            "words above",
+            titles[start],
+            "this line was read as the puzzle's words; "
+            "if it is a title, put a blank line below it, or give -w",
+        )
     return words, titles[:start]
 
 
@@ -174,6 +182,9 @@ def _note_doubtful_titles(page: Page, titles: list[Line], block: Block, grid: Dr
             packed = letters_of(line.text.replace(" ", ""))
             doubtful = line is titles[-1] and not block.parted and len(packed) == grid.cols
         if not line.is_gap and (doubtful or numbers(line)):
-            page.note("title", line, f"{line.quoted()} was passed over as a title; "
-                      "if it is a row, give --layout grid")  # fmt: skip
+            page.note(
+                "title",
+                line,
+                f"{line.quoted()} was passed over as a title; if it is a row, give --layout grid",
+            )
             return

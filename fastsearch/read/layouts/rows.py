@@ -69,8 +69,12 @@ def assemble(page: Page, rows: list[Line]) -> Draft:
     separators = {row.separator for row in rows if len(row.cells) > 1}
     if separators == {SPACED} and (shaped := _shaped(rows)):
         if is_even(rows):
-            page.note("shaped", rows[0], "the gaps and indents of these rows were read as holes; "
-                      "space the letters evenly if there are none")  # fmt: skip
+            page.note(
+                "shaped",
+                rows[0],
+                "the gaps and indents of these rows were read as holes; "
+                "space the letters evenly if there are none",
+            )
         return Draft.of(shaped)
     if any("" in row.cells for row in rows if isinstance(row.cells, list)):
         rows = _without_margins(page, rows)
@@ -99,13 +103,17 @@ def fold_line(page: Page, line: Line, guess: bool = True) -> Draft:
         return draft
     if side * side == count:
         draft = draft._replace(rows=side, cols=side)
-    page.note("one line", line, f"one line of {count:,} letters was read as a grid of "
-              f"{draft.rows}x{draft.cols}; --shape ROWSxCOLUMNS overrules")  # fmt: skip
+    page.note(
+        "one line",
+        line,
+        f"one line of {count:,} letters was read as a grid of "
+        f"{draft.rows}x{draft.cols}; --shape ROWSxCOLUMNS overrules",
+    )
     return draft
 
 
 def occurs(word: str, grid: Draft) -> bool:
-    """Roughly (lines wrap round) whether a grid holds a word: evidence for telling words from rows."""
+    """Roughly (lines wrap round) whether a grid holds a word, to tell words from rows."""
     word = word.lower()
     for stride in {1, grid.cols - 1, grid.cols, grid.cols + 1} - {0, -1}:
         for first in range(stride):

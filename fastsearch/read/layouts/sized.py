@@ -42,8 +42,11 @@ def read(page: Page) -> list[Draft] | None:
                 f"{len(puzzle.words):,}; correct the one or the other"
             )
         if of_digits and len(header.cells) == grid.cols:
-            page.note("header", header, "this line was read as the size of the grid; "
-                      "if it is a row, give --layout grid")  # fmt: skip
+            page.note(
+                "header",
+                header,
+                "this line was read as the size of the grid; if it is a row, give --layout grid",
+            )
         return [puzzle]
     if sides := _EXPLICIT.fullmatch(header.text):
         raise _misfit(page, at, int(sides[1]), int(sides[2]))

@@ -69,8 +69,8 @@ class Composer:
 
     def impossible(self, why: str) -> InputError:
         return InputError(
-            f"{counted(self.pool.count, 'word')} cannot fit in {self.size[0]}x{self.size[1]}: {why}; "
-            "give a larger --size, more --directions, or a lower --per-puzzle"
+            f"{counted(self.pool.count, 'word')} cannot fit in {self.size[0]}x{self.size[1]}: "
+            f"{why}; give a larger --size, more --directions, or a lower --per-puzzle"
         )
 
 

@@ -52,7 +52,8 @@ def _wrong(
         says = f"the key says ({entry.first}, {entry.second}) {direction}"
         if match := next(iter(there or matches), None):
             order = "column" if swapped else "row"
-            detail = f"{says}; {order} first and from {base}, it should say {written(match)} {match.direction}"
+            right = f"{written(match)} {match.direction}"
+            detail = f"{says}; {order} first and from {base}, it should say {right}"
         else:
             detail = f"{says}, but the word is not in the grid"
         yield Fault("key", entry.word, detail, match)
