@@ -105,6 +105,7 @@ def arrow_columns(matches: Matches, origin: int = 0) -> list[Any]:
         return arrow.Array.from_buffers(arrow.int32(), len(values), [None, buffer])
 
     def texts(index: Any, entries: Sequence[str]) -> Any:
+        index = index.astype(np.intp)
         used = np.zeros(len(entries), bool)
         used[index] = True
         picked = np.flatnonzero(used)
@@ -118,7 +119,8 @@ def arrow_columns(matches: Matches, origin: int = 0) -> list[Any]:
         data = np.delete(chosen.data, chosen.bounds[1:] - 1)
         buffers = [None, arrow.py_buffer(offsets), arrow.py_buffer(data)]
         values = arrow.Array.from_buffers(arrow.string(), len(chosen), buffers)
-        ranks = np.cumsum(used, dtype=np.int32) - 1
+        ranks = np.empty(len(entries), np.int32)
+        ranks[picked] = np.arange(len(picked))
         return arrow.DictionaryArray.from_arrays(numbers(ranks.take(index)), values, safe=False)
 
     names, puzzle = matches.names, matches.puzzle_index

@@ -36,7 +36,9 @@ class Parquet:
             group = arrow.concat_tables(blocks).unify_dictionaries()
             if not writers:
                 # Without Arrow's own schema in the file, text reads back as plain strings.
-                writers.append(parquet.ParquetWriter(file, group.schema, store_schema=False))
+                # Statistics would double the time, and every group spans nearly every value.
+                options = {"store_schema": False, "write_statistics": False}
+                writers.append(parquet.ParquetWriter(file, group.schema, **options))
             writers[0].write_table(group)
             blocks.clear()
 
