@@ -15,6 +15,8 @@ _FORMS = "a list of strings, a list of lists, a string with line breaks, or an a
 
 
 def draft_of(grid: Any) -> Draft:
+    if type(grid) is list and _are_plain(grid) and len(set(map(len, grid))) == 1:
+        return Draft.of(grid)  # The common case, which has to be quick.
     if isinstance(grid, Puzzle):
         return draft_of(grid.grid)._replace(name=grid.name, words=grid.words, key=grid._key)
     if isinstance(grid, np.ndarray):
@@ -29,9 +31,7 @@ def draft_of(grid: Any) -> Draft:
         grid = _rows_of_text(grid)
     if isinstance(grid, bytes | Mapping | Set) or not isinstance(grid, Iterable):
         raise InputError(f"a grid is {_FORMS}, not {type(grid).__name__}")
-    rows = list(grid)
-    if not _are_plain(rows):
-        rows = _cut(rows)
+    rows = _cut(list(grid))
     if len(set(map(len, rows))) > 1:
         odd = next(number for number, row in enumerate(rows) if len(row) != len(rows[0]))
         raise InputError(

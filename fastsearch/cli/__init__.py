@@ -30,6 +30,7 @@ def run() -> NoReturn:
     # We do no linear algebra, and starting its threads is a third of numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # Imports and chunks make many objects, and hardly any cycles.
+    sys.setswitchinterval(0.0005)  # A thread back from a kernel soon gets to start the next.
     try:
         handle_signals()
         status = main(sys.argv[1:])

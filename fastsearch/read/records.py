@@ -14,7 +14,7 @@ from ..model.puzzles import Draft, KeyEntry
 ENDINGS = (".json", ".ipuz")
 LINES_ENDINGS = (".jsonl", ".ndjson")
 _START = re.compile(r'\s*+(ipuz\(|\{\s*+["}]|\[\s*+[\[{"\]])')
-_GRID = ("grid", "puzzle", "matrix")
+_GRID = ("grid", "matrix", "puzzle")  # The last may be a title beside one of the others.
 _WORDS = ("words", "wordstosearchfor", "solution")
 
 
@@ -62,7 +62,7 @@ def read_lines(text: str, path: str, log: Log, number: int = 0, line: int = 1) -
 
 def read_word_list(text: str) -> list[str]:
     value = parse(text)
-    return _words(_field(value, _WORDS) if isinstance(value, dict) else value)
+    return _words(_first(_lowered(value), _WORDS) if isinstance(value, dict) else value)
 
 
 def parse(text: str) -> Any:
@@ -78,30 +78,31 @@ def parse(text: str) -> Any:
 
 
 def _draft(record: Any, path: str, number: int) -> Draft:
-    grid = _field(record, _GRID, prefer=list) if isinstance(record, dict) else None
+    fields = _lowered(record)
+    grid = _first(fields, _GRID)
     if grid is None:
         raise InputError('no grid found; a puzzle is an object such as {"grid": ["CAT", "DOG"]}')
-    if isinstance(record.get("kind"), list) or "dimensions" in record:
-        grid = _ipuz_grid(record, grid)
-    if isinstance(grid, str) and "\n" not in grid:
+    if "dimensions" in fields or type(fields.get("kind")) is list:
+        grid = _ipuz_grid(fields, grid)
+    if type(grid) is str and "\n" not in grid:
         raise InputError("the grid is one string; make it a list of rows")
-    _, cells, rows, cols, *_ = draft_of(grid)
+    _, cells, rows, cols, _, _ = draft_of(grid)
     if number:
-        name = _field(record, ("id",))
-        path = f"{path}:{name if isinstance(name, str | int | float) else number}"
-    if len(record) == 1:
-        return Draft(path, cells, rows, cols)
-    return Draft(path, cells, rows, cols, _words(_field(record, _WORDS)), _key(record.get("key")))
+        name = fields.get("id")
+        path = f"{path}:{name if type(name) in (str, int, float) else number}"
+    words, key = _first(fields, _WORDS), fields.get("key")
+    return Draft(path, cells, rows, cols, _words(words) if words else (), _key(key) if key else ())
 
 
-def _field(record: dict[str, Any], names: tuple[str, ...], prefer: type = object) -> Any:
-    if record.get(names[0]) is not None:
-        return record[names[0]]
-    lower = {name.lower(): value for name, value in record.items()}
-    values = [lower[name] for name in names if lower.get(name) is not None]
-    return next(
-        (value for value in values if isinstance(value, prefer)), values[0] if values else None
-    )
+def _lowered(record: Any) -> dict[str, Any]:
+    return {name.lower(): value for name, value in record.items()} if type(record) is dict else {}
+
+
+def _first(fields: dict[str, Any], names: tuple[str, ...]) -> Any:
+    for name in names:
+        if (value := fields.get(name)) is not None:
+            return value
+    return None
 
 
 def _ipuz_grid(record: dict[str, Any], grid: Any) -> Any:
