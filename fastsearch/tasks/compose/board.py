@@ -1,5 +1,6 @@
 """One puzzle while it is being made."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from random import Random
 
@@ -8,7 +9,9 @@ from ...model.directions import STEPS
 from ...model.puzzles import Draft
 from .pool import Word
 
-_QUICK_TRIES = 40
+_QUICK_TRIES = 12
+# The rows and columns where a word may start in some direction, and that direction's stride.
+Way = tuple[range, range, int]
 
 
 class Board:
@@ -16,6 +19,7 @@ class Board:
         self._rows, self._cols, self._random = rows, cols, random
         self._cells = [""] * (rows * cols)
         self._fixed: set[int] = set()
+        self._uses: Counter[int] = Counter()
         self.words: list[Word] = []
         self.effort = 0  # the lines tried, as a measure of time that is the same on every machine
 
@@ -38,6 +42,7 @@ class Board:
             for cell, letter in zip(line, word.cells, strict=True):
                 self._cells[cell] = letter
             self._fixed.update(line)
+            self._uses[line.step] += 1
         return True
 
     def fill(self, letters: Sequence[str]) -> None:
@@ -64,23 +69,24 @@ class Board:
         )
         return Draft.of(joined if plain else rows)._replace(words=words)
 
-    def _way(self, length: int, direction: int) -> tuple[range, range, int]:
-        """The rows and columns where a word may start in a direction, and the stride."""
+    def _way(self, length: int, direction: int) -> Way:
         (down, across), last = STEPS[direction], length - 1
         rows = range(last * (down < 0), self._rows - last * (down > 0))
         cols = range(last * (across < 0), self._cols - last * (across > 0))
         return rows, cols, down * self._cols + across or 1
 
-    def _any_line(self, word: Word, ways: list[tuple[range, range, int]]) -> range | None:
-        for _ in range(_QUICK_TRIES):
-            rows, cols, stride = self._random.choice(ways)
-            start = self._random.choice(rows) * self._cols + self._random.choice(cols)
-            line = range(start, start + stride * len(word.cells), stride)
-            if self._crossings(word, line) >= 0:
-                return line
+    def _any_line(self, word: Word, ways: list[Way]) -> range | None:
+        """The least used direction is tried first, or the words would mostly lie side by side."""
+        self._random.shuffle(ways)
+        for rows, cols, stride in sorted(ways, key=lambda way: self._uses[way[2]]):
+            for _ in range(_QUICK_TRIES):
+                start = self._random.choice(rows) * self._cols + self._random.choice(cols)
+                line = range(start, start + stride * len(word.cells), stride)
+                if self._crossings(word, line) >= 0:
+                    return line
         return None
 
-    def _best_line(self, word: Word, ways: list[tuple[range, range, int]]) -> range | None:
+    def _best_line(self, word: Word, ways: list[Way]) -> range | None:
         scored = [
             (self._crossings(word, line), line) for line in self._lines(len(word.cells), ways)
         ]
@@ -91,7 +97,7 @@ class Board:
             else None
         )
 
-    def _lines(self, length: int, ways: list[tuple[range, range, int]]) -> Iterator[range]:
+    def _lines(self, length: int, ways: list[Way]) -> Iterator[range]:
         for rows, cols, stride in ways:
             for start in (row * self._cols + col for row in rows for col in cols):
                 yield range(start, start + stride * length, stride)

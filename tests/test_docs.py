@@ -1,0 +1,89 @@
+"""The manual's examples, run."""
+
+import re
+import shlex
+import shutil
+import warnings
+from pathlib import Path
+
+import pytest
+
+import fastsearch
+from fastsearch.cli import COMMANDS
+from support import ROOT, posix, process, write
+
+PAGES = {
+    path.name: path.read_text("utf-8") for path in (*ROOT.glob("docs/*.md"), ROOT / "README.md")
+}
+
+
+def blocks(language, *pages):
+    text = "".join(PAGES[page] for page in pages)
+    found = re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+    assert found
+    return [pytest.param(block, id=str(number)) for number, block in enumerate(found)]
+
+
+@pytest.fixture
+def clone():
+    shutil.copytree(ROOT / "datasets", "datasets")
+
+
+@posix
+@pytest.mark.parametrize("block", blocks("console", "guide.md", "README.md"))
+def test_commands(block, clone):
+    for example in block.split("$ fastsearch ")[1:]:
+        command, _, shown = example.partition("\n")
+        done = process(*shlex.split(command))
+        assert done.returncode in (0, 1), done.stderr
+        pattern = ".*".join(map(re.escape, shown.replace("...\n", "...").split("...")))
+        assert re.fullmatch(pattern, done.stdout, re.DOTALL), done.stdout
+
+
+@pytest.mark.parametrize("block", blocks("python", "guide.md", "README.md"))
+def test_python(block, clone):
+    assert "assert" in block
+    exec(block, {})
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("block", blocks("text", "formats.md"))
+def test_layouts(block):
+    puzzle = fastsearch.load_puzzle(write("p.txt", block))
+    assert fastsearch.solve(puzzle, ["cat", "dog"]).found == ["cat", "dog"]
+    assert [word.lower() for word in puzzle.words] in ([], ["cat", "dog"])
+
+
+@pytest.mark.parametrize(
+    "text, reading", re.findall(r"\| `([^`]+)` \| (\dx\d.*|error) \|", PAGES["formats.md"])
+)
+def test_rules_of_doubt(text, reading):
+    with warnings.catch_warnings(record=True, action="always") as notes:
+        try:
+            rows, cols = fastsearch.load_puzzle(write("p.txt", text.replace("/", "\n"))).grid.shape
+        except fastsearch.InputError:
+            assert reading == "error"
+        else:
+            assert reading == f"{rows}x{cols}" + ", note" * bool(notes)
+
+
+def test_the_references_are_complete(run):
+    for command in COMMANDS:
+        for flag in set(re.findall(r"--[a-z-]+", run(command, "--help").out)) - {"--help"}:
+            assert flag in PAGES["commands.md"]
+    assert all(re.search(f"[`.]{name}\\b", PAGES["api.md"]) for name in fastsearch.__all__)
+
+
+def test_links():
+    for name, text in PAGES.items():
+        for target in re.findall(r"\]\(([^)#]+)", text):
+            assert (ROOT / ("" if name == "README.md" else "docs") / target).exists()
+
+
+def test_the_samples_are_what_their_command_makes(clone, run):
+    shutil.move("datasets/samples", "kept")
+    run(*re.search("fastsearch (generate .*)", Path("datasets/README.md").read_text())[1].split())
+    made, kept = (
+        [p.read_text() for p in sorted(Path(f).iterdir())] for f in ("datasets/samples", "kept")
+    )
+    assert made == kept
