@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import fastsearch
@@ -15,6 +16,8 @@ LETTERS = [list(row) for row in GRID]
 FORMS = {
     "strings": GRID,
     "spaced": [" ".join(row) for row in GRID],
+    "widely spaced": [" " + "  ".join(row) for row in GRID],
+    "DataFrame": pd.DataFrame(LETTERS, columns=list("uvwxyz")),
     "read lines": [row + "\n" for row in GRID],
     "lists": LETTERS,
     "tuples": tuple(map(tuple, GRID)),

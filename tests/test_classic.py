@@ -52,6 +52,7 @@ def test_word_search():
     expected = 0, "god\nowl\nowl\n", ""
     assert program("word_search", "words", "my grid") == expected
     assert program("word_search", stdin="words\nmy grid\n") == expected
+    assert program("word_search", stdin=f"words {write('g', 'owl')}\n")[:2] == (0, "owl\n")
     assert program("word_search", "words", write("empty", "")) == (0, "", "")
     assert program("word_search")[0] == 2
 

@@ -3,7 +3,6 @@
 import json
 import os
 import socket
-import sys
 from pathlib import Path
 
 import pytest
@@ -105,12 +104,15 @@ def test_a_worker_without_the_package(client, remote, run):
         client.run(exec, "import sys; sys.modules['fastsearch'] = sys.kept")
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
-def test_a_worker_without_the_paths(remote, run):
+def test_a_worker_without_the_paths(remote, run, monkeypatch):
+    monkeypatch.setattr(on_cluster, "_is_read_by_workers", lambda path: True)
+    assert "cannot see" in run("solve", "only-here.txt", *remote, status=2).err
+
+
+@posix
+def test_an_open_descriptor_is_read_here(remote, table):
     with open(write("p.txt", PUZZLE)) as file:
-        os.dup2(file.fileno(), 900)  # A path that means something to this process alone.
-    assert "cannot see" in run("solve", "/proc/self/fd/900", *remote, status=2).err
-    os.close(900)
+        assert len(table("solve", f"/dev/fd/{file.fileno()}", *remote)) == 4
 
 
 def test_no_scheduler_and_no_workers(run, monkeypatch):

@@ -24,7 +24,7 @@ def limited(name, size):
     return lambda: resource.setrlimit(getattr(resource, name), (size, size))
 
 
-@pytest.mark.parametrize("number", ["SIGINT", "SIGTERM"])
+@pytest.mark.parametrize("number", ["SIGINT", "SIGTERM", "SIGHUP"])
 @pytest.mark.parametrize("output", ["out.tsv", "out.parquet", "parts/"])
 def test_an_interrupt_leaves_things_as_they_were(number, output):
     old = write("parts/part-0000000.tsv" if output == "parts/" else output, "old")
@@ -33,7 +33,7 @@ def test_an_interrupt_leaves_things_as_they_were(number, output):
         [*COMMAND, "solve", "-", "-o", output, "--timings", "t.json"],
         stdin=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(getattr(signal, number), signal.SIG_DFL),
     ) as child:
         child.stdin.write(RECORD.encode() * 30_000)  # It returns only once most has been read.
         child.stdin.flush()
@@ -68,6 +68,23 @@ def test_devices(run):
     assert run("solve", "p.txt", "-o", "/dev/null").out == ""
     assert run("solve", "p.txt", "-o", "/dev/stdout", "-f", "words").out.split() == sorted(WORDS)
     assert "no space left" in run("solve", "p.txt", "-o", "/dev/full", status=2).err
+
+
+def test_standard_input_is_never_overwritten():
+    with open(write("p.txt", PUZZLE)) as file:
+        assert process("solve", "-", "-o", "p.txt", stdin=file).returncode == 2
+    assert Path("p.txt").read_text() == PUZZLE
+
+
+@pytest.mark.parametrize("words, status", [("", 0), ("KIWI", 1)])
+def test_a_closed_pipe_keeps_the_verdict_of_check(words, status):
+    reader, writer = os.pipe()
+    os.close(reader)
+    assert (
+        subprocess.call([*COMMAND, "check", write("p.txt", PUZZLE + words)], stdout=writer)
+        == status
+    )
+    os.close(writer)
 
 
 def test_an_output_keeps_its_link_and_mode(run):

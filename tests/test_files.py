@@ -39,6 +39,7 @@ PUZZLES = {
     "a.txt": json.dumps({"Matrix": LETTERS, "wordsToSearchFor": WORDS}, indent=2),
     "list.json": f"[{RECORD}]",
     "title.json": json.dumps({"puzzle": "Fruit", "grid": rows(" "), "words": ", ".join(WORDS)}),
+    "solved.json": json.dumps({"puzzle": GRID, "solution": LETTERS, "words": WORDS}),
     "a.jsonl": f"\n{RECORD}\n\n",
     "a.jsonl.gz": gzip.compress(RECORD.encode()),
     "a.ipuz": "ipuz("
@@ -67,6 +68,10 @@ LISTS = {
     "bullets": "- PLUM\n* PEAR\n•FIG\n- [ ] BAY\n",
     "numbers": "1. PLUM\n2) PEAR\n(3) FIG\n4.BAY\n",
     "counts": "PLUM 900\nPEAR\t80\nFIG,7\nBAY 0.5\n",
+    "thousands": "PLUM 1,200\nPEAR 3,400,000\nFIG 7\nBAY 1\n",
+    "tick boxes": "[ ] PLUM\n[x] PEAR\n*FIG\t# ripe\nBAY\n",
+    "lettered": "Words:\na. PLUM\nb. PEAR\nc. FIG\nd. BAY\n",
+    "ragged table": "word\tcount\nPLUM\t1\t\nPEAR\t2\tx\nFIG\nBAY\t1\n",
     "counts first": "   900 PLUM\n    80 PEAR\n     7 FIG\n     1 BAY\n",
     "table": ',Word,clue\n0,PLUM,"red, or blue"\n1,PEAR,a\n2,FIG,b\n3,BAY,\n',
     "spaced table": "word count\n" + "".join(f"{word} 1\n" for word in WORDS),
@@ -98,12 +103,21 @@ def test_word_lists(name):
         ("a b c d\ne f g h\ni j\n", list("abcdefghij")),
         ("word\ngame\n", ["word", "game"]),
         ("1984\nCatch 22\nAC/DC x\n7up\n", None),
+        ("1. 123\n2. Catch 22\n", ["123", "Catch 22"]),
+        ("- 123\n- 456\n", ["123", "456"]),
+        ("the\t100\nof\t90\n1990\t5\n", ["the", "of", "1990"]),
+        ("1\nAC\\/DC/M\n", ["AC/DC"]),
         ("2\n415\n427\n", ["2", "415", "427"]),
         ("x-ray\n-ing\nC#\nA. Lincoln\n", ["x-ray", "-ing", "C#", "A. Lincoln"]),
     ],
 )
 def test_what_word_lists_keep(text, words):
     assert fastsearch.load_words(write("w", text)) == (words or text.splitlines())
+
+
+def test_a_table_with_no_numbers_is_a_guess():
+    with pytest.warns(UserWarning, match="as a table"):
+        assert fastsearch.load_words(write("w", "word, line\nbook, page\n")) == ["book"]
 
 
 def test_phrases_that_were_words(run, table):

@@ -63,7 +63,8 @@ def test_awkward_lists(words, size, letters):
 )
 def test_impossible_requests(words, options, says, run):
     assert (
-        says in run("generate", "a", "--count", 9, "-w", write("w", words), *options, status=2).err
+        says
+        in run("generate", "a/b", "--count", 9, "-w", write("w", words), *options, status=2).err
     )
     assert os.listdir() == ["w"]
 

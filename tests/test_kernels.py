@@ -113,5 +113,5 @@ def test_an_unwritable_cache_is_told(monkeypatch, caplog):
 
 def test_a_failed_compiler_falls_back(monkeypatch, caplog):
     monkeypatch.setenv("FASTSEARCH_CACHE", "off")
-    monkeypatch.setattr(library, "_CHILD", "print('no luck'); exit(1)")
-    assert library.load() is None and "no luck" in caplog.text
+    monkeypatch.setattr(library, "OBJECTS", ("absent",))
+    assert library.load() is None and "every run compiles" in caplog.text

@@ -178,6 +178,8 @@ def test_timings(run):
         (["--encoding", "klingon"], "unknown encoding"),
         (["--shape", "wide"], "ROWSxCOLUMNS"),
         (["--word", ""], "empty"),
+        (["--word=-."], "no letters"),
+        (["-f", "tsv", "-o", "o.tsv.gz"], "not packed"),
     ],
 )
 def test_wrong_usage(arguments, says, run):

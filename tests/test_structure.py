@@ -10,7 +10,7 @@ PACKAGE = ROOT / "fastsearch"
 # A room imports only from itself and from rows above it.
 ROOMS = [
     {"errors"},
-    {"model", "cache", "threads"},
+    {"model", "cache", "children", "threads"},
     {"kernels", "data"},
     {"alphabet"},
     {"read", "write", "engines"},

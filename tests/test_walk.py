@@ -36,8 +36,9 @@ def test_what_is_passed_over(names, run):
     os.symlink("../else/f.txt", "in/h.txt")
     os.symlink(".", "in/loop")
     os.mkfifo("in/pipe.txt")
+    os.mkfifo("in/a.words")
     assert names("in") == ["in/a.txt", "in/g.txt.GZ", "in/h.txt"]
-    assert "passed over 5 files" in run("solve", "in").err
+    assert "passed over 6 files" in run("solve", "in").err
     assert names("in", "--glob", "*.grid") == ["in/e.grid"]
 
 
@@ -100,6 +101,26 @@ def test_no_input_is_overwritten(output, source, flag, run):
     os.symlink("in/p.txt", "link.tsv")
     assert "overwritten" in run("solve", source, "-w", "w.txt", flag, output, status=2).err
     assert {name: Path(name).read_text() for name in files} == files
+
+
+@pytest.mark.parametrize(
+    "pattern, expected",
+    [("?.txt", "abc"), ("./*.txt", "a"), ("s/*.txt", "b"), ("s/**/*.txt", "bc"), ("**/t/*", "c")],
+)
+def test_globs(pattern, expected, names):
+    for name in "in/a.txt", "in/s/b.txt", "in/s/t/c.txt":
+        write(name, PUZZLE)
+    assert "".join(Path(name).stem for name in names("in", "--glob", pattern)) == expected
+
+
+def test_a_name_that_starts_with_a_dash(run):
+    assert "PLUM" in run("solve", "-f", "words", "--", write("-p.txt", PUZZLE)).out
+
+
+def test_a_folder_of_results_alone_is_an_error(run):
+    run("solve", write("p.txt", PUZZLE), "-o", "out/")
+    run("solve", "p.txt", "--word", "kiwi", "-o", "out/none.jsonl")
+    assert run("check", "out", status=2).err.startswith("out: no puzzles")
 
 
 def test_nothing_to_read(run):

@@ -11,8 +11,8 @@ _IGNORED = re.compile(
     f"[{re.escape(_ASCII_IGNORED)}"
     "\xa0\u2000-\u200b\u202f\u205f\u3000"  # spaces
     "\xad\u2010-\u2015\u2212"  # hyphens and dashes
-    "\xb4\u02bc\u2018\u2019"  # apostrophes
-    "\ufe0e\ufe0f\ufeff]"  # invisible
+    "\xb4\u02bb\u02bc\u2018\u2019"  # apostrophes
+    "\u200c\ufe0e\ufe0f\ufeff]"  # invisible
 )
 # The marks of Latin, Greek, Cyrillic, Hebrew and Arabic. In other scripts a mark is often the
 # vowel itself, and stays.

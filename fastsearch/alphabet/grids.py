@@ -19,7 +19,8 @@ def draft_of(grid: Any) -> Draft:
         return Draft.of(grid)  # The common case, which has to be quick.
     if isinstance(grid, Puzzle):
         return draft_of(grid.grid)._replace(name=grid.name, words=grid.words, key=grid._key)
-    if isinstance(grid, np.ndarray):
+    if hasattr(grid, "__array__"):  # A DataFrame too, which would iterate over its column names.
+        grid = np.asarray(grid)
         if grid.ndim == 2 and is_letter_array(grid):
             return stack_of(grid[None], [""]).draft(0)
         grid = grid.tolist()
@@ -84,6 +85,10 @@ def _cut(rows: list[Any]) -> list[Sequence[str]]:
     between = {letter for row in cut for letter in row[1::2]}
     if len(between) == 1 and between <= set(" \t,;|"):
         return [row[::2] for row in cut]
+    fields = [composed(row).split() for row in rows]
+    singles = all(len(letters_of(field)) == 1 for row in fields for field in row)
+    if singles and len(set(map(len, fields))) == 1 and len(fields[0]) > 1:
+        return list(fields)
     for number, row in enumerate(cut):
         if any(separator in row for separator in "\t,;|\n"):
             raise InputError(f"row {number} is parted unevenly; give each row as a list of cells")

@@ -18,7 +18,7 @@ def entries_of(words: Any) -> list[str]:
             f"the words must be a list, not the one string {str(words)[:40]!r}; "
             "to read a file, use load_words"
         )
-    if not isinstance(words, Iterable):
+    if not isinstance(words, Iterable) or hasattr(words, "columns"):  # A DataFrame.
         raise InputError(f"the words must be a list of strings, not {type(words).__name__}")
     entries = list(islice(words, MAX_WORDS + 1))
     check_words(len(entries))

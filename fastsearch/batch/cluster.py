@@ -13,15 +13,16 @@ from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import islice
-from tempfile import TemporaryDirectory
 from time import monotonic
 from typing import Any
 
 from .. import __version__
 from ..errors import InputError, require
-from ..read.plan import Chunk, Extent
+from ..kernels import native
+from ..read.plan import Chunk, Extent, is_descriptor
 from ..threads import in_turn
 from .job import ChunkWork
+from .local import local_cluster
 
 _CONNECT_SECONDS = 5
 # Long enough for a lost worker to be started again.
@@ -49,6 +50,8 @@ def on_cluster(
     work = work._replace(reading=work.reading._replace(home=os.getcwd()))
     needed = [path for path in paths[:_PROBED_PATHS] if _is_read_by_workers(path)]
     needed += [work.parts.staging] if work.parts else []
+    if address == "local" and work.job.choice.may_compile:
+        native.load()  # Once and with its message, rather than silently by every worker.
     with _connected(address, threads) as client:
         with _blaming(address):
             _probe(client, address, list(map(os.path.abspath, needed)))
@@ -76,7 +79,7 @@ def on_cluster(
 
 
 def _is_read_by_workers(path: str) -> bool:
-    return not path.startswith("/dev/") and (os.path.isfile(path) or os.path.isdir(path))
+    return not is_descriptor(path) and (os.path.isfile(path) or os.path.isdir(path))
 
 
 @contextmanager
@@ -86,15 +89,7 @@ def _connected(address: str, workers: int) -> Iterator[Any]:
         logger = logging.getLogger("distributed")  # Its failures reach us as exceptions too.
         stack.callback(logger.setLevel, logger.level)
         logger.setLevel(logging.CRITICAL + 1)
-        target: Any = address
-        if address == "local":
-            target = distributed.LocalCluster(
-                n_workers=workers, threads_per_worker=1, memory_limit=0, host="127.0.0.1",
-                dashboard_address=None, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-                silence_logs=logging.CRITICAL + 1,
-                local_directory=stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)),
-            )  # fmt: skip
-            stack.enter_context(target)
+        target = stack.enter_context(local_cluster(workers)) if address == "local" else address
         try:
             client = distributed.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
         except Exception as error:

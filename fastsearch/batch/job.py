@@ -76,8 +76,9 @@ class ChunkWork(NamedTuple):
         for puzzles in report.timed(
             "read", read_chunk(chunk, self.reading, log, self.job.choice.foresee)
         ):
-            yield log.drain()
-            report.puzzles += len(puzzles)
+            read = Report()
+            read.puzzles = len(puzzles)
+            yield from (log.drain(), read)
             yield from spread([reporting(self.job.work, group) for group in groups(puzzles)])
         report.engine = self.job.choice.name
         yield from (log, report)

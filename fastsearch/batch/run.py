@@ -36,6 +36,7 @@ class Run:
         self.total = Report()
         self.on_progress: Callable[[], None] = lambda: None
         self.started = perf_counter()
+        self.complete = False
         self._ended: float | None = None
 
     def results(self, job: Job, parts: "Parts | None" = None) -> Generator[Any, None, None]:
@@ -57,6 +58,11 @@ class Run:
                     self.add(result)
                 else:
                     yield result
+        if not self.total.puzzles and not self.total.errors:
+            log, path = Log(), next(iter(source.paths), None)
+            log.errors.append(InputError("no puzzles here, only results; check the path", path))
+            self.add(log if path else Log())
+        self.complete = True
         self._ended = perf_counter()
 
     def add(self, log: Log) -> None:

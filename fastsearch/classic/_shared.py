@@ -1,7 +1,9 @@
 """What the classic programs have in common."""
 
+import io
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -13,6 +15,7 @@ from ..read.load import Path
 from ..read.raw import blaming, read_file
 from ..solver.solver import Solver
 from ..write.escapes import visible
+from ..write.files import writing
 
 
 def read_text(path: Path) -> str:
@@ -30,13 +33,20 @@ def matches(grid: Any, words: Iterable[str], **options: Any) -> list[Match]:
 
 
 def run(main: Callable[[], None]) -> None:
+    """As a program: UTF-8 out, and errors and notes as plain lines."""
+    warnings.formatwarning = lambda message, *_, **__: f"note: {visible(str(message))}\n"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    status = 0
     try:
-        main()
-        sys.stdout.flush()
+        with writing("standard output"):
+            main()
+            print(end="", flush=True)
     except InputError as error:
-        print(visible(str(error)), file=sys.stderr)
-        sys.exit(2)
+        print(visible(str(error)), file=sys.stderr, flush=True)
+        status = 2
     except BrokenPipeError:
-        os._exit(0)  # An orderly exit would flush again, and complain.
+        pass
     except KeyboardInterrupt:
-        sys.exit(130)
+        status = 130
+    os._exit(status)  # An orderly exit would try again to flush, and complain.

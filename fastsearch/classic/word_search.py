@@ -4,7 +4,9 @@ Prints, once for each match and in alphabetical order, the words of 3 letters or
 E, W, S, N or SE. Without arguments, the two file names are read from standard input.
 """
 
+import os
 import sys
+from itertools import islice
 
 from ..errors import InputError
 from ..read.load import load_puzzle, load_words
@@ -14,10 +16,11 @@ from ._shared import matches, run
 
 def _names_from_input() -> list[str]:
     """One on each line, so that they may hold spaces, or both on one."""
-    lines = filter(None, map(str.strip, iter(sys.stdin.readline, "")))
+    lines = filter(None, map(str.strip, sys.stdin or ()))
     first = next(lines, "")
-    second = next(lines, "")
-    return [first, second] if second else first.split()
+    if len(first.split()) == 2 and not os.path.exists(first):
+        return first.split()
+    return [first, *islice(lines, 1)]
 
 
 def _main() -> None:

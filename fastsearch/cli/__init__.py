@@ -39,8 +39,6 @@ def run() -> NoReturn:
     for stream in sys.stdout, sys.stderr:
         with suppress(OSError, AttributeError):
             stream.flush()
-    if "distributed" in sys.modules and status != INTERRUPTED:
-        sys.exit(status)  # Dask has its own tidying to do at exit.
     # Outputs are closed. An orderly exit would wait for threads in a kernel, and free every array.
     os._exit(status)
 
@@ -72,7 +70,9 @@ def main(arguments: Sequence[str]) -> int:
         allow_abbrev=False,
     )
     command.add_arguments(parser)
-    options = parser.parse_intermixed_args(arguments[1:])
+    # Before Python 3.13 the intermixed parser loses "--".
+    parse = parser.parse_args if "--" in arguments else parser.parse_intermixed_args
+    options = parse(arguments[1:])
     with Console(options.quiet) as console:
         command.main(options, console)
     return console.status

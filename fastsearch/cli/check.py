@@ -53,7 +53,8 @@ def main(options: Namespace, console: Console) -> None:
             job.encode = partial(_joined, partial(proof_text, style=session.style()))
             session.write_text(job, partial(_report, session, options.origin))
     except BrokenPipeError:
-        console.status = max(console.status, FAULTS)  # What was not read cannot count as a pass.
+        if not session.run.complete:  # Until the end, all that is written is faults.
+            console.status = max(console.status, FAULTS)
     if session.run.total.faults:
         console.status = max(console.status, FAULTS)
 

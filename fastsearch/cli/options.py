@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from ..alphabet.folding import without_punctuation
 from ..alphabet.words import word_list
 from ..data import english
 from ..engines import ENGINES
@@ -161,7 +162,15 @@ def named_lists(options: Namespace, log: Log) -> list[tuple[str, Texts]]:
 
 def words_of(options: Namespace, log: Log) -> Texts | None:
     """All the words that were given, as one list."""
-    return _joined([words for _, words in named_lists(options, log)])
+    words = _joined([words for _, words in named_lists(options, log)])
+    if (
+        words
+        and len(words) < 100
+        and not options.exact
+        and not without_punctuation(words.lines()).strip()
+    ):
+        raise InputError("the words hold no letters; to seek punctuation itself, give --exact")
+    return words
 
 
 def block_of(options: Namespace, log: Log) -> Texts | None:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 _ENDINGS = {".htm": "html", ".ndjson": "jsonl", ".pq": "parquet", ".tab": "tsv"}
 # A file of one of these names that held a text report would fool whatever opened it.
-_NOT_WRITTEN = (".json", ".xlsx", ".xls", ".gz", ".zip", ".pdf", ".png", ".html", ".htm")
+_NOT_WRITTEN = (".json", ".xlsx", ".xls", ".zip", ".pdf", ".png", ".html", ".htm")
 
 
 class _NothingRead(Exception):
@@ -39,6 +39,10 @@ class Session:
     def __init__(self, options: Namespace, console: Console, formats: Sequence[str]) -> None:
         self._options, self._console = options, console
         self._output: str | None = options.output
+        if "" in (options.output, options.timings, options.scheduler):
+            raise InputError("-o, --timings and --scheduler cannot be empty; give a value")
+        if (self._output or "").lower().endswith(".gz"):
+            raise InputError("output is not packed; pipe it through gzip instead", self._output)
         self._to_parts = bool(self._output) and (
             options.output.endswith(("/", os.sep)) or os.path.isdir(options.output)
         )

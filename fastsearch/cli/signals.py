@@ -1,11 +1,11 @@
-"""Turns Ctrl-C and SIGTERM into one prompt KeyboardInterrupt, so that outputs are tidied."""
+"""Turns Ctrl-C, SIGTERM and SIGHUP into one prompt KeyboardInterrupt, so that we can tidy."""
 
 import os
 import signal
 import threading
 import time
 
-_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_SIGNALS = (signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM))
 
 
 def handle_signals() -> None:

@@ -47,6 +47,10 @@ class Choice:
         self.foresee(self._cells, letters)
 
     @property
+    def may_compile(self) -> bool:
+        return self._auto or self.compiled
+
+    @property
     def compiled(self) -> bool:
         """Whether the kernels are in use, and so may as well read and write too."""
         return self.name == "numba"

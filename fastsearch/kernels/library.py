@@ -10,17 +10,16 @@ import logging
 import os
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Any
 
 from .. import cache
+from ..children import start_child
 
 # Each of these is compiled by a process of its own, at the same time.
 OBJECTS = ("build,scan", "fetch,parse,format_rows,count_matches")
 _PROTOTYPE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
 _PLAIN_SWITCHES = ("FASTSEARCH_PLAIN_NUMBA", "NUMBA_BOUNDSCHECK", "NUMBA_DISABLE_JIT")
-_CHILD = (
-    f"import sys; sys.path[:] = sys.argv[2:]; from {__name__} import _serve; _serve(sys.argv[1])"
-)
 
 
 class Library:
@@ -79,17 +78,8 @@ def _machine() -> tuple[Any, tuple[str, ...]]:
 
 def _compile() -> list[bytes]:
     """In other processes: they use two cores, and take numba's memory with them when they end."""
-    from contextlib import ExitStack
-    from subprocess import DEVNULL, PIPE, Popen
-
-    if getattr(sys, "frozen", False):
-        raise RuntimeError("this program has no Python to start")
     with ExitStack() as stack:
-        children = []
-        for names in OBJECTS:
-            command = [sys.executable, "-c", _CHILD, names, *map(str, sys.path)]
-            child = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True)
-            children.append(stack.enter_context(child))
+        children = [stack.enter_context(start_child(_serve, names)) for names in OBJECTS]
         objects = [child.stdout.read() if child.stdout else b"" for child in children]
         for child, output in zip(children, objects, strict=True):
             if child.wait() or not output:

@@ -57,7 +57,7 @@ def _read_whole(
                     found = [clean.draft(index)]
                 else:
                     data = unpacked(contents.file(index))
-                    if files.walked and is_result(data):
+                    if files.walked and (is_result(data) or (not data and path.endswith(".jsonl"))):
                         continue
                     found = list(read_puzzles(data, path, reading, log))
                 drafts += _with_words(found, files.sidecars.get(path), reading, log)

@@ -3,6 +3,7 @@
 import io
 import os
 from collections.abc import Iterator
+from functools import partial
 
 from ..errors import MAX_LETTERS, InputError, Log, check_words
 from ..model.puzzles import Draft
@@ -37,6 +38,7 @@ def read_puzzles(data: bytes, path: str, reading: Reading, log: Log) -> Iterator
         )
     text = decode(data, path, reading.encoding, log)
     if text and not text.isspace():
+        text = text if "\n" in text else text.replace("\r", "\n")
         if ending in records.LINES_ENDINGS:
             return records.read_lines(text, path, log)
         if ending in records.ENDINGS or records.looks_like_json(text):
@@ -74,8 +76,9 @@ def read_words(path: str, reading: Reading, log: Log) -> Texts:
             words = Texts.of(records.read_word_list(text))
         else:
             text = tidy(text)
+            note = partial(log.note, "list", path=path)
             words = _clean_list(text) or Texts.of(
-                entries(text.split("\n"), reading.split_words, ending)
+                entries(text.split("\n"), reading.split_words, note, ending)
             )
         if not len(words):
             raise InputError("the word list is empty; put one word on each line")

@@ -14,7 +14,7 @@ from .files import ending_of
 from .options import Reading
 from .raw import blaming, opened, read_rest
 from .results import is_result
-from .walk import ENDINGS, Listing, OwnFiles, Walk, sidecar_of
+from .walk import ENDINGS, Listing, OwnFiles, Walk, is_sidecar, sidecar_of
 
 CHUNK_FILES = 512
 CHUNK_BYTES = 1 << 18
@@ -55,8 +55,8 @@ def plan(paths: Sequence[str], reading: Reading, own: OwnFiles) -> Iterator[Chun
     batch = Files([], {}, False)
     room = 0
     for item in _sources(paths, walk, reading):
-        fits = isinstance(item, Files) and item.walked == batch.walked
-        if batch.paths and not (fits and len(batch.paths) + len(item.paths) <= room):  # type: ignore[union-attr]
+        more = item.paths if isinstance(item, Files) and item.walked == batch.walked else None
+        if batch.paths and not (more and len(batch.paths) + len(more) <= room):
             yield batch
             batch = Files([], {}, False)
         if not isinstance(item, Files):
@@ -79,6 +79,11 @@ def plan(paths: Sequence[str], reading: Reading, own: OwnFiles) -> Iterator[Chun
         yield log
 
 
+def is_descriptor(path: str) -> bool:
+    """Whether a path names one of this process's open files, and means nothing to any other."""
+    return path == "-" or path.startswith(("/dev/stdin", "/dev/fd/", "/proc/self/"))
+
+
 def _room(path: str) -> int:
     """How many files make a chunk, going by one of them: asking every size would be slow."""
     with suppress(OSError):
@@ -99,8 +104,8 @@ def _sources(paths: Sequence[str], walk: Walk, reading: Reading) -> Iterator[Chu
             yield from _folder(path, walk, reading)
             continue
         beside = sidecar_of(path)
-        sidecar = beside if mode and beside != path and os.path.isfile(beside) else None
-        if stat.S_ISREG(mode) and not _is_long(path):
+        sidecar = beside if mode and beside != path and is_sidecar(beside) else None
+        if stat.S_ISREG(mode) and not _is_long(path) and not is_descriptor(path):
             yield Files([path], {path: sidecar} if sidecar else {}, False)
         else:
             yield from _extents(path, sidecar, reading, walked=False)
@@ -117,7 +122,7 @@ def _folder(root: str, walk: Walk, reading: Reading) -> Iterator[Chunk]:
         rule = (
             f"--glob {reading.glob} names none"
             if reading.glob
-            else f"none ends in {' '.join(ENDINGS)}"
+            else f"apart from hidden files and word lists, none ends in {' '.join(ENDINGS)}"
         )
         yield _failure(
             InputError(f"no puzzles in this folder: {rule}; choose files with --glob", root)
@@ -160,7 +165,7 @@ def _extents(path: str, sidecar: str | None, reading: Reading, walked: bool) -> 
             start = file.peek(len(arrays.MAGIC))
             if walked and is_result(start):
                 return
-            again = path != "-" and hasattr(file, "raw") and file.seekable()
+            again = not is_descriptor(path) and hasattr(file, "raw") and file.seekable()
             if start.startswith(arrays.MAGIC):
                 extents = _slices(file, Extent(path, None, sidecar))
             else:
@@ -186,15 +191,11 @@ def _slices(file: Any, whole: Extent) -> Iterator[Extent]:
 def _stretches(file: Any, whole: Extent, reading: Reading) -> Iterator[Extent]:
     """JSON Lines in stretches of whole lines; anything else in one piece."""
     data = read_rest(file, file.read(CHUNK_BYTES), of_line=True)
-    wide = data.startswith(tuple(WIDE_MARKS)) or "\n".encode(reading.encoding or "ascii")[
-        -2:
-    ] not in (b"\n", b"\xbf\n")
+    # In UTF-16 and the like, a line does not end at the byte of a line feed.
+    wide = data.startswith(tuple(WIDE_MARKS)) or b"\0" in "\n".encode(reading.encoding or "ascii")
     named = ending_of(whole.path) in records.LINES_ENDINGS
-    if (
-        wide
-        or not file.peek(1)
-        or not (named or records.is_record(data.lstrip().partition(b"\n")[0]))
-    ):
+    by_line = named or records.is_record(data.lstrip().partition(b"\n")[0])
+    if wide or not by_line or not file.peek(1):
         yield whole._replace(data=read_rest(file, data))
         return
     number = line = 1

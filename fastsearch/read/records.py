@@ -13,7 +13,7 @@ from ..model.puzzles import Draft, KeyEntry
 
 ENDINGS = (".json", ".ipuz")
 LINES_ENDINGS = (".jsonl", ".ndjson")
-_START = re.compile(r'\s*+(ipuz\(|\{\s*+["}]|\[\s*+[\[{"\]])')
+_START = re.compile(r'\s*+(ipuz\(|\{\s*+["}]|\[\s*+([{"]|\[\s*+["\d\]n]|\[\[|\]\s*+$))')
 _GRID = ("grid", "matrix", "puzzle")  # The last may be a title beside one of the others.
 _WORDS = ("words", "wordstosearchfor", "solution")
 
@@ -82,7 +82,7 @@ def _draft(record: Any, path: str, number: int) -> Draft:
     grid = _first(fields, _GRID)
     if grid is None:
         raise InputError('no grid found; a puzzle is an object such as {"grid": ["CAT", "DOG"]}')
-    if "dimensions" in fields or type(fields.get("kind")) is list:
+    if type(fields.get("kind")) is list:
         grid = _ipuz_grid(fields, grid)
     if type(grid) is str and "\n" not in grid:
         raise InputError("the grid is one string; make it a list of rows")
@@ -91,6 +91,8 @@ def _draft(record: Any, path: str, number: int) -> Draft:
         name = fields.get("id")
         path = f"{path}:{name if type(name) in (str, int, float) else number}"
     words, key = _first(fields, _WORDS), fields.get("key")
+    if words and type(words) is list and type(words[0]) is list and words is fields.get("solution"):
+        words = None  # The solved grid.
     return Draft(path, cells, rows, cols, _words(words) if words else (), _key(key) if key else ())
 
 
@@ -127,7 +129,7 @@ def _words(words: Any) -> list[str]:
     elif isinstance(words, list) and set(map(type, words)) - {str}:
         words = [word.get("word", word) if isinstance(word, dict) else word for word in words]
         words = [str(word) if type(word) is int else word for word in words]
-    return entries_of(() if words is None else words)
+    return [word for word in entries_of(() if words is None else words) if word.strip()]
 
 
 def _key(key: Any) -> list[KeyEntry]:

@@ -11,6 +11,7 @@ _START = re.compile(
        | \{"dictionary":"(?:[^"\\]|\\.)*+","(word|puzzle)":
        | \{\n\ \ "fastsearch":\ "
        | <!doctype\ html>\n<meta\ name="generator"\ content="fastsearch"
+       | [\d,]+\ puzzles?,\ [\d,]+\ words?,\ \d+\ threads?,
        | PAR1\x15""",
     re.VERBOSE,
 )

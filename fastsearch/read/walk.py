@@ -14,6 +14,8 @@ from .results import is_result_file
 ENDINGS = (".txt", ".csv", ".tsv", ".json", ".jsonl", ".ipuz", ".in", ".pzl", ".npy", ".xlsx")
 SIDECAR = ".words"
 _TAKEN = (*ENDINGS, *(ending + ".gz" for ending in ENDINGS))
+# Also Excel's lock files, which only Windows hides, and the mark of a finished folder of parts.
+_HIDDEN = (".", "~$", "_SUCCESS")
 _DIGITS = re.compile(r"([0-9]+)")
 _ZEROS = str.maketrans("123456789", "0" * 9)
 
@@ -39,7 +41,7 @@ class OwnFiles:
 
     def protect(self, path: str) -> None:
         """Refuse to run if this input is also an output."""
-        if self._outputs and _identities([path]) & self._outputs:
+        if self._outputs and _identities([0 if path == "-" else path]) & self._outputs:
             raise InputError(
                 "this input would be overwritten by the output; write to another file", path
             )
@@ -78,12 +80,12 @@ class Walk:
         with os.scandir(folder) as entries:
             for entry in entries:
                 name = entry.name
-                if name.startswith((".", "~$")):  # Excel's lock files are hidden on Windows only.
+                if name.startswith(_HIDDEN):
                     continue
                 if entry.is_dir(follow_symlinks=False):
                     folders.add(name)
                     names.append(name)
-                elif name.endswith(SIDECAR):
+                elif name.endswith(SIDECAR) and is_sidecar(entry.path):
                     self._own.protect(entry.path)
                     sidecars.add(name)
                 elif (
@@ -112,23 +114,38 @@ class Walk:
         if self._glob is None:
             wanted = name.lower().endswith(_TAKEN)
         else:
-            path = (relative + name).replace(os.sep, "/")
-            wanted = fnmatch(name, self._glob.removeprefix("**/")) or fnmatch(path, self._glob)
+            pattern = self._glob if "/" in self._glob else "**/" + self._glob
+            wanted = _matches(
+                (relative + name).split(os.sep), pattern.removeprefix("./").split("/")
+            )
         if link or name in self._own.names or entry.inode() in self._own.inodes:
             if not wanted and name in self._own.names:
                 return False
             if wanted and os.path.isfile(entry.path) and self._own.claims(entry.path):
                 return False
-        # A broken link is taken, to be reported. A pipe is not: opening it might never return.
-        if wanted and (
-            os.path.isfile(entry.path) or not os.path.exists(entry.path)
-            if link
-            else entry.is_file()
-        ):
+        if wanted and (_is_file(entry.path) if link else entry.is_file()):
             return True
         self.others += 1
         self.first_other = min(self.first_other or entry.path, entry.path)
         return False
+
+
+def _matches(path: list[str], pattern: list[str]) -> bool:
+    """As a shell's glob, in which `**` is any number of folders."""
+    if pattern[:1] == ["**"] and path:
+        return _matches(path, pattern[1:]) or _matches(path[1:], pattern)
+    if not path or not pattern:
+        return not path and pattern in ([], ["**"])
+    return fnmatch(path[0], pattern[0]) and _matches(path[1:], pattern[1:])
+
+
+def is_sidecar(path: str) -> bool:
+    return os.path.lexists(path) and _is_file(path)
+
+
+def _is_file(path: str) -> bool:
+    """A broken link counts, to be reported. A pipe does not: opening it might never return."""
+    return os.path.isfile(path) or not os.path.exists(path)
 
 
 def sidecar_of(name: str) -> str:

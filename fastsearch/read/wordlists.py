@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from ..alphabet.words import entries_of
@@ -13,19 +13,27 @@ _BULLETS = "•◦▪▫‣⁃∙●○■□☐☑☒✓✔◆◇►▶➢➤\u
 _SEPARATOR = re.compile(f"[,;\t|，、；،{_BULLETS}]|(?<=\\s)(?=\\d{{1,7}}[.)]\\s)")
 _MARKER = re.compile(
     r"""(?: (?: [-*+–—·>] | _{2,}+ | \[[ xX]?\] | \(\ \) | \(?\w\) | \d++\ ?[-:] ) (?:\s++|$)
-          | \(?\d++[.)] (?!\d) \s*+ )*+""",
+          | \(?\d++[.)] (?!\d) \s*+ | \* )*+""",
     re.VERBOSE,
 )
 _NO_LETTERS = "-=_*+~.:#/—–─━═│┼ "
-_NUMBER = "0123456789."
+_LEADING_COUNT = re.compile(r'^\d++(\.\d++)?[ \t,;|"]')
+_TRAILING_COUNT = re.compile(r'[ \t,;|"](\d{1,3}(,\d{3}){1,5}|\d++(\.\d++)?(e[-+]?\d++)?)$')
+_COMMENT = re.compile(r'^[\s"]*+#|\s#\s')
+_LABEL = re.compile(r"^(words|word ?(list|bank)):\s*", re.IGNORECASE)
 
 
-def entries(lines: list[str], split_words: bool, ending: str = "") -> list[str]:
+def entries(
+    lines: list[str], split_words: bool, note: Callable[[str], None], ending: str = ""
+) -> list[str]:
     """The entries of these lines. An error's line counts from the first of them."""
-    kept = [line.partition(" # ")[0] for line in lines if not line.lstrip(_PADDING).startswith("#")]
-    kept = _word_column([line for line in kept if line.strip(_PADDING)], ending)
+    kept = [_COMMENT.split(line, 1)[0] if "#" in line else line for line in lines]
+    kept = _word_column([line for line in kept if line.strip(_PADDING)], ending, note)
     kept = [line for line in (line.strip(_PADDING) for line in kept) if line]
+    kept[:1] = [_LABEL.sub("", line) for line in kept[:1] if _LABEL.sub("", line)]
     kept = _without_counts(_without_count_line(kept, ending))
+    if [line[:3] for line in kept[:2]] == ["a. ", "b. "]:
+        kept = [re.sub(r"^[a-z]\. ", "", line) for line in kept]
     try:
         return entries_of(_split(kept, split_words))
     except InputError as error:
@@ -35,7 +43,7 @@ def entries(lines: list[str], split_words: bool, ending: str = "") -> list[str]:
         ) from None
 
 
-def _word_column(lines: list[str], ending: str) -> list[str]:
+def _word_column(lines: list[str], ending: str, note: Callable[[str], None]) -> list[str]:
     """Of a table headed `word`, that column."""
     if len(lines) < 2:
         return lines
@@ -52,8 +60,14 @@ def _word_column(lines: list[str], ending: str) -> list[str]:
         rows = [next(csv.reader([line], delimiter=separator)) for line in lines[1:]]
     except csv.Error:
         return lines
-    is_table = all(column < len(row) <= len(names) for row in rows) and len(rows[0]) > 1
-    return [row[column] for row in rows] if is_table else lines
+    if len(rows[0]) < 2 or any(len(row) <= column for row in rows):
+        return lines
+    if not any(field.strip().replace(".", "").isdecimal() for field in rows[0]):
+        note(
+            "read as a table, of which only the column headed 'word' holds words; "
+            "if all are words, move that one off the first line"
+        )
+    return [row[column] for row in rows]
 
 
 def _without_count_line(lines: list[str], ending: str) -> list[str]:
@@ -65,21 +79,19 @@ def _without_count_line(lines: list[str], ending: str) -> list[str]:
     near = len(lines[0]) < 10 and 0.5 <= int(lines[0]) / len(lines) <= 2
     if not (exact or ending == ".dic" or (flagged and near) or 2 * flagged >= len(lines)):
         return lines
-    return [re.split(r"/|\t| \w\w:", line, maxsplit=1)[0] for line in lines[1:]]
+    words = (re.split(r"(?<!\\)/|\t| \w\w:", line, maxsplit=1)[0] for line in lines[1:])
+    return [word.replace("\\/", "/") for word in words if word]
 
 
 def _without_counts(lines: list[str]) -> list[str]:
-    """Less a number that starts every line, or ends every line."""
-    for strip, edge in (str.lstrip, 0), (str.rstrip, -1):
-        words = []
-        for line in lines if len(lines) > 1 else ():
-            rest = strip(line, _NUMBER)
-            word = rest.strip(_PADDING + ":")
-            if not line[edge].isdigit() or not word or word.isdigit() or rest[edge] not in _PADDING:
-                break
-            words.append(word)
-        if len(words) == len(lines):
-            lines = words
+    """Less a number that starts every line, or ends every line. A list's own numbers stay."""
+    if len(lines) < 2 or all(_MARKER.sub("", line, count=1) != line for line in lines[:2]):
+        return lines
+    for count in _LEADING_COUNT, _TRAILING_COUNT:
+        if all(map(count.search, lines)):
+            words = [count.sub("", line).strip(_PADDING + ":") for line in lines]
+            if 2 * sum(map(str.isdecimal, words)) < len(words):  # Else it is a list of numbers.
+                lines = words
     return lines
 
 

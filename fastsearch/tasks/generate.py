@@ -16,7 +16,7 @@ from ..read.files import read_puzzles
 from ..read.load import Path, paths_of
 from ..read.options import Reading, parse_size
 from ..solver.pieces import GROUP_CELLS
-from ..write.files import writing
+from ..write.files import output_folder
 from .compose.composer import Composer
 
 
@@ -77,15 +77,13 @@ def write_puzzles(
     """All of the files, or none."""
     digits = max(4, len(str(whole_number("count", count, 1))))
     paths: list[str] = []
-    is_new = not os.path.isdir(folder)
-    try:
-        with writing(folder):
-            os.makedirs(folder, exist_ok=True)
-            for name in sorted(os.listdir(folder)):
-                stem = name.partition(".")[0]
-                if len(stem) == digits and stem.isdecimal() and 0 < int(stem) <= count:
-                    cause = "exists already, and generate never overwrites; choose a new folder"
-                    raise InputError(cause, os.path.join(folder, name))
+    with output_folder(folder):
+        for name in sorted(os.listdir(folder)):
+            stem = name.partition(".")[0]
+            if len(stem) == digits and stem.isdecimal() and 0 < int(stem) <= count:
+                cause = "exists already, and generate never overwrites; choose a new folder"
+                raise InputError(cause, os.path.join(folder, name))
+        try:
             for number, draft in enumerate(composed(composer, count, seed), 1):
                 ending, content = _saved(draft)
                 path = os.path.join(folder, f"{number:0{digits}}{ending}")
@@ -94,13 +92,11 @@ def write_puzzles(
                     file.write(content)
                 if on_progress:
                     on_progress(number)
-    except BaseException:
-        with suppress(OSError):
-            for path in paths:
-                os.remove(path)
-            if is_new:
-                os.rmdir(folder)
-        raise
+        except BaseException:
+            with suppress(OSError):
+                for path in paths:
+                    os.remove(path)
+            raise
     return paths
 
 

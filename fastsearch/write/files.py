@@ -29,6 +29,24 @@ def writing(path: str) -> Iterator[None]:
         ) from None
 
 
+@contextmanager
+def output_folder(folder: str) -> Iterator[None]:
+    """Make the folder. If the block fails, those that this made go again, if they are empty."""
+    made, path = [], os.path.abspath(folder)
+    while not os.path.exists(path) and path not in made:
+        made.append(path)
+        path = os.path.dirname(path)
+    try:
+        with writing(folder):
+            os.makedirs(folder, exist_ok=True)
+            yield
+    except BaseException:
+        for path in made:
+            with suppress(OSError):
+                os.rmdir(path)
+        raise
+
+
 class _Unbuffered(io.BufferedWriter):
     """Writes all of each block at once, so that nothing is left to wait for after a Ctrl-C."""
 
@@ -53,7 +71,9 @@ def output_file(path: str | None) -> Iterator[IO[bytes]]:
         return
     with writing(path):
         old = os.stat(path) if os.path.exists(path) else None
-        if re.match(r"/dev/(fd/|stderr)", path) or (old and not stat.S_ISREG(old.st_mode)):
+        if re.match(r"/dev/(fd/|stderr)|/proc/self/fd/", path) or (
+            old and not stat.S_ISREG(old.st_mode)
+        ):
             with open(path, "ab", 0) as stream:
                 yield _Unbuffered(stream)
             return

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError
 from . import ROW_FORMATS
-from .files import output_file, writing
+from .files import output_file, output_folder
 from .rows import Rows
 
 FINISHED = "_SUCCESS"
@@ -40,9 +40,7 @@ def parts_in(folder: str) -> list[str]:
 
 @contextmanager
 def part_folder(folder: str, ending: str, rows: Rows) -> Iterator[Parts]:
-    with writing(folder):
-        is_new = not os.path.isdir(folder)
-        os.makedirs(folder, exist_ok=True)
+    with output_folder(folder):
         for name in sorted(os.listdir(folder)):
             if not (name.startswith(".") or name == FINISHED or _PART.fullmatch(name)):
                 raise InputError(
@@ -56,14 +54,14 @@ def part_folder(folder: str, ending: str, rows: Rows) -> Iterator[Parts]:
             if not parts_in(staging):
                 parts.write(0, [])
             _publish(staging, folder)
+        except InputError as error:
+            inside = (error.path or "").startswith(staging)
+            raise (InputError(error.cause, folder) if inside else error) from None
         finally:
             with suppress(OSError):  # Renamed first, so that no straggler can add to it.
                 os.rename(staging, staging + "-done")
                 staging += "-done"
             shutil.rmtree(staging, ignore_errors=True)
-            if is_new:
-                with suppress(OSError):
-                    os.rmdir(folder)
 
 
 def _publish(staging: str, folder: str) -> None:

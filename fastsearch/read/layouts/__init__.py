@@ -24,4 +24,8 @@ def read_page(page: Page) -> list[Draft]:
     for layout in _LAYOUTS:
         if drafts := layout(page):
             return drafts
-    return [plain.read(page)]
+    draft = plain.read(page)
+    if page.reading.shape not in (None, (draft.rows, draft.cols)):
+        first = page.lines[page.skip_gaps(0)]
+        page.note("shape", first, "--shape was not applied, as this grid is on several lines")
+    return [draft]

@@ -13,14 +13,15 @@ from .rows import occurs
 # Labels that name words. Below a grid, any text up to a colon is one too.
 _NAMES_WORDS = re.compile(r"\bwords\b|\bword ?(list|bank|box)\b|^\W*find\b", re.IGNORECASE)
 _BARE_LABEL = re.compile(
-    r"\W*((hidden )?(word ?(list|bank|box)|words( to find)?)\W*"
+    r"\W*((hidden )?(word ?(list|bank|box)|words( to find)?)(\W*\d+)?\W*"
     r"|(can you )?(find|circle|look for|search for)\b.*\bwords\b.*)",
     re.IGNORECASE,
 )
 _KEY_LABEL = re.compile(r"\W*(answer key\b|(answers|solutions?|key) ?:)", re.IGNORECASE)
 # As word-search-generator writes them: `CAT SE @ (3, 5)`, with a star before a secret word.
 _KEY_ENTRY = re.compile(r"""\b([NS][EW]?|[EW])\s+@\s+\((\d{1,9}),\s*(\d{1,9})\)""")
-_DIRECTIONS_LINE = "* Words can go"
+_DASHED_LABEL = re.compile(r"^(words|word ?(list|bank)) [-–—=] ", re.IGNORECASE)
+_INSTRUCTION = re.compile(r"\W*(the )?words (can|may|are|go|run|read)\b.*[.!]", re.IGNORECASE)
 
 
 def is_label(line: Line) -> bool:
@@ -56,23 +57,25 @@ def words_of(page: Page, grid: Draft, lines: list[Line]) -> list[str]:
         rest = None if line.is_gap else _after_label(line, first)
         if rest is not None and line.kind is Kind.ROW and occurs(line.text, grid):
             rest = None  # WORDS may be one of the words.
-        skipped = line.is_gap or _DIRECTIONS_LINE in line.text[:20]
+        skipped = line.is_gap or bool(_INSTRUCTION.match(line.text[:200]))
         texts.append("" if skipped else line.raw if rest is None else rest)
         first &= skipped or rest == ""
     try:
-        return entries(texts, page.reading.split_words)
+        return entries(texts, page.reading.split_words, page.note_list)
     except InputError as error:
         raise lines[(error.line or 1) - 1].error(error.cause) from None
 
 
 def _after_label(line: Line, first: bool) -> str | None:
     """What follows the line's label, or None if it has none."""
-    label, colon, rest = line.text.replace("：", ":").partition(":")
+    label, colon, rest = _DASHED_LABEL.sub("words:", line.text).replace("：", ": ").partition(":")
     if not colon or len(label) > 99:
         return "" if first and _BARE_LABEL.fullmatch(line.text[:99]) else None
     if _NAMES_WORDS.search(label):
         return rest
-    is_heading = any(map(str.isalpha, label)) and "," not in label and not rest[:1].isalnum()
+    is_heading = any(map(str.isalpha, label)) and "," not in label
+    is_heading &= not rest[:1].isalnum() or "," in rest
+    is_heading &= not line.parted or 2 * line.singles <= line.letters  # Else it is a damaged row.
     return rest if is_heading and first else None
 
 
@@ -81,7 +84,8 @@ def _refuse_more_rows(grid: Draft, rows: list[Line], lines: list[Line]) -> None:
         return line.kind is Kind.ROW and line.parted and line.letters >= max(2, min(3, grid.cols))
 
     first = next((line for line in lines if not line.is_gap), None)
-    stray = first if first and is_row(first) and any(row.parted for row in rows) else None
+    separators = {row.separator for row in rows if row.parted}
+    stray = first if first and is_row(first) and first.separator in separators else None
     stray = stray or next((a for a, b in pairwise(lines) if is_row(a) and is_row(b)), None)
     if stray:
         raise stray.error(
@@ -94,6 +98,8 @@ def _doubt_words(page: Page, grid: Draft, lines: list[Line]) -> None:
     """Packed rows cut off by a blank line look just like words."""
     for is_gap, group in groupby(lines, lambda line: line.is_gap):
         paragraph = list(group)
+        if len(paragraph) > 2 and paragraph[0].parted and not is_label(paragraph[0]):
+            del paragraph[0]  # The title or header of a second grid.
         like_rows = all(
             line.kind is Kind.ROW and len(line.cells) == grid.cols for line in paragraph
         )

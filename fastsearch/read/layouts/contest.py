@@ -4,18 +4,20 @@ from ...alphabet.words import entries_of
 from ...errors import counted
 from ...model.puzzles import Draft
 from .page import Page
-from .sized import numbers, sizes, take_grid
+from .sized import sizes, take_grid
 
 
 def read(page: Page) -> list[Draft] | None:
     start = page.skip_gaps(0)
-    promised = numbers(page.lines[start])
+    promised = page.lines[start].numbers
     if len(promised) == 1:
         cases, stop = _cases(page, start + 1)
         if cases and (len(cases), stop) == (promised[0], len(page.lines)):
             return cases
         # The first two lines may instead be the rows and columns of one square grid.
-        if len(cases) > 1 or (cases and numbers(page.lines[page.skip_gaps(start + 1)]) != promised):
+        if len(cases) > 1 or (cases and page.lines[page.skip_gaps(start + 1)].numbers != promised):
+            raise _broken(page, cases, stop, f"of {promised[0]:,} ")
+        if not cases and _starts_a_case(page, stop):
             raise _broken(page, cases, stop, f"of {promised[0]:,} ")
     cases, stop = _cases(page, start)  # Some contests leave out the number of cases.
     if len(cases) < 2:
@@ -39,7 +41,7 @@ def _case(page: Page, at: int) -> tuple[Draft, int] | None:
             continue
         at, count = page.skip_gaps(taken[1].stop), size.words
         if count is None:
-            if at == len(page.lines) or len(given := numbers(page.lines[at])) != 1:
+            if at == len(page.lines) or len(given := page.lines[at].numbers) != 1:
                 continue
             at, count = page.skip_gaps(at + 1), given[0]
         if count > 1 and at < len(page.lines) and len(page.lines[at].text.split()) == count:
@@ -53,6 +55,14 @@ def _case(page: Page, at: int) -> tuple[Draft, int] | None:
         if len(words) == count:
             return taken[0]._replace(words=entries_of(words)), stop
     return None
+
+
+def _starts_a_case(page: Page, at: int) -> bool:
+    """Whether a size stands here, above letters, with a count further down."""
+    lines = page.lines[at:]
+    if len(lines) < 2 or len(lines[0].numbers) != 2 or not lines[1].text.replace(" ", "").isalpha():
+        return False
+    return any(len(line.numbers) == 1 for line in lines)
 
 
 def _listed(page: Page, at: int, count: int) -> tuple[list[str], int]:

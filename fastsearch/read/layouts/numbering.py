@@ -2,92 +2,126 @@
 
 import re
 
-from .page import Kind, Line, Page, judge
+from .page import PACKED, Kind, Line, Page, judge
 from .rows import block_at
 
-_LABEL = re.compile(r'[\s|,;]*+("?(\d{1,5}|[A-Za-z])(?:[:)]|[."]?(?=[\s|,;])))')
+_LABEL = re.compile(r'[\s|,;]*+"?(\d{1,5}|[A-Za-z])(?:[:)]|[."]?(?=[\s|,;]|$))( *[\t|,;])?')
+_FIRST_LABELS = ("0", "1", "00", "01", "001", "A", "a")
 
 
 def remove_numbering(page: Page) -> None:
     filled = [at for at, line in enumerate(page.lines) if not line.is_gap]
     for place, at in enumerate(filled):
-        above = filled[place - 1] if place else None
-        if _remove_row_numbers(page, above, filled, place) or _remove_column_numbers(page, at):
+        if _remove_row_numbers(page, filled, place) or _remove_column_numbers(page, at):
             return
-        if above == at - 1 and _is_lettered(page.lines[above]) and _is_lettered(page.lines[at]):
+        if at and _is_lettered(page.lines[at - 1]) and _is_lettered(page.lines[at]):
             return  # The grid has begun.
 
 
-def _remove_row_numbers(page: Page, above: int | None, filled: list[int], place: int) -> bool:
-    labels: list[str] = []
-    rows: dict[int, Line] = {}
-    for at in (filled[each] for each in range(place, len(filled))):
-        line = page.lines[at]
-        label = _LABEL.match(line.raw)
-        if not label or not _continues(labels, label[2]):
-            break
-        row = judge(line.number, _blanked(line.raw, label.span(1)))
-        if row.kind is not Kind.ROW:
-            break
-        labels.append(label[2])
-        rows[at] = row
-    if len(rows) < 2:
+def _remove_row_numbers(page: Page, filled: list[int], first: int) -> bool:
+    labels, rows = _numbered_run(page, filled, first)
+    width = max((row.letters for row in rows), default=0)
+    if width < 2:
         return False
-    _remove_closing_numbers(rows, labels)
-    width = max(row.letters for row in rows.values())
-    header = [] if above is None else _column_labels(page.lines[above])
-    headed = len(header) >= max(width, 2) and not (labels[0] + header[0]).isalpha()
-    if headed and _could_be_cells(page, rows) and len(header) > width and not _has_letters(rows):
-        headed = False  # The first row of a grid of digits.
-    if not headed:
-        if not labels[0].isdecimal() or width < 2 or not _has_letters(rows):
+    stop = first + len(rows)
+    olds = [page.lines[at] for at in filled[first:stop]]
+    around = filled[max(first - 1, 0) : first] + filled[stop : stop + 1]
+    lettered = any(_is_lettered(row, mostly=True) for row in rows)
+    headers = [
+        at
+        for at in around
+        if len(header := _column_labels(page.lines[at])) >= width
+        and not (labels[0] + header[0]).isalpha()
+        and (lettered or len(header) == width)  # Else it is the first row of a grid of digits.
+    ]
+    if not headers:
+        if len(rows) < 2 or not labels[0].isdecimal() or not all(row.letters for row in rows):
             return False
-        if _could_be_cells(page, rows):
-            block = block_at(page, filled[place])
-            if len(block.rows) > len(rows) or any(map(_has_digits, rows.values())):
+        if all(old.kind is Kind.ROW and old.separator == rows[0].separator for old in olds):
+            if not lettered or len(block_at(page, filled[first]).rows) > len(rows):
                 return False
             page.note(
                 "numbered",
-                block.rows[0],
+                olds[0],
                 "the first column was read as row numbers; "
                 "if it is part of the grid, give --layout grid",
             )
-    for at, row in rows.items():
-        page.lines[at] = row
-    if headed and above is not None:
-        below = filled[place + len(rows) : place + len(rows) + 1]
-        for at in [above, *(at for at in below if _column_labels(page.lines[at]) == header)]:
-            page.lines[at] = judge(page.lines[at].number, "")
+    for at in set(filled[stop : stop + 1]) - set(headers):
+        label, row = _unlabelled(page.lines[at]) or ("", page.lines[at])
+        touches = page.lines[at - 1].kind is not Kind.BLANK and rows[0].parted == row.parted
+        if touches and label.isdecimal() and row.kind is Kind.ROW and row.letters == width:
+            raise row.error(f"row number {label} follows {labels[-1]}; correct it, or add the row")
+    for at, row in zip(filled[first:stop], rows, strict=True):
+        page.lines[at] = (
+            row if row.letters else _holes_like(max(rows, key=lambda r: r.letters), row)
+        )
+    if width > 9 and headers and re.fullmatch(r"[\d\s]+", page.lines[max(headers[0] - 1, 0)].text):
+        headers.append(max(headers[0] - 1, 0))  # The tens, above the units.
+    for at in sorted(set(headers) - set(filled[first:stop]), reverse=True):
+        del page.lines[at]
     return True
 
 
-def _remove_closing_numbers(rows: dict[int, Line], labels: list[str]) -> None:
-    """Some grids repeat each row's number at its right."""
-    ends = [row.raw.rstrip(" \t|,;") for row in rows.values()]
-    if labels[0].isdecimal() and all(map(str.endswith, ends, labels)) and _has_letters(rows):
-        for (at, row), end, label in zip(list(rows.items()), ends, labels, strict=True):
-            bare = judge(row.number, _blanked(row.raw, (len(end) - len(label), len(end))))
-            rows[at] = bare if bare.kind is Kind.ROW else row
+def _numbered_run(page: Page, filled: list[int], first: int) -> tuple[list[str], list[Line]]:
+    """The labels of the lines from here that count upwards, and those lines without them."""
+    labels: list[str] = []
+    rows: list[Line] = []
+    for at in map(filled.__getitem__, range(first, len(filled))):
+        found = _unlabelled(page.lines[at])
+        if not found or not _continues(labels, found[0]) or found[1].kind is Kind.TEXT:
+            break
+        if labels and not found[1].letters and page.lines[at - 1].kind is Kind.BLANK:
+            break  # A count of words, not a row of holes.
+        labels.append(found[0])
+        rows.append(found[1])
+    ends = [row.raw.rstrip(" \t|,;") for row in rows]
+    repeated = all(map(str.endswith, ends, labels)) and labels and labels[0].isdecimal()
+    if repeated and any(
+        _is_lettered(row, mostly=True) for row in rows
+    ):  # They stand at the right too.
+        bare = zip(rows, ends, labels, strict=True)
+        rows = [judge(row.number, end.removesuffix(label)) for row, end, label in bare]
+    return labels, rows
+
+
+def _unlabelled(line: Line) -> tuple[str, Line] | None:
+    """(label, the rest). Spaces in the label's place keep a shaped grid lined up."""
+    if not (label := _LABEL.match(line.raw)):
+        return None
+    return label[1], judge(
+        line.number, " " * (0 if label[2] else label.end()) + line.raw[label.end() :]
+    )
+
+
+def _holes_like(model: Line, empty: Line) -> Line:
+    raw = model.raw
+    for cell in sorted(set(model.cells) - {""}, key=len, reverse=True):
+        raw = raw.replace(cell, ".")
+    return judge(empty.number, raw)
 
 
 def _remove_column_numbers(page: Page, at: int) -> bool:
     line = page.lines[at]
-    if not (line.parted and line.text[:1] in "01" and len(labels := _column_labels(line)) >= 4):
-        return False
+    labels = _column_labels(line) if line.separator != PACKED and line.text[0] in "01" else []
+    if len(labels) < 3 or labels == ["1", "2", "3"]:
+        return False  # 1 2 3 is as likely a row.
     rows = block_at(page, page.skip_gaps(at + 1)).rows
-    if not rows or rows[0].letters != len(labels) or any(map(_has_digits, rows)):
+    if not rows or rows[0].letters != len(labels) or not all(map(_is_lettered, rows)):
         return False
     page.note(
         "numbered", line, "this line was read as column numbers; if it is a row, give --layout grid"
     )
-    page.lines[at] = judge(line.number, "")
+    del page.lines[at]
     return True
 
 
 def _column_labels(line: Line) -> list[str]:
     """The labels of a line that counts 1 2 3 or A B C, perhaps only by their last digits."""
     labels = re.findall(r"[^\W_]+", line.text)
-    labels = list(labels[0]) if len(labels) == 1 else labels
+    if len(labels) == 1:
+        labels = list(labels[0])
+    elif labels and len(labels[0]) > 1 and labels[0].isalpha():
+        labels = labels[1:]  # The name of the corner.
     for first in 0, 1:
         if all(label in (str(n), f"{n:02}", str(n % 10)) for n, label in enumerate(labels, first)):
             return labels
@@ -96,32 +130,15 @@ def _column_labels(line: Line) -> list[str]:
 
 def _continues(labels: list[str], label: str) -> bool:
     if not labels:
-        return label in ("0", "1", "00", "01", "001", "A", "a")
-    if label.isdecimal() != labels[-1].isdecimal():
+        return label in _FIRST_LABELS
+    if labels[-1].isdecimal():
+        return label.isdecimal() and int(label) == int(labels[-1]) + 1
+    return label == chr(ord(labels[-1]) + 1)
+
+
+def _is_lettered(line: Line, mostly: bool = False) -> bool:
+    """Whether it is a row with no digits, or mostly not."""
+    if line.kind is not Kind.ROW or line.letters < 2:
         return False
-    return (
-        int(label) == int(labels[-1]) + 1
-        if label.isdecimal()
-        else ord(label) == ord(labels[-1]) + 1
-    )
-
-
-def _blanked(raw: str, span: tuple[int, int]) -> str:
-    """Spaces in its place keep the columns of a shaped grid lined up."""
-    return raw[: span[0]] + " " * (span[1] - span[0]) + raw[span[1] :]
-
-
-def _could_be_cells(page: Page, rows: dict[int, Line]) -> bool:
-    return all(page.lines[at].kind is Kind.ROW for at in rows)
-
-
-def _is_lettered(line: Line) -> bool:
-    return line.kind is Kind.ROW and line.letters > 1 and not _has_digits(line)
-
-
-def _has_letters(rows: dict[int, Line]) -> bool:
-    return any(cell and not cell.isdecimal() for row in rows.values() for cell in row.cells)
-
-
-def _has_digits(line: Line) -> bool:
-    return bool(re.search(r"\d", line.text))
+    digits = len(re.findall(r"\d", line.text))
+    return 2 * digits <= line.letters if mostly else not digits

@@ -14,9 +14,12 @@ from ..options import Reading
 
 PACKED, SPACED = "", " "
 _SEPARATORS = "\t|;,"
+_DEPTH = 2  # of lines within a lone cell: a frame, in a cell of a sheet
 _BARS = re.compile("[│┃║｜]")
 _RULE = re.compile(r"[-=+*~:|,;\t \u2013\u2014\u2500-\u257f]*+")
 _STROKE = re.compile(r"[-=*~\u2013\u2014\u2500-\u257f]")
+_NUMBERS = re.compile(r"\d{1,12}([\s,;]+\d{1,12}){0,2}")
+_UNDERLINES = re.compile(r"\|(_+\|)+")
 _NOT_PACKED = re.compile(r"""[:"()\[\]{}<>]""")
 
 
@@ -35,6 +38,7 @@ class Line(NamedTuple):
     text: str = ""  # less indentation, and a spreadsheet's padding and quotes
     separator: str = PACKED
     cells: Sequence[str] = ""  # for TEXT, its fields
+    lone_cell: bool = False  # whether it was all in one cell of a sheet
 
     @property
     def is_gap(self) -> bool:
@@ -47,6 +51,17 @@ class Line(NamedTuple):
     @property
     def letters(self) -> int:
         return len(self.cells) - (self.cells.count("") if isinstance(self.cells, list) else 0)
+
+    @property
+    def singles(self) -> int:
+        """How many of its fields are one letter."""
+        return sum(len(letters_of(cell)) == 1 for cell in self.cells if cell)
+
+    @property
+    def numbers(self) -> list[int]:
+        """The one to three numbers that it consists of, as a header may; or none."""
+        bare = _NUMBERS.fullmatch(self.text)
+        return list(map(int, re.findall(r"\d+", self.text))) if bare else []
 
     def error(self, cause: str) -> InputError:
         return InputError(cause, line=self.number)
@@ -62,13 +77,18 @@ class Page:
         self, text: str, path: str, reading: Reading, log: Log, sheet: bool = False
     ) -> None:
         self.path, self.reading, self.sheet, self._log = path, reading, sheet, log
-        text = text if text.isascii() else _BARS.sub("|", text)
+        text = (
+            text if text.isascii() else _BARS.sub("|", text).replace("，", ",").replace("；", ";")
+        )
         self.lines = [judge(number, raw) for number, raw in enumerate(text.split("\n"), 1)]
         if any(line.kind is Kind.RULE for line in self.lines):
             self._keep_filler_rows()
 
     def note(self, kind: str, line: Line, text: str) -> None:
         self._log.note(kind, text, f"{self.path}:{line.number}")
+
+    def note_list(self, text: str) -> None:
+        self._log.note("list", text, self.path)
 
     def skip_gaps(self, at: int) -> int:
         """The first line from `at` on that holds something, or the end."""
@@ -83,20 +103,32 @@ class Page:
             (row.parted, len(row.cells), cell) for row in rows for cell in {"", *row.cells}
         )
         for at, line in enumerate(self.lines):
-            if line.kind is Kind.RULE and len(set(line.cells)) == 1:
-                filler = "" if line.cells[0] in "#_" else line.cells[0]
-                if shapes[line.parted, len(line.cells), filler] > bool(filler):
-                    self.lines[at] = line._replace(kind=Kind.ROW)
+            if line.kind is not Kind.RULE or len(signs := set(line.cells) - {""}) != 1:
+                continue
+            filler = "" if line.text[:1] in "#_" and not line.parted else signs.pop()
+            around = self.lines[max(at - 1, 0) : at] + self.lines[at + 1 : at + 2]
+            alike = [(row.kind, row.separator, len(row.cells)) for row in around]
+            if shapes[line.parted, len(line.cells), filler] > (filler not in ("", "_")):
+                self.lines[at] = line._replace(kind=Kind.ROW)
+            elif (
+                line.separator != "|" and alike == [(Kind.ROW, line.separator, len(line.cells))] * 2
+            ):
+                self.note(
+                    "rule",
+                    line,
+                    "this line was passed over as a rule; if it is a row of holes, write them as .",
+                )
 
 
-def judge(number: int, raw: str) -> Line:
+def judge(number: int, raw: str, depth: int = 0) -> Line:
     text = raw.strip(" \u3000")
     if text.isalpha():
         return Line(number, raw, Kind.ROW, text, PACKED, letters_of(text))
     separators = [separator for separator in _SEPARATORS if separator in text]
-    line = _delimited(number, raw, separators) if separators else _undelimited(number, raw)
+    line = _delimited(number, raw, separators, depth) if separators else _undelimited(number, raw)
     drawn = _RULE.fullmatch(text) and len(_STROKE.findall(text[:999])) > 1
-    if drawn or (len(line.text) > 2 and not line.parted and set(line.text) in ({"_"}, {"#"})):
+    solid = len(line.text) > 2 and not line.parted and set(line.text) in ({"_"}, {"#"})
+    if drawn or solid or _UNDERLINES.fullmatch(text):
         return line._replace(kind=Kind.RULE)
     return line
 
@@ -115,22 +147,21 @@ def _undelimited(number: int, raw: str) -> Line:
     return _parted(number, raw, text, SPACED, fields)
 
 
-def _delimited(number: int, raw: str, separators: list[str]) -> Line:
+def _delimited(number: int, raw: str, separators: list[str], depth: int) -> Line:
     lines = []
     for separator in separators:
         fields = _fields(raw, separator)
         filled = [field for field in fields if field]
         if not filled:
             return Line(number, raw, Kind.SEPARATORS, "", separator, fields)
-        if len(filled) == 1 and len(letters_of(filled[0])) > 1 and separator not in filled[0]:
-            return judge(number, _inside(raw, filled[0]))  # One cell of a sheet, or a frame.
+        if len(filled) == 1 and len(letters_of(filled[0])) > 1 and depth < _DEPTH:
+            return judge(number, _inside(raw, filled[0]), depth + 1)._replace(lone_cell=True)
         text = raw.strip(" \t,;|")
         lines.append(_parted(number, raw, text, separator, fields))
-    if set(separators) <= {
-        "\t",
-        "|",
-    }:  # They may only space out, or group, letters parted by spaces.
-        lines.append(_undelimited(number, raw.replace("|", " ").expandtabs()))
+    # These two may only space out, or group, letters that are parted by spaces.
+    if set(separators) <= set("\t|"):
+        spaced = _undelimited(number, raw.replace("|", " "))
+        lines.append(spaced._replace(raw=raw, separator=separators[0]))
     return next((line for line in lines if line.kind is Kind.ROW), lines[0])
 
 
@@ -142,8 +173,6 @@ def _inside(raw: str, field: str) -> str:
 
 def _fields(raw: str, separator: str) -> list[str]:
     text = raw.strip(" ")
-    if separator == "|" and text[0] == text[-1] == "|":
-        text = text[1:-1]
     fields = text.split(separator)
     if '"' in text:
         with suppress(csv.Error):

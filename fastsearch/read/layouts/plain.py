@@ -2,13 +2,11 @@
 
 from math import isqrt
 
-from ...alphabet.letters import letters_of
-from ...errors import InputError
 from ...model.puzzles import Draft
-from .bank import is_label, names_words, with_words_below, words_of
+from .bank import is_label, names_words, with_words_below
 from .page import Kind, Line, Page
 from .rows import Block, assemble, block_at, blocks, fold_line, is_even, occurs, usual_width
-from .sized import numbers
+from .titles import no_row, note_doubtful_titles, refuse_rows_above, with_words_above
 
 _ROW = "a row is single letters, packed or parted by spaces, tabs, commas, semicolons or |"
 
@@ -19,11 +17,9 @@ def read(page: Page) -> Draft:
     _check_below(page, block)
     puzzle = with_words_below(page, grid, block.rows, block.stop)
     titles = page.lines[: block.start]
-    _refuse_rows_above(titles, block, grid)
-    if not puzzle.words:
-        words, titles = _words_above(page, titles, grid)
-        puzzle = puzzle._replace(words=words)
-    _note_doubtful_titles(page, titles, block, grid)
+    refuse_rows_above(titles, block, grid)
+    puzzle, titles = with_words_above(page, titles, puzzle)
+    note_doubtful_titles(page, titles, block, grid)
     return puzzle
 
 
@@ -38,7 +34,14 @@ def read_all_as_rows(page: Page) -> Draft:
 
 
 def _find_grid(page: Page) -> Block:
-    found = [_trimmed(page, block) for block in blocks(page)]
+    found = [(_parted_trimmed if block.parted else _trimmed)(page, block) for block in blocks(page)]
+    if (
+        len(found) > 1
+        and not is_even(found[0].rows)
+        and all(map(_is_titled, found[0].rows))
+        and not _is_titled(found[1].rows[0])
+    ):
+        del found[0]  # Titles of one word each.
     if not found:
         line = page.lines[page.skip_gaps(0)]
         raise line.error(
@@ -52,21 +55,43 @@ def _find_grid(page: Page) -> Block:
                 return _line_above(page, found, block) or block
             if spaced := _double_spaced(page, alike, index):
                 return spaced
-    return max(found, key=lambda block: (block.parted, len(block.rows[0].cells)))
+    return max(found, key=_merit)
+
+
+def _merit(block: Block) -> tuple[bool, bool, int]:
+    """Of a single line, as the grid."""
+    count = len(block.rows[0].cells)
+    return block.parted, not block.parted and count > 4 and isqrt(count) ** 2 == count, count
+
+
+def _is_titled(line: Line) -> bool:
+    return not line.parted and len(line.cells) > 1 and line.text.istitle()
+
+
+def _parted_trimmed(page: Page, block: Block) -> Block:
+    """Less the head of a sheet's column of words, if that is a count or a single letter."""
+    below = page.lines[block.stop : block.stop + 1]
+    if below and below[0].lone_cell:
+        for count in range(len(block.rows) - 1, 0, -1):
+            if block.rows[count].letters > 1:
+                break
+            if block.rows[count].is_gap:
+                return block_at(page, block.start, count)
+    return block
 
 
 def _trimmed(page: Page, block: Block) -> Block:
     """Less a title in another case above packed rows, and a bare label below them."""
-    if block.parted or is_even(block.rows):
+    if is_even(block.rows):
         return block
     width = len(block.rows[1].cells)
     for count, row in enumerate(block.rows[2:], 2):
-        if len(row.cells) != width and is_label(row):
+        if (len(row.cells) != width or _is_titled(row)) and is_label(row):
             block = block_at(page, block.start, count)
             break
     first, rest = block.rows[0], "".join(row.text for row in block.rows[1:])
-    in_other_case = first.text.istitle() and (rest.isupper() or rest.islower())
-    if len(block.rows) > 2 and 1 < len(first.cells) != width and in_other_case:
+    in_other_case = _is_titled(first) and (rest.isupper() or rest.islower())
+    if len(block.rows) > 2 and len(first.cells) != width and in_other_case:
         return Block(block.start + 1, block.stop, block.rows[1:])
     return block
 
@@ -127,64 +152,4 @@ def _double_spaced(page: Page, alike: list[Block], index: int) -> Block | None:
 def _check_below(page: Page, block: Block) -> None:
     for line in page.lines[block.stop : block.stop + 1]:
         if not line.is_gap and not is_label(line):
-            raise _no_row(line, "put a blank line or Words: between the grid and its words")
-
-
-def _refuse_rows_above(titles: list[Line], block: Block, grid: Draft) -> None:
-    """Lines that touch the grid and are nearly rows, or have a row above them, are damaged rows."""
-    for line in reversed(titles):
-        if line.is_gap:
-            return
-        singles = sum(len(letters_of(cell)) == 1 for cell in line.cells if cell)
-        if line.kind is Kind.TEXT:
-            damaged = singles > 1 and 2 * singles >= max(grid.cols, line.letters + 1)
-        else:
-            damaged = line.parted == block.parted and (line.parted or len(line.cells) == grid.cols)
-        if damaged and not numbers(line):
-            raise _no_row(titles[-1], "if it is a title, put a blank line below it")
-
-
-def _no_row(line: Line, remedy: str) -> InputError:
-    odd = [cell for cell in line.cells if len(letters_of(cell)) > 1]
-    why = "it is not spelled like the rows"
-    if odd and len(odd) < len(line.cells):
-        why = f"{odd[0][:20]!r} is more than one letter"
-    return line.error(f"this line touches the grid but is no row: {why}; correct it, or {remedy}")
-
-
-def _words_above(page: Page, titles: list[Line], grid: Draft) -> tuple[list[str], list[Line]]:
-    """Words under a label or on the comma-separated line above the grid, and the titles left."""
-    labels = [at for at, line in enumerate(titles) if names_words(line)]
-    if labels and (words := words_of(page, grid, titles[labels[-1] :])):
-        start = labels[-1]
-    elif titles and titles[-1].kind is Kind.TEXT and titles[-1].separator in (",", ";", "\t"):
-        start, words = len(titles) - 1, words_of(page, grid, titles[-1:])
-    else:
-        return [], titles
-    if any(" " in word for word in words):
-        page.note(
-            "words above",
-            titles[start],
-            "this line was read as the puzzle's words; "
-            "if it is a title, put a blank line below it, or give -w",
-        )
-    return words, titles[:start]
-
-
-def _note_doubtful_titles(page: Page, titles: list[Line], block: Block, grid: Draft) -> None:
-    rows = [line for line in titles if line.kind is Kind.ROW]
-    for line in titles:
-        if line.kind is Kind.ROW:
-            touching = line is titles[-1] or len(block.rows) < block.stop - block.start
-            alike = line.parted == block.parted and (line.parted or touching)
-            doubtful = alike or len(rows) > 1 or line.letters == grid.cols
-        else:
-            packed = letters_of(line.text.replace(" ", ""))
-            doubtful = line is titles[-1] and not block.parted and len(packed) == grid.cols
-        if not line.is_gap and (doubtful or numbers(line)):
-            page.note(
-                "title",
-                line,
-                f"{line.quoted()} was passed over as a title; if it is a row, give --layout grid",
-            )
-            return
+            raise no_row(line, "put a blank line or Words: between the grid and its words")

@@ -33,7 +33,7 @@ def blocks(page: Page, at: int = 0) -> Iterator[Block]:
             at += 1
 
 
-def block_at(page: Page, start: int, most: int | None = None) -> Block:
+def block_at(page: Page, start: int, most: int = 0) -> Block:
     """The rows that touch. Rules and lines of separators count only between parted rows."""
     rows: list[Line] = []
     between: list[Line] = []
@@ -45,7 +45,7 @@ def block_at(page: Page, start: int, most: int | None = None) -> Block:
         if line.kind is Kind.SEPARATORS and rows and rows[-1].separator not in (PACKED, SPACED):
             between.append(line)
             continue
-        if line.kind is not Kind.ROW or len(rows) == most:
+        if line.kind is not Kind.ROW or len(rows) + len(between) >= (most or len(page.lines)):
             break
         if len(line.cells) > 1:  # A lone letter suits either spelling.
             if parted not in (None, line.parted):
@@ -64,8 +64,11 @@ def is_even(rows: Sequence[Line]) -> bool:
     return len({len(row.cells) for row in rows}) == 1
 
 
-def assemble(page: Page, rows: list[Line]) -> Draft:
-    """The grid of these rows, or an error at the first of the wrong length."""
+def assemble(page: Page, rows: list[Line], cols: int = 0) -> Draft:
+    """The grid of these rows, or an error at the first of the wrong length.
+
+    A header's `cols` tells empty columns of the grid from its margins.
+    """
     separators = {row.separator for row in rows if len(row.cells) > 1}
     if separators == {SPACED} and (shaped := _shaped(rows)):
         if is_even(rows):
@@ -77,7 +80,7 @@ def assemble(page: Page, rows: list[Line]) -> Draft:
             )
         return Draft.of(shaped)
     if any("" in row.cells for row in rows if isinstance(row.cells, list)):
-        rows = _without_margins(page, rows)
+        rows = _without_margins(page, rows, cols)
     if not is_even(rows):
         width = usual_width(rows)
         odd = next(row for row in rows if len(row.cells) != width)
@@ -115,7 +118,7 @@ def fold_line(page: Page, line: Line, guess: bool = True) -> Draft:
 def occurs(word: str, grid: Draft) -> bool:
     """Roughly (lines wrap round) whether a grid holds a word, to tell words from rows."""
     word = word.lower()
-    for stride in {1, grid.cols - 1, grid.cols, grid.cols + 1} - {0, -1}:
+    for stride in {1, grid.cols - 1, grid.cols, grid.cols + 1} - {0} if grid.rows > 1 else [1]:
         for first in range(stride):
             cells = grid.cells[first::stride]
             line = (cells if isinstance(cells, str) else "".join(cells)).lower()
@@ -124,11 +127,15 @@ def occurs(word: str, grid: Draft) -> bool:
     return False
 
 
-def _without_margins(page: Page, rows: list[Line]) -> list[Line]:
+def _without_margins(page: Page, rows: list[Line], cols: int) -> list[Line]:
     """Less the columns at either side that are empty in every row."""
     filled = [[at for at, cell in enumerate(row.cells) if cell] for row in rows]
     left = min(places[0] for places in filled if places)
     right = max(places[-1] for places in filled if places) + 1
+    if all(row.separator == "|" for row in rows):  # Only the frame is a margin.
+        left, right = min(left, 1), max(right, max(len(row.cells) for row in rows) - 1)
+    elif right <= cols:
+        left, right = 0, cols
     check_cells(len(rows) * (right - left))
     trimmed = [[cell or "." for cell in row.cells[left:right]] for row in rows]
     if page.sheet:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from ...errors import InputError, check_cells, counted
 from ...model.puzzles import Draft
 from .bank import with_words_below
-from .page import Kind, Line, Page
+from .page import Kind, Page
 from .rows import Block, assemble, block_at
+from .titles import with_words_above
 
 _EXPLICIT = re.compile(r"(\d{1,12})\s*[xX×]\s*(\d{1,12})")
-_BARE = re.compile(r"\d{1,12}([\s,;]+\d{1,12}){0,2}")
 
 
 class Size(NamedTuple):
@@ -34,6 +34,7 @@ def read(page: Page) -> list[Draft] | None:
         if of_digits and block_at(page, block.start).stop > block.stop and header.parted:
             continue
         puzzle = with_words_below(page, grid, block.rows, block.stop)
+        puzzle, _ = with_words_above(page, page.lines[:at], puzzle)
         if size.words not in (None, len(puzzle.words)):
             if of_digits:
                 continue
@@ -53,21 +54,16 @@ def read(page: Page) -> list[Draft] | None:
     return None
 
 
-def numbers(line: Line) -> list[int]:
-    """The one to three numbers that a line consists of, or none."""
-    return list(map(int, re.findall(r"\d+", line.text))) if _BARE.fullmatch(line.text) else []
-
-
 def sizes(page: Page, at: int) -> Iterator[Size]:
     """The ways to read a header at this line."""
     if at >= len(page.lines):
         return
     if sides := _EXPLICIT.fullmatch(page.lines[at].text):
         yield Size(int(sides[1]), int(sides[2]), None, at + 1)
-    match numbers(page.lines[at]):
+    match page.lines[at].numbers:
         case [side]:
             second = page.skip_gaps(at + 1)
-            if second < len(page.lines) and len(cols := numbers(page.lines[second])) == 1:
+            if second < len(page.lines) and len(cols := page.lines[second].numbers) == 1:
                 yield Size(side, cols[0], None, second + 1)
             yield Size(side, side, None, at + 1)
         case [rows, cols, *words]:
@@ -82,7 +78,7 @@ def take_grid(page: Page, size: Size) -> tuple[Draft, Block] | None:
     if len(block.rows[0].cells) == size.rows * size.cols:
         block = block_at(page, block.start, most=1)
     try:
-        grid = assemble(page, block.rows)
+        grid = assemble(page, block.rows, size.cols)
     except InputError:
         return None
     if (grid.rows, grid.cols) not in ((size.rows, size.cols), (1, size.rows * size.cols)):
@@ -94,7 +90,14 @@ def _rows_after(page: Page, size: Size) -> Block:
     """As many rows as the header counts, touching or with a blank line after each."""
     start = page.skip_gaps(size.stop)
     block = block_at(page, start, size.rows)
-    if len(block.rows) != 1 or len(block.rows[0].cells) == size.rows * size.cols:
+    if not block.rows or len(block.rows[0].cells) == size.rows * size.cols:
+        return block
+    above, lacking = page.lines[size.stop : start], size.rows - len(block.rows)
+    edges = above + page.lines[block.stop : block.stop + max(lacking - len(above), 0)]
+    if block.parted and lacking == len(edges) and all(e.kind is Kind.SEPARATORS for e in edges):
+        below = edges[len(above) :]  # Rows of empty cells, which only the header tells from blanks.
+        return Block(start, block.stop + len(below), above + block.rows + below)
+    if len(block.rows) > 1:
         return block
     rows, stop = list(block.rows), block.stop
     while len(rows) < size.rows and (at := page.skip_gaps(stop)) > stop:
@@ -108,7 +111,7 @@ def _header(page: Page) -> int | None:
     """The first line that may be a header, if only titles stand above it."""
     words = 0
     for at, line in enumerate(page.lines):
-        if _EXPLICIT.fullmatch(line.text) or numbers(line):
+        if _EXPLICIT.fullmatch(line.text) or line.numbers:
             return at
         words += line.kind is Kind.ROW
         if words > 1 or (line.kind is Kind.ROW and line.parted):

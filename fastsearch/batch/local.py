@@ -1,0 +1,57 @@
+"""A Dask cluster on loopback, in processes of its own that end when this one lets go of them.
+
+In a session of its own a Ctrl-C never reaches it, so there is no half-started worker to complain.
+Its tasks leave nothing worth saving, so it is killed and not wound down.
+"""
+
+import os
+import shutil
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ..children import start_child
+from ..errors import InputError
+
+
+@contextmanager
+def local_cluster(workers: int) -> Iterator[str]:
+    """The address of its scheduler."""
+    with start_child(_serve, str(workers)) as child:
+        assert child.stdout is not None
+        said = child.stdout.readline().decode().strip()
+        if not said.startswith("tcp://"):
+            raise InputError(f"the local cluster did not start ({said}); leave out --scheduler")
+        yield said
+
+
+def _serve(workers: str) -> None:
+    import multiprocessing
+
+    scratch = tempfile.mkdtemp(prefix="fastsearch-")
+
+    def end_with_parent() -> None:
+        os.read(0, 1)
+        for worker in multiprocessing.active_children():
+            worker.kill()
+        shutil.rmtree(scratch, ignore_errors=True)
+        os._exit(0)
+
+    (watcher := threading.Thread(target=end_with_parent)).start()
+    try:
+        from distributed import LocalCluster
+
+        cluster = LocalCluster(
+            n_workers=int(workers),
+            threads_per_worker=1,
+            memory_limit=0,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},  # Else it takes port 8787.
+            local_directory=scratch,
+        )
+        print(cluster.scheduler_address, flush=True)
+    except Exception as error:
+        print(repr(error), flush=True)
+    watcher.join()
