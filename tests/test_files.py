@@ -40,6 +40,7 @@ PUZZLES = {
     "list.json": f"[{RECORD}]",
     "title.json": json.dumps({"puzzle": "Fruit", "grid": rows(" "), "words": ", ".join(WORDS)}),
     "solved.json": json.dumps({"puzzle": GRID, "solution": LETTERS, "words": WORDS}),
+    "list.jsonl": f"[\n{RECORD}\n]",
     "a.jsonl": f"\n{RECORD}\n\n",
     "a.jsonl.gz": gzip.compress(RECORD.encode()),
     "a.ipuz": "ipuz("

@@ -46,6 +46,7 @@ CASES = {
     "nothing to seek": (["cat"], ["--", "at"], {"min_length": 3}, ""),
     "empty grid": ([], ["cat"], {}, ""),
     "digits": (["r2d2"], ["R2-D2"], {}, "R2-D2 0 0 E"),
+    "full width": (["ＣＡＴ"], ["cat"], {}, "cat 0 0 E"),
     "final sigma": (["ΦΩΣ"], ["φως"], {}, "φως 0 0 E"),
     "sharp s": (["FUSS", "FUß."], ["Fuß", "FUSS"], {"directions": "E"}, "Fuß 0 0 E|Fuß 1 0 E"),
     "not only case": (["MASSE"], ["Maße", "Masse"], {}, "Maße 0 0 E|Masse 0 0 E"),

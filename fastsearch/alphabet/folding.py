@@ -19,6 +19,7 @@ _IGNORED = re.compile(
 _ACCENTS = re.compile(
     "[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670]"
 )
+_FULL_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ]")
 _STROKES = str.maketrans("øłđħØŁĐĦ", "oldhOLDH")
 
 
@@ -44,6 +45,7 @@ def without_punctuation(text: str) -> str:
 def _without_case(text: str) -> str:
     if text.isascii():
         return text.lower()
+    text = _FULL_WIDTH.sub(lambda letter: chr(ord(letter[0]) - 0xFEE0), text)
     # Turkish pairs i with İ and ı with I. With no language to go by, all four are one letter.
     return composed(text).casefold().replace("i\u0307", "i").replace("ı", "i")
 

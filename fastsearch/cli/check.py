@@ -24,12 +24,8 @@ _FORMATS = ("text", *ROW_FORMATS, "html")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    shared.add_paths(parser)
     shared.add_block(parser)
-    shared.add_words(parser, "The words that each puzzle should hold. By default its own.")
-    shared.add_matching(parser)
-    shared.add_reading(parser)
-    shared.add_running(parser, _FORMATS)
+    shared.add_run(parser, _FORMATS, "The words that each puzzle should hold. By default its own.")
 
 
 def main(options: Namespace, console: Console) -> None:

@@ -102,7 +102,12 @@ def add_reading(parser: ArgumentParser) -> None:
     group.add_argument("--shape", metavar="RxC", help="the rows and columns of a grid on one line")
 
 
-def add_running(parser: ArgumentParser, formats: Sequence[str]) -> None:
+def add_run(parser: ArgumentParser, formats: Sequence[str], about_words: str) -> None:
+    """All that solve, sweep and check have in common."""
+    add_paths(parser)
+    add_words(parser, about_words)
+    add_matching(parser)
+    add_reading(parser)
     group = parser.add_argument_group("output")
     group.add_argument(
         "-f", "--format", choices=formats, help="default: from the ending of -o, else text"

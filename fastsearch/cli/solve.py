@@ -20,11 +20,9 @@ _FORMATS = ("text", *ROW_FORMATS, "words", "html")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    shared.add_paths(parser)
-    shared.add_words(parser, "By default each puzzle's own, else the built-in English list.")
-    shared.add_matching(parser)
-    shared.add_reading(parser)
-    shared.add_running(parser, _FORMATS)
+    shared.add_run(
+        parser, _FORMATS, "By default each puzzle's own, else the built-in English list."
+    )
 
 
 def main(options: Namespace, console: Console) -> None:

@@ -20,7 +20,6 @@ _FORMATS = ("text", *ROW_FORMATS)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    shared.add_paths(parser)
     parser.add_argument(
         "--by", choices=SCHEMAS, default="word", help="what a row is for (default: word)"
     )
@@ -30,10 +29,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help="keep each dictionary's N rows with the most matches",
     )
-    shared.add_words(parser, "Each list is a dictionary of its own. By default, the built-in one.")
-    shared.add_matching(parser)
-    shared.add_reading(parser)
-    shared.add_running(parser, _FORMATS)
+    shared.add_run(
+        parser, _FORMATS, "Each list is a dictionary of its own. By default, the built-in one."
+    )
 
 
 def main(options: Namespace, console: Console) -> None:

@@ -39,7 +39,7 @@ def read_puzzles(data: bytes, path: str, reading: Reading, log: Log) -> Iterator
     text = decode(data, path, reading.encoding, log)
     if text and not text.isspace():
         text = text if "\n" in text else text.replace("\r", "\n")
-        if ending in records.LINES_ENDINGS:
+        if ending in records.LINES_ENDINGS and not text.startswith("["):
             return records.read_lines(text, path, log)
         if ending in records.ENDINGS or records.looks_like_json(text):
             first, _, rest = text.lstrip().partition("\n")
