@@ -1,6 +1,7 @@
 """Pages of text: what is read silently, what with a note, and what is refused."""
 
 import warnings
+from pathlib import Path
 
 import pytest
 
@@ -245,9 +246,11 @@ def test_several_contest_cases(count):
 
 def test_irregular_files_among_clean_ones(table):
     texts = [text for odd in PUZZLES.values() for text in (PUZZLES["blank line"], odd)]
+    texts[9:9] = [PUZZLES["blank line"]] * 40
     for number, text in enumerate(texts):
         write(f"in/{number}.txt", text)
     found = table("solve", "in", "--engine", "numba")
+    assert [Path(row[0]).stem for row in found[::4]] == list(map(str, range(len(texts))))
     assert [row[1:] for row in found] == [row[1:] for row in found[:4]] * len(texts)
 
 

@@ -1,7 +1,8 @@
 """A word list made ready for matching: folded, coded and cleared of repeats."""
 
 from collections import Counter
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -89,10 +90,14 @@ class Lexicon:
     def _cell(self, letter: str) -> Ligature:
         """The codes that a cell stands for: nearly always one, and 0 if no word holds it."""
         if letter not in self._cells:
-            folded = "" if letter in HOLES else letters_of(fold(letter, self.rules))
-            codes = tuple(self._codes.get(each, 0) for each in folded)
+            codes = tuple([self._codes.get(each, 0) for each in _folded(letter, self.rules)])
             self._cells[letter] = codes if codes and all(codes) else (0,)
         return self._cells[letter]
+
+
+@lru_cache(maxsize=1 << 14)  # Each chunk of puzzles with their own words has a lexicon of its own.
+def _folded(cell: str, rules: Rules) -> Sequence[str]:
+    return "" if cell in HOLES else letters_of(fold(cell, rules))
 
 
 def _encode(text: str) -> tuple[U32, dict[str, int]]:

@@ -3,13 +3,14 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import groupby
 
 from ..errors import InputError, Log
 from ..model.puzzles import Draft, Puzzles
 from . import arrays, records
 from .contents import MOST_BYTES, Contents, read_contents
 from .decode import decode
-from .files import read_puzzles, read_words
+from .files import has_ending, read_puzzles, read_words
 from .options import Reading
 from .plan import Extent, Files
 from .raw import blaming, unpacked
@@ -17,6 +18,8 @@ from .results import is_result
 
 # For a guess at a chunk's size before it is read.
 _CELLS_OF_A_FILE = 200
+# Fewer clean files in a row than this join their irregular neighbours, to keep groups large.
+_LONG_RUN = 32
 _NOT_TEXT = (*records.ENDINGS, *records.LINES_ENDINGS, ".npy", ".xlsx")
 
 # Asked with a guess at the number of cells.
@@ -38,43 +41,50 @@ def read_chunk(
 def _read_whole(
     contents: Contents, files: Files, reading: Reading, log: Log, use_kernels: UseKernels
 ) -> Iterator[Puzzles]:
-    clean = None
+    clean, taken = None, [False] * len(contents.paths)
     unguided = reading.layout == "auto" and reading.encoding is None
     if use_kernels(len(contents.data) // 2) and unguided:
         from .clean import read_clean
 
         with suppress(MemoryError):  # The general reader will meet it too, and name the file.
             clean = read_clean(contents)
-        if clean and clean.grids.rows.all() and not files.sidecars and _are_text(contents.paths):
-            yield clean
-            return
+            taken = (clean.grids.rows > 0).tolist()
+        if has_ending(contents.paths, _NOT_TEXT):
+            for index, path in enumerate(contents.paths):
+                taken[index] &= not has_ending([path], _NOT_TEXT)
     drafts: list[Draft] = []
-    cells = 0
-    for index, path in enumerate(contents.paths):
-        try:
-            with blaming(path):
-                if clean and clean.grids.rows[index] and _are_text([path]):
-                    found = [clean.draft(index)]
-                else:
-                    data = unpacked(contents.file(index))
-                    if files.walked and (is_result(data) or (not data and path.endswith(".jsonl"))):
-                        continue
-                    found = list(read_puzzles(data, path, reading, log))
-                drafts += _with_words(found, files.sidecars.get(path), reading, log)
-                cells += sum(len(draft.cells) for draft in found)
-                if cells > MOST_BYTES:
-                    full, drafts, cells = drafts, [], 0
-                    yield Puzzles.of(full)
-        except InputError as error:
-            log.errors.append(error)
+    stop = cells = 0
+    for is_clean, run in groupby(taken):
+        first, stop = stop, stop + len(list(run))
+        if clean and is_clean and not files.sidecars and stop - first >= min(_LONG_RUN, len(taken)):
+            yield from [Puzzles.of(drafts)] if drafts else []
+            yield clean.part(first, stop)
+            drafts, cells = [], 0
+            continue
+        for index, path in enumerate(contents.paths[first:stop], first):
+            try:
+                with blaming(path):
+                    if clean and is_clean:
+                        found = [clean.draft(index)]
+                    else:
+                        found = _read_general(
+                            contents.file(index), path, files.walked, reading, log
+                        )
+                    drafts += _with_words(found, files.sidecars.get(path), reading, log)
+                    if (cells := cells + sum(len(draft.cells) for draft in found)) > MOST_BYTES:
+                        full, drafts, cells = drafts, [], 0
+                        yield Puzzles.of(full)
+            except InputError as error:
+                log.errors.append(error)
     if drafts:
         yield Puzzles.of(drafts)
 
 
-def _are_text(paths: list[str]) -> bool:
-    """Whether no ending promises another format."""
-    joined = "\0".join([*paths, ""]).lower().replace(".gz\0", "\0")
-    return not any(ending + "\0" in joined for ending in _NOT_TEXT)
+def _read_general(data: bytes, path: str, walked: bool, reading: Reading, log: Log) -> list[Draft]:
+    data = unpacked(data)
+    if walked and (is_result(data) or (not data and path.endswith(".jsonl"))):
+        return []
+    return list(read_puzzles(data, path, reading, log))
 
 
 def _read_extent(

@@ -10,8 +10,6 @@ from ..model.puzzles import Draft
 from ..model.texts import Texts
 from . import arrays, records, sheets
 from .decode import decode, tidy
-from .layouts import read_page
-from .layouts.page import Page
 from .options import Reading
 from .raw import blaming, read_file
 from .wordlists import entries
@@ -20,6 +18,12 @@ from .wordlists import entries
 def ending_of(path: str) -> str:
     """In lower case, and less any `.gz`."""
     return os.path.splitext(path.lower().removesuffix(".gz"))[1]
+
+
+def has_ending(paths: list[str], endings: tuple[str, ...]) -> bool:
+    """Whether any of them does, in one pass over all."""
+    joined = "\0".join([*paths, ""]).lower().replace(".gz\0", "\0")
+    return any(ending + "\0" in joined for ending in endings)
 
 
 def read_puzzles(data: bytes, path: str, reading: Reading, log: Log) -> Iterator[Draft]:
@@ -45,10 +49,18 @@ def read_puzzles(data: bytes, path: str, reading: Reading, log: Log) -> Iterator
             first, _, rest = text.lstrip().partition("\n")
             by_line = rest.strip() and records.is_record(first)
             return (records.read_lines if by_line else records.read_json)(text, path, log)
-    drafts = read_page(Page(tidy(text), path, reading, log))
+    return iter(_read_text(text, path, reading, log))
+
+
+def _read_text(
+    text: str, name: str, reading: Reading, log: Log, sheet: bool = False
+) -> list[Draft]:
+    from .layouts import Page, read_page  # A run of clean files never needs them.
+
+    drafts = read_page(Page(tidy(text), name, reading, log, sheet))
     if len(drafts) == 1:
-        return iter([drafts[0]._replace(name=path)])
-    return (draft._replace(name=f"{path}:{number}") for number, draft in enumerate(drafts, 1))
+        return [drafts[0]._replace(name=name)]
+    return [draft._replace(name=f"{name}:{number}") for number, draft in enumerate(drafts, 1)]
 
 
 def _read_sheets(data: bytes, path: str, reading: Reading, log: Log) -> Iterator[Draft]:
@@ -56,12 +68,9 @@ def _read_sheets(data: bytes, path: str, reading: Reading, log: Log) -> Iterator
     for title, text in texts:
         name = f"{path}:{title}" if len(texts) > 1 else path
         try:
-            drafts = read_page(Page(tidy(text), name, reading, log, sheet=True))
+            yield from _read_text(text, name, reading, log, sheet=True)
         except InputError as error:
             log.errors.append(InputError(f"sheet {title!r}: {error.cause}", path, error.line))
-            continue
-        for number, draft in enumerate(drafts, 1):
-            yield draft._replace(name=f"{name}:{number}" if len(drafts) > 1 else name)
 
 
 def read_words(path: str, reading: Reading, log: Log) -> Texts:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ..errors import InputError, Log, counted
 from . import arrays, records
 from .decode import WIDE_MARKS
-from .files import ending_of
+from .files import ending_of, has_ending
 from .options import Reading
 from .raw import blaming, opened, read_rest
 from .results import is_result
@@ -18,7 +18,7 @@ from .walk import ENDINGS, Listing, OwnFiles, Walk, is_sidecar, sidecar_of
 
 CHUNK_FILES = 512
 CHUNK_BYTES = 1 << 18
-_STREAMED = tuple(end + gz for end in (*records.LINES_ENDINGS, ".npy") for gz in ("", ".gz"))
+_STREAMED = (*records.LINES_ENDINGS, ".npy")
 _BLANK_LINE = re.compile(rb"\n(?=[ \t\r]*+\n)")
 
 
@@ -134,14 +134,11 @@ def _listed(listing: Listing, reading: Reading) -> Iterator[Chunk]:
     first = 0
     while first < len(names):
         some = names[first : first + _room(folder + names[first])]
-        long = [
-            n
-            for n, name in enumerate(some)
-            if name.lower().endswith(_STREAMED) and _is_long(folder + name)
-        ]
+        streamed = enumerate(some) if has_ending(some, _STREAMED) else ()
+        long = [n for n, name in streamed if _is_long(folder + name)]
         some = some[: max(long[0], 1)] if long else some
         paths = [folder + name for name in some]
-        lists = ((name, sidecar_of(name)) for name in some if beside)
+        lists = ((name, sidecar_of(name)) for name in (some if beside else ()))
         sidecars = {folder + name: folder + words for name, words in lists if words in beside}
         if long and not long[0]:
             yield from _extents(paths[0], sidecars.get(paths[0]), reading, walked=True)
@@ -151,11 +148,9 @@ def _listed(listing: Listing, reading: Reading) -> Iterator[Chunk]:
 
 
 def _is_long(path: str) -> bool:
-    with suppress(OSError):
-        name = path.lower()
-        return name.endswith(_STREAMED) and (
-            name.endswith(".gz") or os.path.getsize(path) > CHUNK_BYTES
-        )
+    if has_ending([path], _STREAMED):
+        with suppress(OSError):
+            return path.lower().endswith(".gz") or os.path.getsize(path) > CHUNK_BYTES
     return False
 
 

@@ -76,25 +76,27 @@ class Walk:
     def _contents(self, folder: str, relative: str) -> list[str | Listing]:
         names: list[str] = []
         folders, sidecars = set(), set()
-        own, usual = self._own, self._glob is None
+        usual = ENDINGS if self._glob is None else ()
+        own_names, own_inodes = self._own.names, self._own.inodes
         with os.scandir(folder) as entries:
             for entry in entries:
                 name = entry.name
                 if name.startswith(_HIDDEN):
                     continue
-                if entry.is_dir(follow_symlinks=False):
+                if (  # The common case, which has to be quick.
+                    name.endswith(usual)
+                    and entry.is_file(follow_symlinks=False)
+                    and name not in own_names
+                    and entry.inode() not in own_inodes
+                ):
+                    names.append(name)
+                elif entry.is_dir(follow_symlinks=False):
                     folders.add(name)
                     names.append(name)
                 elif name.endswith(SIDECAR) and is_sidecar(entry.path):
                     self._own.protect(entry.path)
                     sidecars.add(name)
-                elif (
-                    usual
-                    and name.endswith(".txt")  # The common case, which has to be quick.
-                    and entry.is_file(follow_symlinks=False)
-                    and name not in own.names
-                    and entry.inode() not in own.inodes
-                ) or self._takes(entry, relative):
+                elif self._takes(entry, relative):
                     names.append(name)
         names = natural_order(names)
         if not folders:
