@@ -50,6 +50,10 @@ def test_solution():
     assert solution._repr_html_().count("<rect") == 2
 
 
+def test_leftover_of_clusters():
+    assert fastsearch.solve(["किताब.x"], ["ताब"]).leftover == "किx"
+
+
 def test_words_default_to_the_puzzles_own_and_then_to_english():
     assert fastsearch.solve(fastsearch.load_puzzle(write("p.txt", PUZZLE))).found == WORDS
     assert fastsearch.solve(["xcatx"]).found == ["cat"]

@@ -184,8 +184,22 @@ def test_memory_is_flat(command):
 
 
 @linux
-def test_tens_of_millions_of_matches_stream():
-    write("p.txt", ("A" * 400 + "\n") * 400)
-    write("w", "\n".join("a" * n for n in range(2, 40)))
-    assert peak_megabytes("solve", "p.txt", "-w", "w", "-f", "tsv", "--timings", "t.json") < 400
-    assert json.loads(Path("t.json").read_text())["matches"] > 20_000_000
+def test_millions_of_matches_in_a_small_grid_stream():
+    write("p.txt", ("A" * 150 + "\n") * 150)
+    write("w", "\n".join("a" * n for n in range(2, 150)))
+    assert (
+        peak_megabytes(
+            "solve",
+            "p.txt",
+            "-w",
+            "w",
+            "-f",
+            "tsv",
+            "--palindromes",
+            "twice",
+            "--timings",
+            "t.json",
+        )
+        < 400
+    )
+    assert json.loads(Path("t.json").read_text())["matches"] > 10_000_000

@@ -119,6 +119,7 @@ SHAPES = {
     "dashes for filler": ("- A -\n- - -\n- B -\n", ["-A-", "---", "-B-"]),
     "digits": ("1 2 3\n4 5 6\n7 8 9\n", ["123", "456", "789"]),
     "digits that could count": ("1 2 3\n1 5 6\n2 8 9\n", ["123", "156", "289"]),
+    "digits and letters": ("1 2 3\nA B C\nD E F\n", ["123", "ABC", "DEF"]),
     "packed digits": ("22\n34\n56\n", ["22", "34", "56"]),
     "ten numbered rows": ("".join(f"{n}\tC A T\n" for n in range(1, 11)), ["CAT"] * 10),
     "numbered holes": (",1,2,3\n1,C,A,T\n2,,,\n3,X,Y,Z\n", ["CAT", "...", "XYZ"]),

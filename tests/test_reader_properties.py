@@ -2,10 +2,11 @@
 
 import gzip
 import json
+from contextlib import suppress
 
 import numpy as np
 import pytest
-from hypothesis import example, given
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 import fastsearch
@@ -18,6 +19,7 @@ from fastsearch.read.contents import Contents
 from fastsearch.read.files import read_puzzles
 from fastsearch.read.options import Reading
 from support import rows, write
+from test_matches import grids
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -91,6 +93,19 @@ def test_every_structure_reads_back(puzzle, name):
     assert read.words == ([] if name == "p.npy" else words)
 
 
+@settings(max_examples=4 * settings().max_examples)
+@given(grids("AB0123"), st.sampled_from(["", " ", ",", "|"]))
+@example([list("12"), list("A3")], " ")
+@example([list("ABC"), list("123")], " ")
+@example([list("ABC"), list("1AB")], ",")
+def test_digits_are_never_taken_for_numbers_in_silence(grid, by):
+    assume(len(grid) > 1 < len(grid[0]) and not "".join(map("".join, grid[1:])).isalpha())
+    log = Log()
+    with suppress(InputError):
+        [puzzle] = Puzzles.of(list(read_puzzles(rows(by, grid=grid).encode(), "p", Reading(), log)))
+        assert puzzle.grid.tolist() == grid or log.notes
+
+
 SCRAPS = [
     *(bytes([byte]) for byte in b"\n\r \t,;|\"Aa01x.#-:/[]{}\0\xff\xd0\xe0"),
     b"\n\n", b"\r\n", b"WORDS", b"Words:", b"Solution", b"1\n", b"2 2\n", b"---\n", b"A B\n",
@@ -152,6 +167,8 @@ OTHERS = [*test_files.PUZZLES.values(), test_files.npy(np.array([test_files.LETT
 
 
 @given(damaged(st.sampled_from(TEXTS) | st.sampled_from(OTHERS)), st.sampled_from(["auto", "grid"]))
+@example(b",;", "auto")
+@example(b"1  2 3\nA ---\n,", "auto")
 def test_a_damaged_puzzle_gives_a_result_or_an_input_error(data, layout):
     try:
         for puzzle in fastsearch.load_puzzles(write("p.txt", data), layout=layout):

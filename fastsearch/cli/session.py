@@ -165,11 +165,11 @@ def new_run(
     options: Namespace, console: Console, outputs: Sequence[str | None], threads: int
 ) -> Run:
     files = [path for path in outputs if path and path != "-"]
-    for number, path in enumerate(files[:2]):
-        if os.path.realpath(path) in map(os.path.realpath, files[:number]) and not path.startswith(
-            "/dev/"
-        ):
+    seen = set()
+    for path in files:
+        if (real := os.path.realpath(path)) in seen and not path.startswith("/dev/"):
             raise InputError("is named for two outputs; give each its own file", path)
+        seen.add(real)
     own = OwnFiles(list_files(options), files)
     scheduler = getattr(options, "scheduler", None)
     run = Run(Source(options.paths, reading_of(options), threads, scheduler, own), console.tell)

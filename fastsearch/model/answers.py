@@ -1,5 +1,6 @@
 """What is known of one puzzle once it is solved or checked: what `text` and `html` show."""
 
+import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -18,7 +19,12 @@ class Answer(NamedTuple):
 
     @property
     def leftover(self) -> str:
-        return "".join(self.puzzle.grid[~self.covered].tolist())
+        letters = self.puzzle.grid[~self.covered]  # As bytes, to spare a string for each cell.
+        return (
+            letters.tobytes()
+            .decode(f"utf-32-{sys.byteorder[0]}e", "surrogatepass")
+            .replace("\0", "")
+        )
 
 
 class Summary(NamedTuple):

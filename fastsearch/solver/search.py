@@ -4,6 +4,8 @@ import threading
 from collections.abc import Iterator
 from itertools import chain
 
+import numpy as np
+
 from ..alphabet.lexicon import Lexicon, Ligature
 from ..engines import Choice, Engine, new_engine
 from ..model.arrays import I64
@@ -24,7 +26,10 @@ class Search:
     ) -> None:
         self.words, self.choice = words, choice
         self.lexicon = Lexicon(words, rules, banks)
-        self._longest = int(self.lexicon.patterns.length.max(initial=0))
+        lengths = np.flatnonzero(np.bincount(self.lexicon.patterns.length))
+        self._longest = int(lengths.max(initial=0))
+        # A cell can start a match of every length, so many lengths may make a small grid much work.
+        self._weight = max(1, len(lengths) // 8)
         self._engines: dict[tuple[str, tuple[Ligature, ...]], Engine] = {}
         self._lock = threading.Lock()
 
@@ -36,7 +41,7 @@ class Search:
     def scans(self, group: Puzzles, room: Room = Columns.empty) -> list[Iterator[Columns]]:
         """Independent scans of a group, whose matches laid end to end are in order."""
         codes, ligatures = self.lexicon.codes(group)
-        self.choice.count(len(group.grids.cells), len(self.lexicon.patterns.letters))
+        self.choice.count(len(group.grids.cells) * self._weight, len(self.lexicon.patterns.letters))
         return pieces.scans(self.engine(ligatures), Piece(group.grids, codes), self._longest, room)
 
     def batches(self, group: Puzzles) -> Iterator[Columns]:

@@ -15,9 +15,8 @@ def read(page: Page) -> list[Draft] | None:
         if cases and (len(cases), stop) == (promised[0], len(page.lines)):
             return cases
         # The first two lines may instead be the rows and columns of one square grid.
-        if len(cases) > 1 or (cases and page.lines[page.skip_gaps(start + 1)].numbers != promised):
-            raise _broken(page, cases, stop, f"of {promised[0]:,} ")
-        if not cases and _starts_a_case(page, stop):
+        square = len(cases) == 1 and page.lines[page.skip_gaps(start + 1)].numbers == promised
+        if not square and (cases or _starts_a_case(page, stop)):
             raise _broken(page, cases, stop, f"of {promised[0]:,} ")
     cases, stop = _cases(page, start)  # Some contests leave out the number of cases.
     if len(cases) < 2:
@@ -44,14 +43,7 @@ def _case(page: Page, at: int) -> tuple[Draft, int] | None:
             if at == len(page.lines) or len(given := page.lines[at].numbers) != 1:
                 continue
             at, count = page.skip_gaps(at + 1), given[0]
-        if count > 1 and at < len(page.lines) and len(page.lines[at].text.split()) == count:
-            words, stop = page.lines[at].text.split(), at + 1
-            if page.skip_gaps(stop) < len(page.lines) and not any(
-                sizes(page, page.skip_gaps(stop))
-            ):
-                words, stop = _listed(page, at, count)
-        else:
-            words, stop = _listed(page, at, count)
+        words, stop = _words(page, at, count)
         if len(words) == count:
             return taken[0]._replace(words=entries_of(words)), stop
     return None
@@ -65,7 +57,12 @@ def _starts_a_case(page: Page, at: int) -> bool:
     return any(len(line.numbers) == 1 for line in lines)
 
 
-def _listed(page: Page, at: int, count: int) -> tuple[list[str], int]:
+def _words(page: Page, at: int, count: int) -> tuple[list[str], int]:
+    """All on one line, if the case ends after it; else one on each line."""
+    if at < len(page.lines) and len(words := page.lines[at].text.split()) == count:
+        after = page.skip_gaps(at + 1)
+        if after == len(page.lines) or any(sizes(page, after)):
+            return words, at + 1
     lines = page.lines[at : at + count]
     return [line.text for line in lines if not line.is_gap], at + count
 

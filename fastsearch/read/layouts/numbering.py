@@ -1,6 +1,7 @@
 """Takes the row and column numbers off a grid, before any layout is tried."""
 
 import re
+from typing import NamedTuple
 
 from .page import PACKED, Kind, Line, Page, judge
 from .rows import block_at
@@ -9,88 +10,110 @@ _LABEL = re.compile(r'[\s|,;]*+"?(\d{1,5}|[A-Za-z])(?:[:)]|[."]?(?=[\s|,;]|$))( 
 _FIRST_LABELS = ("0", "1", "00", "01", "001", "A", "a")
 
 
+class _Run(NamedTuple):
+    """Lines whose labels count upwards."""
+
+    places: list[int]  # in page.lines
+    labels: list[str]
+    rows: list[Line]  # the lines without their labels
+
+    @property
+    def width(self) -> int:
+        return max((row.letters for row in self.rows), default=0)
+
+    @property
+    def lettered(self) -> bool:
+        return any(_is_lettered(row, mostly=True) for row in self.rows)
+
+
 def remove_numbering(page: Page) -> None:
     filled = [at for at, line in enumerate(page.lines) if not line.is_gap]
-    for place, at in enumerate(filled):
-        if _remove_row_numbers(page, filled, place) or _remove_column_numbers(page, at):
+    for first, at in enumerate(filled):
+        run = _run_from(page, filled, first)
+        stop = first + len(run.rows)
+        above, below = filled[max(first - 1, 0) : first], filled[stop : stop + 1]
+        if run.width > 1:
+            headers = [each for each in above + below if _heads(page, page.lines[each], run)]
+            if headers or _stands_alone(page, run):
+                _refuse_a_skipped_number(page, run, set(below) - set(headers))
+                _remove(page, run, headers)
+                return
+        if _remove_column_numbers(page, at):
             return
         if at and _is_lettered(page.lines[at - 1]) and _is_lettered(page.lines[at]):
             return  # The grid has begun.
 
 
-def _remove_row_numbers(page: Page, filled: list[int], first: int) -> bool:
-    labels, rows = _numbered_run(page, filled, first)
-    width = max((row.letters for row in rows), default=0)
-    if width < 2:
+def _run_from(page: Page, filled: list[int], first: int) -> _Run:
+    run = _Run([], [], [])
+    for at in map(filled.__getitem__, range(first, len(filled))):
+        label, row = _unlabelled(page.lines[at])
+        if not _continues(run.labels, label) or row.kind in (Kind.TEXT, Kind.RULE):
+            break
+        if run.rows and not row.letters and page.lines[at - 1].kind is Kind.BLANK:
+            break  # A count of words, not a row of holes.
+        run.places.append(at)
+        run.labels.append(label)
+        run.rows.append(row)
+    ends = [row.raw.rstrip(" \t|,;") for row in run.rows]
+    if run.lettered and run.labels[0].isdecimal() and all(map(str.endswith, ends, run.labels)):
+        both = zip(run.rows, ends, run.labels, strict=True)  # They stand at the right too.
+        run.rows[:] = [judge(row.number, end.removesuffix(label)) for row, end, label in both]
+    return run
+
+
+def _heads(page: Page, line: Line, run: _Run) -> bool:
+    """Whether a line labels the columns of the run."""
+    header, lines = _column_labels(line), [page.lines[at] for at in run.places]
+    if len(header) < run.width or (run.labels[0].isalpha() and not header[0].isdecimal()):
         return False
-    stop = first + len(rows)
-    olds = [page.lines[at] for at in filled[first:stop]]
-    around = filled[max(first - 1, 0) : first] + filled[stop : stop + 1]
-    lettered = any(_is_lettered(row, mostly=True) for row in rows)
-    headers = [
-        at
-        for at in around
-        if len(header := _column_labels(page.lines[at])) >= width
-        and not (labels[0] + header[0]).isalpha()
-        and (lettered or len(header) == width)  # Else it is the first row of a grid of digits.
-    ]
-    if not headers:
-        if len(rows) < 2 or not labels[0].isdecimal() or not all(row.letters for row in rows):
-            return False
-        if all(old.kind is Kind.ROW and old.separator == rows[0].separator for old in olds):
-            if not lettered or len(block_at(page, filled[first]).rows) > len(rows):
-                return False
-            page.note(
-                "numbered",
-                olds[0],
-                "the first column was read as row numbers; "
-                "if it is part of the grid, give --layout grid",
-            )
-    for at in set(filled[stop : stop + 1]) - set(headers):
-        label, row = _unlabelled(page.lines[at]) or ("", page.lines[at])
-        touches = page.lines[at - 1].kind is not Kind.BLANK and rows[0].parted == row.parted
-        if touches and label.isdecimal() and row.kind is Kind.ROW and row.letters == width:
-            raise row.error(f"row number {label} follows {labels[-1]}; correct it, or add the row")
-    for at, row in zip(filled[first:stop], rows, strict=True):
-        page.lines[at] = (
-            row if row.letters else _holes_like(max(rows, key=lambda r: r.letters), row)
-        )
-    if width > 9 and headers and re.fullmatch(r"[\d\s]+", page.lines[max(headers[0] - 1, 0)].text):
-        headers.append(max(headers[0] - 1, 0))  # The tens, above the units.
-    for at in sorted(set(headers) - set(filled[first:stop]), reverse=True):
-        del page.lines[at]
+    if all(each.kind is Kind.ROW and len(each.cells) == line.letters for each in [line, *lines]):
+        return False  # It is as wide as they are with their labels, so all are simply rows.
+    return len(header) == run.width or (run.lettered and len(lines) > 1)
+
+
+def _stands_alone(page: Page, run: _Run) -> bool:
+    """Whether labels with no header are row numbers."""
+    if len(run.rows) < 2 or run.labels[0].isalpha() or not all(row.letters for row in run.rows):
+        return False
+    lines = [page.lines[at] for at in run.places]
+    if any(line.kind is Kind.TEXT or line.separator != run.rows[0].separator for line in lines):
+        return True
+    if not run.lettered or len(block_at(page, run.places[0]).rows) > len(lines):
+        return False
+    page.note(
+        "numbered",
+        lines[0],
+        "the first column was read as row numbers; if it is part of the grid, give --layout grid",
+    )
     return True
 
 
-def _numbered_run(page: Page, filled: list[int], first: int) -> tuple[list[str], list[Line]]:
-    """The labels of the lines from here that count upwards, and those lines without them."""
-    labels: list[str] = []
-    rows: list[Line] = []
-    for at in map(filled.__getitem__, range(first, len(filled))):
-        found = _unlabelled(page.lines[at])
-        if not found or not _continues(labels, found[0]) or found[1].kind is Kind.TEXT:
-            break
-        if labels and not found[1].letters and page.lines[at - 1].kind is Kind.BLANK:
-            break  # A count of words, not a row of holes.
-        labels.append(found[0])
-        rows.append(found[1])
-    ends = [row.raw.rstrip(" \t|,;") for row in rows]
-    repeated = all(map(str.endswith, ends, labels)) and labels and labels[0].isdecimal()
-    if repeated and any(
-        _is_lettered(row, mostly=True) for row in rows
-    ):  # They stand at the right too.
-        bare = zip(rows, ends, labels, strict=True)
-        rows = [judge(row.number, end.removesuffix(label)) for row, end, label in bare]
-    return labels, rows
+def _refuse_a_skipped_number(page: Page, run: _Run, below: set[int]) -> None:
+    for at in below:
+        label, row = _unlabelled(page.lines[at])
+        touches = page.lines[at - 1].kind is not Kind.BLANK and run.rows[0].parted == row.parted
+        if touches and label.isdecimal() and row.kind is Kind.ROW and row.letters == run.width:
+            raise row.error(f"row number {label} follows {run.labels[-1]}; correct the numbers")
 
 
-def _unlabelled(line: Line) -> tuple[str, Line] | None:
-    """(label, the rest). Spaces in the label's place keep a shaped grid lined up."""
+def _remove(page: Page, run: _Run, headers: list[int]) -> None:
+    widest = max(run.rows, key=lambda row: row.letters)
+    for at, row in zip(run.places, run.rows, strict=True):
+        page.lines[at] = row if row.letters else _holes_like(widest, row)
+    if run.width > 9 and headers and 0 < headers[0] < run.places[0]:
+        tens = headers[0] - 1  # They may stand above the units.
+        headers = [tens] * page.lines[tens].text.replace(" ", "").isdecimal() + headers
+    for at in reversed(headers):
+        del page.lines[at]
+
+
+def _unlabelled(line: Line) -> tuple[str, Line]:
+    """(label or "", the rest). Spaces in the label's place keep a shaped grid lined up."""
     if not (label := _LABEL.match(line.raw)):
-        return None
-    return label[1], judge(
-        line.number, " " * (0 if label[2] else label.end()) + line.raw[label.end() :]
-    )
+        return "", line
+    indent = "" if label[2] else " " * label.end()
+    return label[1], judge(line.number, indent + line.raw[label.end() :])
 
 
 def _holes_like(model: Line, empty: Line) -> Line:

@@ -77,9 +77,8 @@ class Page:
         self, text: str, path: str, reading: Reading, log: Log, sheet: bool = False
     ) -> None:
         self.path, self.reading, self.sheet, self._log = path, reading, sheet, log
-        text = (
-            text if text.isascii() else _BARS.sub("|", text).replace("，", ",").replace("；", ";")
-        )
+        if not text.isascii():
+            text = _BARS.sub("|", text).replace("，", ",").replace("；", ";")
         self.lines = [judge(number, raw) for number, raw in enumerate(text.split("\n"), 1)]
         if any(line.kind is Kind.RULE for line in self.lines):
             self._keep_filler_rows()
@@ -108,7 +107,8 @@ class Page:
             filler = "" if line.text[:1] in "#_" and not line.parted else signs.pop()
             around = self.lines[max(at - 1, 0) : at] + self.lines[at + 1 : at + 2]
             alike = [(row.kind, row.separator, len(row.cells)) for row in around]
-            if shapes[line.parted, len(line.cells), filler] > (filler not in ("", "_")):
+            needed = 1 if filler in ("", "_") else 2  # One alone may be a word with a hyphen.
+            if shapes[line.parted, len(line.cells), filler] >= needed:
                 self.lines[at] = line._replace(kind=Kind.ROW)
             elif (
                 line.separator != "|" and alike == [(Kind.ROW, line.separator, len(line.cells))] * 2
@@ -152,11 +152,11 @@ def _delimited(number: int, raw: str, separators: list[str], depth: int) -> Line
     for separator in separators:
         fields = _fields(raw, separator)
         filled = [field for field in fields if field]
-        if not filled:
+        text = raw.strip(" \t,;|")
+        if not filled or not text:
             return Line(number, raw, Kind.SEPARATORS, "", separator, fields)
         if len(filled) == 1 and len(letters_of(filled[0])) > 1 and depth < _DEPTH:
             return judge(number, _inside(raw, filled[0]), depth + 1)._replace(lone_cell=True)
-        text = raw.strip(" \t,;|")
         lines.append(_parted(number, raw, text, separator, fields))
     # These two may only space out, or group, letters that are parted by spaces.
     if set(separators) <= set("\t|"):

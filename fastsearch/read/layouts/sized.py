@@ -42,7 +42,8 @@ def read(page: Page) -> list[Draft] | None:
                 f"the header promises {counted(size.words or 0, 'word')} and the file has "
                 f"{len(puzzle.words):,}; correct the one or the other"
             )
-        if of_digits and len(header.cells) == grid.cols:
+        like_rows = header.kind is Kind.ROW and len(header.cells) == len(block.rows[0].cells)
+        if like_rows and any(re.search(r"\d", row.text) for row in block.rows):
             page.note(
                 "header",
                 header,

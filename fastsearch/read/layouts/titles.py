@@ -79,6 +79,5 @@ def _is_nearly_a_row(line: Line, grid: Draft) -> bool:
 
 
 def _mostly_occur(words: list[str], grid: Draft) -> bool:
-    return 2 * sum(occurs(word.replace(" ", ""), grid) for word in words if len(word) > 1) > len(
-        words
-    )
+    found = sum(occurs(word.replace(" ", ""), grid) for word in words if len(word) > 1)
+    return 2 * found > len(words)

@@ -45,7 +45,7 @@ def find_misprints(
         2 * np.searchsorted(word, group.banks.bounds if len(group) > 1 else []),
         patterns.width + len(ligatures),
     )
-    found = [np.empty((7, 0), np.int64)]
+    found = [np.empty((7, 0), np.int64)]  # a column for each place, unpacked below
     if len(word):
         engine = new_engine(search.choice.name, halves)
         for batch in chain.from_iterable(scans(engine, Piece(grids, codes), int(length.max()))):
@@ -73,6 +73,7 @@ def _complete(hits: Columns, halves: Patterns, grids: Grids, codes: U32) -> I64:
     far_row, far_col = hits.row + down * far, hits.col + across * far
     hit = np.flatnonzero((far_row >= 0) & (far_row < rows) & (far_col >= 0) & (far_col < cols))
 
+    # Compare the other half, whose first letter is `first` steps from the found one's.
     stride = down[hit] * cols[hit] + across[hit]
     first = np.where(second[hit], -size[hit], hits.length[hit])
     cell = (
