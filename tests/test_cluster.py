@@ -3,6 +3,7 @@
 import json
 import os
 import socket
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -10,8 +11,9 @@ from distributed import Client, LocalCluster
 
 import fastsearch
 from fastsearch.batch import cluster as on_cluster
+from fastsearch.batch.local import local_cluster
 from fastsearch.read import plan
-from support import PUZZLE, crowded, parse_csv, posix, process, write, write_crowded
+from support import COMMAND, PUZZLE, crowded, parse_csv, posix, process, write, write_crowded
 
 
 def new_cluster(workers):
@@ -125,6 +127,17 @@ def test_no_scheduler_and_no_workers(run, monkeypatch):
     with new_cluster(0) as empty:
         assert "no workers" in run(*job, empty.scheduler_address, status=2).err
     assert os.listdir() == ["p.txt"]
+
+
+def test_a_scheduler_lost_in_mid_run():
+    record = json.dumps({"grid": ["CAT"], "words": ["cat"]}).encode() + b"\n"
+    with local_cluster(1) as address:
+        command = [*COMMAND, "solve", "-", "-o", "out.tsv", "--scheduler", address]
+        child = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE)
+        child.stdin.write(record * 20_000)
+    message = child.communicate(record, timeout=60)[1].decode()
+    assert child.returncode == 2 and not os.listdir()
+    assert f"the cluster at {address} failed" in message and "Traceback" not in message
 
 
 def test_a_local_cluster():

@@ -86,9 +86,10 @@ def _is_read_by_workers(path: str) -> bool:
 def _connected(address: str, workers: int) -> Iterator[Any]:
     distributed = require("distributed", "dask")
     with ExitStack() as stack:
-        logger = logging.getLogger("distributed")  # Its failures reach us as exceptions too.
-        stack.callback(logger.setLevel, logger.level)
-        logger.setLevel(logging.CRITICAL + 1)
+        # They log with tracebacks what reaches us as exceptions too.
+        for logger in map(logging.getLogger, ("distributed", "distributed.client")):
+            stack.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL + 1)
         target = stack.enter_context(local_cluster(workers)) if address == "local" else address
         try:
             client = distributed.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -110,8 +111,9 @@ def _blaming(address: str) -> Iterator[None]:
     except InputError:
         raise
     except (Exception, CancelledError) as error:
+        reason = " ".join(str(error).split())[:300]
         raise InputError(
-            f"the cluster at {address} failed ({type(error).__name__}: {str(error)[:300]}); "
+            f"the cluster at {address} failed ({type(error).__name__}: {reason}); "
             "see the logs of its scheduler and workers, and run again"
         ) from None
 
