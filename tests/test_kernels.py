@@ -68,14 +68,14 @@ def test_two_first_runs_at_once_over_a_damaged_cache():
         write(f"cache/{kept.name}", kept.read_bytes()[:-1] + b"!")
 
     def solve(_):
-        job = "solve", "in", "-w", "words.txt", "-f", "csv", "--engine", "numba", "-q"
+        job = "solve", "in", "-w", "words.txt", "-f", "csv", "--engine", "numba"
         done = process(*job, env={"FASTSEARCH_CACHE": "cache"})
         assert parse_csv(done.stdout) == expected
         return done.stderr
 
     with ThreadPoolExecutor(2) as pool:
         assert all("compiling" in message for message in pool.map(solve, range(2)))
-    assert solve(None) == ""
+    assert "compiling" not in solve(None)
 
 
 @pytest.mark.parametrize("damage", [b"", b"\0\0", None])

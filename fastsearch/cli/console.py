@@ -41,7 +41,8 @@ class Console(logging.Handler):
         return isinstance(error, InputError | MissingExtra | BrokenPipeError)
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.say(record.getMessage())
+        if not (self.quiet and getattr(record, "progress", False)):
+            self.say(record.getMessage())
 
     def say(self, line: str) -> None:
         self.clear_progress()

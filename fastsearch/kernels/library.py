@@ -48,7 +48,8 @@ def load() -> Library | None:
         keys = [repr((names, host)).encode() + _sources() for names in OBJECTS]
         objects = [code for code in map(cache.load, keys) if code]
         if len(objects) < len(keys):
-            _tell("compiling the kernels, which takes some seconds; later runs start at once")
+            news = "compiling the kernels, which takes some seconds; later runs start at once"
+            _tell(news, progress=True)
             objects = _compile()
             if not all(map(cache.store, keys, objects)) and (folder := cache.folder()):
                 _tell(f"cannot write to {folder}; set FASTSEARCH_CACHE to a folder to keep them in")
@@ -125,5 +126,5 @@ def _sources() -> bytes:
     return sources
 
 
-def _tell(message: str) -> None:
-    logging.getLogger("fastsearch").warning("fastsearch: %s", message)
+def _tell(message: str, progress: bool = False) -> None:
+    logging.getLogger("fastsearch").warning("fastsearch: %s", message, extra={"progress": progress})

@@ -30,7 +30,7 @@ _ENGINES = ("naive", "pyahocorasick", "numba")
 _REPEATS = 5
 _GENERATED = 1000
 # One timed pass of an engine should take about this long at most. If not, it gets a sample.
-_PASS_SECONDS = 1.5
+_PASS_SECONDS = 0.8
 # The most cells that are held in memory for the race.
 _MOST_CELLS = 5_000_000
 # Cells times words that `naive` gets through in a few seconds. Larger grids are cropped.
