@@ -50,9 +50,9 @@ def on_cluster(
     work = work._replace(reading=work.reading._replace(home=os.getcwd()))
     needed = [path for path in paths[:_PROBED_PATHS] if _is_read_by_workers(path)]
     needed += [work.parts.staging] if work.parts else []
-    if address == "local" and work.job.choice.may_compile:
-        native.load()  # Once and with its message, rather than silently by every worker.
     with _connected(address, threads) as client:
+        if address == "local" and work.job.choice.may_compile:
+            native.load()  # Once and with its message, rather than silently by every worker.
         with _blaming(address):
             _probe(client, address, list(map(os.path.abspath, needed)))
             window = 2 * sum(client.nthreads().values()) + 2
