@@ -50,8 +50,8 @@ class Note(NamedTuple):
 class Log:
     """The errors and notes met while reading."""
 
-    def __init__(self) -> None:
-        self.errors: list[InputError] = []
+    def __init__(self, *errors: InputError) -> None:
+        self.errors = list(errors)
         self.notes: dict[str, Note] = {}
 
     def note(self, kind: str, text: str, path: str | None = None) -> None:

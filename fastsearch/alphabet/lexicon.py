@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ..errors import MAX_LETTERS, too_long
-from ..model.arrays import I64, U32, distinct, owners
+from ..model.arrays import I64, U32, distinct, owners, owners_of
 from ..model.patterns import Patterns
 from ..model.puzzles import HOLES, Clusters, Puzzles, letter_at
 from ..model.rules import Rules
@@ -68,7 +68,7 @@ class Lexicon:
         """The entries that are sought and hold a space."""
         spaces = np.flatnonzero(self.words.data == ord(" "))
         spaced = np.zeros(len(self.words), bool)
-        spaced[np.searchsorted(self.words.bounds, spaces, "right") - 1] = True
+        spaced[owners_of(self.words.bounds, spaces)] = True
         return np.flatnonzero(spaced & self.sought)
 
     def patterns_with(self, ligatures: tuple[Ligature, ...]) -> Patterns:

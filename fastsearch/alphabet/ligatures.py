@@ -7,7 +7,7 @@ use it gets further patterns. This is done only for the ligatures that a grid re
 import numpy as np
 
 from ..errors import InputError
-from ..model.arrays import bounds_of
+from ..model.arrays import bounds_of, owners_of
 from ..model.patterns import Patterns
 from ..model.rules import Rules
 from ..model.texts import Texts
@@ -54,7 +54,7 @@ def _holders(patterns: Patterns, ligatures: tuple[Ligature, ...]) -> list[int]:
     """The patterns that may hold one of the ligatures."""
     letters = patterns.letters
     pairs = [(letters[:-1] == one) & (letters[1:] == two) for one, two, *_ in ligatures]
-    holders = np.searchsorted(patterns.start, np.flatnonzero(np.any(pairs, axis=0)), "right") - 1
+    holders = owners_of(patterns.start, np.flatnonzero(np.any(pairs, axis=0)))
     return sorted(set(holders.tolist()) - {-1})
 
 

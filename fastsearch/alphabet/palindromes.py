@@ -3,16 +3,16 @@
 import numpy as np
 
 from ..model.arrays import I64, U8, U32
-from ..model.directions import opposite
+from ..model.directions import mask_of, opposite
 from ..model.rules import Rules
 
 
 def direction_masks(length: I64, palindromes: I64, rules: Rules) -> U8:
     allowed = rules.directions
-    masks = np.full(len(length), sum(1 << direction for direction in allowed), np.uint8)
+    masks = np.full(len(length), mask_of(allowed), np.uint8)
     if not rules.twice:
         once = [d for i, d in enumerate(allowed) if opposite(d) not in allowed[:i]]
-        masks[palindromes] = sum(1 << direction for direction in once)
+        masks[palindromes] = mask_of(once)
     masks[length == 1] = 1 << allowed[0]
     return masks
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..errors import MAX_LETTERS, MAX_WORDS, InputError, check_words, too_long
 from ..model.rules import Rules
+from ..model.texts import Texts
 from .folding import fold
 from .letters import letters_of
 
@@ -41,3 +42,8 @@ def word_list(words: Any) -> list[str]:
     if not any(map(str.strip, entries)):
         raise InputError("the word list is empty; give at least one word")
     return entries
+
+
+def optional_list(words: Any) -> Texts | None:
+    """A `word_list` for an argument that may be left out."""
+    return None if words is None else Texts.of(word_list(words))

@@ -7,11 +7,9 @@ from ..engines import Choice
 from ..errors import InputError, Note, one_of, warn
 from ..model.rules import Rules
 from ..read.load import Path, paths_of
-from ..read.options import Reading
+from ..read.options import READING_OPTIONS, Reading
 from ..threads import thread_count
 from .run import Run, Source
-
-_READING = ("layout", "shape", "encoding", "split_words", "glob")
 
 
 class Call(NamedTuple):
@@ -31,7 +29,9 @@ class Call(NamedTuple):
         scheduler: str | None = None,
         **options: Any,
     ) -> "Call":
-        reading = Reading.of(**{name: options.pop(name) for name in _READING if name in options})
+        reading = Reading.of(
+            **{name: options.pop(name) for name in READING_OPTIONS if name in options}
+        )
         source = Source(paths_of(paths), reading, thread_count(threads), scheduler)
         skip = one_of("on_error", on_error, ("raise", "skip")) == "skip"
         return cls(source, Rules.of(**options), Choice(engine), skip)

@@ -58,12 +58,11 @@ class Run:
                     self.add(result)
                 else:
                     yield result
-        if not self.total.puzzles and not self.total.errors:
-            log, path = Log(), next(iter(source.paths), None)
-            log.errors.append(InputError("no puzzles here, only results; check the path", path))
-            self.add(log if path else Log())
+        if source.paths and not self.total.puzzles and not self.total.errors:
+            cause = "no puzzles here, only results; check the path"
+            self.add(Log(InputError(cause, source.paths[0])))
         self.complete = True
-        self._ended = perf_counter()
+        self.end()
 
     def add(self, log: Log) -> None:
         total = self.total

@@ -13,7 +13,7 @@ from ..errors import InputError, Log
 from ..model.rules import PALINDROMES, Rules
 from ..model.texts import Texts
 from ..read.files import read_words
-from ..read.options import LAYOUTS, Reading
+from ..read.options import LAYOUTS, READING_OPTIONS, Reading
 
 
 def at_least(least: int) -> Callable[[str], int]:
@@ -138,8 +138,9 @@ def rules_of(options: Namespace) -> Rules:
 
 
 def reading_of(options: Namespace) -> Reading:
-    names = "layout", "shape", "encoding", "split_words", "glob"
-    return Reading.of(**{name: getattr(options, name) for name in names if name in options})
+    return Reading.of(
+        **{name: getattr(options, name) for name in READING_OPTIONS if name in options}
+    )
 
 
 def list_files(options: Namespace) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..model.arrays import I64, U32, bounds_of, ranges
+from ..model.arrays import I64, bounds_of, ranges, text_of
 from ..model.directions import STEPS
 from ..model.patterns import Columns, Patterns, Piece, Room
 from . import BATCH
@@ -19,7 +19,7 @@ Finder = Callable[[str], I64]
 class LineEngine(ABC):
     def __init__(self, patterns: Patterns) -> None:
         self._patterns = patterns
-        text = _as_text(patterns.letters)
+        text = text_of(patterns.letters)
         spans = zip(patterns.start.tolist(), patterns.length.tolist(), strict=True)
         self._keys = [text[start : start + length] for start, length in spans]
         self._shared = None if len(patterns.banks) else self._bank(0, len(self._keys))
@@ -39,7 +39,7 @@ class LineEngine(ABC):
             if bank.find and rows:
                 cells, places = (_small_lines if rows * cols < 4096 else _lines)(rows, cols)
                 padded = np.append(codes[grids.bounds[grid] : grids.bounds[grid + 1]], 0)
-                end, key = bank.find(_as_text(padded[cells])).reshape(-1, 2).T
+                end, key = bank.find(text_of(padded[cells])).reshape(-1, 2).T
                 if bank.twins is not None:
                     counts = bank.twins[key + 1] - bank.twins[key]
                     end, key = np.repeat(end, counts), ranges(bank.twins[key], counts)
@@ -102,7 +102,3 @@ def _lines(rows: int, cols: int) -> tuple[I64, I64]:
 
 
 _small_lines = lru_cache(maxsize=128)(_lines)
-
-
-def _as_text(codes: U32) -> str:
-    return codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")

@@ -1,10 +1,9 @@
 """What is known of one puzzle once it is solved or checked: what `text` and `html` show."""
 
-import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .arrays import Bools
+from .arrays import Bools, text_of
 from .matches import Match, Matches
 from .puzzles import Puzzle
 
@@ -19,12 +18,8 @@ class Answer(NamedTuple):
 
     @property
     def leftover(self) -> str:
-        letters = self.puzzle.grid[~self.covered]  # As bytes, to spare a string for each cell.
-        return (
-            letters.tobytes()
-            .decode(f"utf-32-{sys.byteorder[0]}e", "surrogatepass")
-            .replace("\0", "")
-        )
+        letters = self.puzzle.grid[~self.covered]  # As points, to spare a string for each cell.
+        return text_of(letters.view("u4")).replace("\0", "")
 
 
 class Summary(NamedTuple):

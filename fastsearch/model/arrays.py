@@ -27,6 +27,15 @@ def owners(bounds: I64) -> I64:
     return np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
 
 
+def owners_of(bounds: I64, elements: I64) -> I64:
+    """`owners`, for just these elements."""
+    return np.searchsorted(bounds, elements, "right") - 1
+
+
+def text_of(points: U32) -> str:
+    return points.astype("<u4", copy=False).tobytes().decode("utf-32-le", "surrogatepass")
+
+
 def ranges(start: ArrayLike, sizes: ArrayLike) -> I64:
     """`start[i]:start[i] + sizes[i]` for every i, laid end to end."""
     bounds = bounds_of(sizes)

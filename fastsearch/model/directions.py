@@ -38,6 +38,11 @@ def opposite(direction: int) -> int:
     return direction ^ 4
 
 
+def mask_of(directions: Iterable[int]) -> int:
+    """A bit for each direction."""
+    return sum(1 << direction for direction in directions)
+
+
 def parse_directions(directions: str | Iterable[str]) -> tuple[int, ...]:
     """The indexes, in order, of a comma list or a collection of names and groups."""
     given = directions if isinstance(directions, Iterable) else [directions]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import check_cells
-from .arrays import I64, U32, Bools, bounds_of
+from .arrays import I64, U32, Bools, bounds_of, text_of
 from .texts import Texts
 
 Grid = NDArray[np.str_]
@@ -173,7 +173,7 @@ class Puzzles:
         if self.clusters:
             cells = [letter_at(point, self.clusters) for point in points.ravel().tolist()]
         else:
-            cells = points.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+            cells = text_of(points)
         key = self.keys[index] if self.keys else ()
         rows, cols = points.shape
         return Draft(self.names[index], cells, rows, cols, self.banks.bank(index), key)

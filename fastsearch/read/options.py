@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..errors import InputError, one_of
 
 LAYOUTS = ("auto", "grid")
+READING_OPTIONS = ("layout", "shape", "encoding", "split_words", "glob")
 
 
 class Reading(NamedTuple):

@@ -98,7 +98,7 @@ def _sources(paths: Sequence[str], walk: Walk, reading: Reading) -> Iterator[Chu
             with blaming(path):
                 mode = 0 if path == "-" else os.stat(path).st_mode
         except InputError as error:
-            yield _failure(error)
+            yield Log(error)
             continue
         if stat.S_ISDIR(mode):
             yield from _folder(path, walk, reading)
@@ -116,7 +116,7 @@ def _folder(root: str, walk: Walk, reading: Reading) -> Iterator[Chunk]:
     for listing in walk.listings(root):
         empty = False
         yield from (
-            [_failure(listing)] if isinstance(listing, InputError) else _listed(listing, reading)
+            [Log(listing)] if isinstance(listing, InputError) else _listed(listing, reading)
         )
     if empty:
         rule = (
@@ -124,9 +124,7 @@ def _folder(root: str, walk: Walk, reading: Reading) -> Iterator[Chunk]:
             if reading.glob
             else f"apart from hidden files and word lists, none ends in {' '.join(ENDINGS)}"
         )
-        yield _failure(
-            InputError(f"no puzzles in this folder: {rule}; choose files with --glob", root)
-        )
+        yield Log(InputError(f"no puzzles in this folder: {rule}; choose files with --glob", root))
 
 
 def _listed(listing: Listing, reading: Reading) -> Iterator[Chunk]:
@@ -169,7 +167,7 @@ def _extents(path: str, sidecar: str | None, reading: Reading, walked: bool) -> 
                 size = len(extent.data or b"")
                 yield extent._replace(offset=file.tell() - size, size=size) if again else extent
     except InputError as error:
-        yield _failure(error)
+        yield Log(error)
 
 
 def _slices(file: Any, whole: Extent) -> Iterator[Extent]:
@@ -199,9 +197,3 @@ def _stretches(file: Any, whole: Extent, reading: Reading) -> Iterator[Extent]:
         lines = data.count(b"\n")
         number, line = number + lines - len(_BLANK_LINE.findall(b"\n" + data)), line + lines
         data = read_rest(file, file.read(CHUNK_BYTES), of_line=True)
-
-
-def _failure(error: InputError) -> Log:
-    log = Log()
-    log.errors.append(error)
-    return log

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..kernels.tally import Tally, count_matches, new_tally
 from ..model.answers import Answer, Summary
-from ..model.arrays import Bools
+from ..model.arrays import Bools, owners_of
 from ..model.directions import COL_STEPS, ROW_STEPS
 from ..model.matches import Matches
 from ..model.patterns import Columns
@@ -35,7 +35,7 @@ def summaries(search: Search, group: Puzzles, batches: Iterable[Columns]) -> lis
         sought = [int(lexicon.sought.sum())] * len(group)
     else:
         absent = np.flatnonzero(lexicon.sought & (tally.word_matches == 0))
-        owners = np.searchsorted(lexicon.banks, absent, "right") - 1
+        owners = owners_of(lexicon.banks, absent)
         for owner, word in zip(owners.tolist(), search.words.take(absent), strict=True):
             missing[owner].append(word)
         sought = (tally.puzzle_words + [len(words) for words in missing]).tolist()

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..alphabet.words import word_list
+from ..alphabet.words import optional_list
 from ..batch.calls import Call
 from ..batch.job import Job
 from ..batch.report import Report
@@ -84,7 +84,7 @@ def bench(
     Takes the options of `solve_files`, but `threads` defaults to 1.
     """
     call = Call.of(paths, **{"threads": 1, **options})
-    shared = None if words is None else Texts.of(word_list(words))
+    shared = optional_list(words)
     return race(call.run(), shared, call.rules, lambda step: None)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..alphabet.grids import draft_of
-from ..alphabet.words import entries_of, word_list
+from ..alphabet.words import entries_of, optional_list
 from ..batch.calls import Call
 from ..batch.job import Dictionary, Job
 from ..batch.report import Report
@@ -106,9 +106,7 @@ def check(
     """
     is_path = isinstance(puzzle, os.PathLike) or (isinstance(puzzle, str) and "\n" not in puzzle)
     call = Call.of(puzzle if is_path else [], **options)
-    listed, blocked = (
-        None if each is None else Texts.of(word_list(each)) for each in (words, block)
-    )
+    listed, blocked = optional_list(words), optional_list(block)
     job, run = Check(listed, blocked, call.rules, call.choice), call.run()
     if is_path:
         results = list(run.results(job))

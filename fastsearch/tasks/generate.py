@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from ..alphabet.words import word_list
+from ..alphabet.words import optional_list
 from ..data import english
 from ..errors import InputError, Log, check_cells, whole_number
 from ..model.puzzles import Draft
@@ -35,9 +35,7 @@ def generate(
 
     Options: `directions`, `min_length`, `exact` and `ignore_accents`. No file is overwritten.
     """
-    listed, blocked = (
-        None if each is None else Texts.of(word_list(each)) for each in (words, block)
-    )
+    listed, blocked = optional_list(words), optional_list(block)
     composer = new_composer(size, listed, blocked, Rules.of(**options), per_puzzle)
     return write_puzzles(
         paths_of([folder])[0], composer, count, new_seed() if seed is None else seed

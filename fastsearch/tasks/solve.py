@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..alphabet.words import word_list
+from ..alphabet.words import optional_list
 from ..batch.calls import Call
 from ..batch.job import Dictionary, Job
 from ..batch.report import Report
@@ -100,5 +100,5 @@ def solve_files(
     Takes the options of `Solver` and of `load_puzzles`, and `scheduler`.
     """
     call = Call.of(paths, on_error=on_error, **options)
-    shared = None if words is None else Texts.of(word_list(words))
+    shared = optional_list(words)
     return Batch(call, Solve(shared, call.rules, call.choice, as_blocks, words is None))

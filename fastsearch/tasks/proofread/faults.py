@@ -7,7 +7,7 @@ import numpy as np
 
 from ...engines import Choice
 from ...model.answers import Fault
-from ...model.arrays import I32, I64
+from ...model.arrays import I32, I64, owners_of
 from ...model.matches import Matches
 from ...model.patterns import Columns
 from ...model.puzzles import Puzzles, letter_at
@@ -125,7 +125,7 @@ class Proofreading:
         return np.bincount(words, minlength=len(self.search.words))
 
     def _owners(self, entries: I64) -> list[int]:
-        return (np.searchsorted(self._group.banks.bounds, entries, "right") - 1).tolist()
+        return owners_of(self._group.banks.bounds, entries).tolist()
 
 
 def _firsts(matches: Columns) -> Columns:

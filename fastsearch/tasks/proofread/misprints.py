@@ -11,7 +11,7 @@ import numpy as np
 
 from ...engines import new_engine
 from ...model.arrays import I64, U32
-from ...model.directions import COL_STEPS, ROW_STEPS
+from ...model.directions import COL_STEPS, ROW_STEPS, mask_of
 from ...model.patterns import Columns, Patterns, Piece
 from ...model.puzzles import Grids, Puzzles, is_hole
 from ...solver.pieces import scans
@@ -41,7 +41,7 @@ def find_misprints(
         np.column_stack([start, start + cut]).ravel(),
         np.column_stack([cut, length - cut]).ravel(),
         np.arange(2 * len(word), dtype=np.int32),
-        np.full(2 * len(word), sum(1 << direction for direction in allowed), np.uint8),
+        np.full(2 * len(word), mask_of(allowed), np.uint8),
         2 * np.searchsorted(word, group.banks.bounds if len(group) > 1 else []),
         patterns.width + len(ligatures),
     )
