@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .data import english_words
-    from .errors import InputError
     from .model.directions import Direction
+    from .model.errors import InputError
     from .model.matches import Match, Matches
     from .model.puzzles import Puzzle
     from .read.load import load_puzzle, load_puzzles, load_words
@@ -27,7 +27,7 @@ __version__ = "0.1.0"
 # Names load on first use, so that the command can set itself up before numpy is imported.
 _HOMES = {
     "Direction": "model.directions",
-    "InputError": "errors",
+    "InputError": "model.errors",
     "Match": "model.matches",
     "Matches": "model.matches",
     "Puzzle": "model.puzzles",

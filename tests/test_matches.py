@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 import fastsearch
 import oracle
-from fastsearch.alphabet.letters import PLAIN
 from fastsearch.engines import compiled, lines
 from fastsearch.kernels import automaton
+from fastsearch.model.letters import PLAIN
 from fastsearch.solver import pieces
 from support import ENGINES, as_tuples, crowded, rows, write
 

@@ -12,7 +12,7 @@ import pyarrow.parquet
 import pytest
 
 import oracle
-from fastsearch.alphabet.letters import width_of
+from fastsearch.model.letters import width_of
 from fastsearch.read import plan
 from support import (
     COMMAND,

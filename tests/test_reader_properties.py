@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 import fastsearch
 import test_files
 import test_layouts
-from fastsearch.errors import InputError, Log
+from fastsearch.model.errors import InputError
+from fastsearch.model.log import Log
 from fastsearch.model.puzzles import Puzzles
 from fastsearch.read.clean import read_clean
 from fastsearch.read.contents import Contents

@@ -9,10 +9,10 @@ from support import ROOT
 PACKAGE = ROOT / "fastsearch"
 # A room imports only from itself and from rows above it.
 ROOMS = [
-    {"errors"},
-    {"model", "cache", "children", "threads"},
+    {"model"},
+    {"cache", "children", "threads"},
     {"kernels", "data"},
-    {"alphabet"},
+    {"words"},
     {"read", "write", "engines"},
     {"solver"},
     {"batch"},

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ..engines import Choice
-from ..errors import InputError, Note, one_of, warn
+from ..model.errors import InputError, one_of
+from ..model.log import Note, warn
 from ..model.rules import Rules
 from ..read.load import Path, paths_of
 from ..read.options import READING_OPTIONS, Reading

@@ -17,8 +17,8 @@ from time import monotonic
 from typing import Any
 
 from .. import __version__
-from ..errors import InputError, require
 from ..kernels import native
+from ..model.errors import InputError, require
 from ..read.plan import Chunk, Extent, is_descriptor
 from ..threads import in_turn
 from .job import ChunkWork

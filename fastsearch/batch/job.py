@@ -7,7 +7,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..engines import Choice
-from ..errors import Log
+from ..model.log import Log
 from ..model.puzzles import Puzzles
 from ..model.rules import Rules
 from ..model.texts import Texts

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..children import start_child
-from ..errors import InputError
+from ..model.errors import InputError
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from time import perf_counter
 from typing import TypeVar
 
-from ..errors import Log
+from ..model.log import Log
 from ..model.patterns import Columns
 from ..threads import Task
 

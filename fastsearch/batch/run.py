@@ -6,7 +6,8 @@ from itertools import chain, starmap
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..errors import InputError, Log, Note
+from ..model.errors import InputError
+from ..model.log import Log, Note
 from ..read.options import Reading
 from ..read.plan import plan
 from ..read.walk import OwnFiles

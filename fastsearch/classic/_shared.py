@@ -7,8 +7,9 @@ import warnings
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ..alphabet.words import entries_of
-from ..errors import InputError, Log, warn
+from ..model.errors import InputError
+from ..model.lists import entries_of
+from ..model.log import Log, warn
 from ..model.matches import Match
 from ..read.decode import decode, tidy
 from ..read.load import Path

@@ -6,9 +6,9 @@ As a program it reads input_puzzle.txt and valid_words.txt in the current folder
 from collections.abc import Iterable
 from math import isqrt
 
-from ..alphabet.letters import composed, letters_of
-from ..alphabet.words import entries_of
-from ..errors import InputError
+from ..model.errors import InputError
+from ..model.letters import composed, letters_of
+from ..model.lists import entries_of
 from ..write.escapes import visible
 from ._shared import matches, read_text, run
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ..alphabet.words import entries_of
+from ..model.lists import entries_of
 from ..read.load import Path, load_puzzle, load_words
 from ._shared import matches
 

@@ -8,7 +8,7 @@ import os
 import sys
 from itertools import islice
 
-from ..errors import InputError
+from ..model.errors import InputError
 from ..read.load import load_puzzle, load_words
 from ..write.escapes import visible
 from ._shared import matches, run

@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from typing import Any
 
-from ..errors import InputError, Log, counted, require
+from ..model.errors import InputError, counted, require
+from ..model.log import Log
 from ..tasks.bench import EnginesDisagree, race
 from ..write.chart import draw_race, duration, factor
 from ..write.files import output_file

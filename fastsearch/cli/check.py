@@ -9,8 +9,8 @@ from functools import partial
 from typing import Any
 
 from ..engines import Choice
-from ..errors import counted
 from ..model.answers import Proof
+from ..model.errors import counted
 from ..tasks.check import SCHEMA, Check, fault_table
 from ..write import ROW_FORMATS, html
 from ..write.rows import Rows

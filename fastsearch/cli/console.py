@@ -7,7 +7,8 @@ from contextlib import suppress
 from time import perf_counter
 from typing import Any
 
-from ..errors import InputError, MissingExtra, Note, counted
+from ..model.errors import InputError, MissingExtra, counted
+from ..model.log import Note
 from ..write.escapes import visible
 from . import STARTED
 

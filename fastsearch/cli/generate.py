@@ -2,7 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..errors import Log, counted
+from ..model.errors import counted
+from ..model.log import Log
 from ..tasks.generate import new_composer, new_seed, write_puzzles
 from . import options as shared
 from .console import Console

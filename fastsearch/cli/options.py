@@ -5,15 +5,16 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..alphabet.folding import without_punctuation
-from ..alphabet.words import word_list
 from ..data import english
 from ..engines import ENGINES
-from ..errors import InputError, Log
+from ..model.errors import InputError
+from ..model.lists import word_list
+from ..model.log import Log
 from ..model.rules import PALINDROMES, Rules
 from ..model.texts import Texts
 from ..read.files import read_words
 from ..read.options import LAYOUTS, READING_OPTIONS, Reading
+from ..words.folding import without_punctuation
 
 
 def at_least(least: int) -> Callable[[str], int]:

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 from .. import __version__
 from ..batch.job import Job
 from ..batch.run import Run, Source
-from ..errors import InputError, Log, counted
+from ..model.errors import InputError, counted
+from ..model.log import Log
 from ..model.table import Schema
 from ..read.walk import OwnFiles
 from ..threads import thread_count

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import Protocol
 
-from ..errors import one_of
+from ..model.errors import one_of
 from ..model.patterns import Columns, Patterns, Piece, Room
 
 _MODULES = {"numba": "compiled", "pyahocorasick": "library", "naive": "naive"}

@@ -115,7 +115,7 @@ def _serve(names: str) -> None:
 def _sources() -> bytes:
     """All the source that the machine code depends on."""
     here = os.path.dirname(__file__)
-    paths = [os.path.join(here, os.pardir, "errors.py")]
+    paths = []
     for folder in here, os.path.join(here, os.pardir, "model"):
         names = sorted(name for name in os.listdir(folder) if name.endswith(".py"))
         paths += [os.path.join(folder, name) for name in names]

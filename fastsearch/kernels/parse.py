@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import MAX_LETTERS
 from ..model.arrays import I64, U8, U32
+from ..model.errors import MAX_LETTERS
 from .declare import helper, kernel, u
 
 TAB, LF, CR, SPACE, COMMA, SEMICOLON = b"\t\n\r ,;"

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from ..errors import InputError
+from .errors import InputError
 
 
 class Direction(StrEnum):

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import counted, require
 from .arrays import I8, I32
 from .directions import COL_STEPS, DIRECTIONS, ROW_STEPS, Direction
+from .errors import counted, require
 from .patterns import Columns
 from .texts import Texts, as_unicode
 

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import MAX_CELLS
 from .arrays import I8, I16, I32, I64, U8, U32
+from .errors import MAX_CELLS
 from .puzzles import Grids
 
 

@@ -2,20 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import check_cells
 from .arrays import I64, U32, Bools, bounds_of, text_of
+from .errors import check_cells
 from .texts import Texts
 
 Grid = NDArray[np.str_]
 # Letters of several code points are numbered from here, past the end of Unicode.
 FIRST_CLUSTER = 0x110000
 # The cells that are holes.
-HOLES = "\0 .#_"
+HOLES = frozenset("\0 .#_")
 _IS_HOLE = np.array([chr(point) in HOLES for point in range(128)])
 
 
@@ -35,6 +36,7 @@ class Puzzle:
     name: str
     grid: Grid
     words: Sequence[str] = field(default_factory=list)
+    title: str | None = None
     _key: Sequence[KeyEntry] = field(default=(), repr=False)
 
 
@@ -59,6 +61,26 @@ class Draft(NamedTuple):
         except TypeError:
             cells = [cell for row in rows for cell in row]
         return cls(name, cells, len(rows) if cols else 0, cols)
+
+    def puzzle(self) -> Puzzle:
+        starts = range(0, len(self.cells), self.cols or 1)
+        grid = grid_of([self.cells[at : at + self.cols] for at in starts])
+        return Puzzle(self.name, grid, list(self.words), None, self.key)
+
+
+def grid_of(rows: Sequence[Sequence[str]]) -> Grid:
+    """From rows of equal length: strings of one code point a cell, or lists of cells."""
+    cols = len(rows[0]) if rows else 0
+    check_cells(len(rows) * cols)
+    if not cols:
+        return np.empty((0, 0), "U1")
+    try:
+        text = "".join(rows)  # type: ignore[arg-type]
+    except TypeError:
+        return np.array([["" if cell in HOLES else cell for cell in row] for row in rows])
+    for hole in HOLES:
+        text = text.replace(hole, "\0")
+    return np.array([text], f"U{len(text)}").view("U1").reshape(-1, cols)
 
 
 class Clusters(dict[str, int]):
@@ -115,26 +137,44 @@ class Grids(NamedTuple):
 
 
 class Banks(NamedTuple):
-    """Each puzzle's own words: those of puzzle i are `words[bounds[i]:bounds[i + 1]]`."""
+    """Each puzzle's own words: those of puzzle i are `words[bounds[i]:bounds[i + 1]]`.
+
+    With no bounds, every puzzle has all of the words.
+    """
 
     words: Texts
     bounds: I64
 
     @classmethod
     def of(cls, lists: Sequence[Sequence[str]]) -> "Banks":
-        words = Texts.of([word for bank in lists for word in bank])
-        return cls(words, bounds_of([len(bank) for bank in lists]))
+        return cls(Texts.of(list(chain.from_iterable(lists))), bounds_of(list(map(len, lists))))
 
     @classmethod
     def none(cls, puzzles: int) -> "Banks":
         return cls(Texts.of([]), np.zeros(puzzles + 1, np.int64))
 
+    @classmethod
+    def shared(cls, words: Texts) -> "Banks":
+        return cls(words, np.empty(0, np.int64))
+
+    @property
+    def is_shared(self) -> bool:
+        return not len(self.bounds)
+
+    def copied(self, puzzles: int) -> "Banks":
+        """With a copy of a shared list for each puzzle."""
+        if not self.is_shared:
+            return self
+        return Banks(Texts.join([self.words] * puzzles), np.arange(puzzles + 1) * len(self.words))
+
     def part(self, first: int, stop: int) -> "Banks":
+        if self.is_shared:
+            return self
         bounds = self.bounds[first : stop + 1]
         return Banks(self.words.part(bounds[0], bounds[-1]), bounds - bounds[0])
 
     def bank(self, index: int) -> list[str]:
-        return list(self.words.part(self.bounds[index], self.bounds[index + 1]))
+        return list(self.part(index, index + 1).words)
 
 
 @dataclass(eq=False)
@@ -144,25 +184,58 @@ class Puzzles:
     names: Sequence[str]
     grids: Grids
     banks: Banks
+    titles: Sequence[str] = ()  # one for each puzzle, perhaps "", or none at all
     clusters: Sequence[str] = ()
     keys: Sequence[Sequence[KeyEntry]] = ()  # one for each puzzle, or none at all
 
     @classmethod
-    def of(cls, drafts: Sequence[Draft]) -> "Puzzles":
-        names, cells, rows, cols, words, keys = zip(*drafts, strict=True) if drafts else [()] * 6
-        clusters = Clusters()
-        try:
-            points = clusters.points("".join(cells))
-        except TypeError:
-            points = np.concatenate([clusters.points(grid) for grid in cells])
-        grids = Grids.of(points, np.array(rows, np.int64), np.array(cols, np.int64))
-        return cls(names, grids, Banks.of(words), clusters.letters, keys if any(keys) else ())
+    def of(cls, given: Sequence[Any]) -> "Puzzles":
+        puzzles = [each.puzzle() if isinstance(each, Draft) else each for each in given]
+        grids, clusters = [puzzle.grid for puzzle in puzzles], Clusters()
+        points = [
+            grid if grid.itemsize == 4 else clusters.points(grid.ravel().tolist()).view("U1")
+            for grid in grids
+        ]
+        cells = np.concatenate([np.empty(0, "U1"), *points], axis=None).view(np.uint32)
+        rows, cols = (np.array([grid.shape[axis] for grid in grids], np.int64) for axis in (0, 1))
+        titles, keys = [each.title or "" for each in puzzles], [each._key for each in puzzles]
+        return cls(
+            [puzzle.name for puzzle in puzzles],
+            Grids.of(cells, rows, cols),
+            Banks.of([puzzle.words for puzzle in puzzles]),
+            titles if any(titles) else (),
+            clusters.letters,
+            keys if any(keys) else (),
+        )
+
+    @classmethod
+    def join(cls, parts: Sequence["Puzzles"]) -> "Puzzles":
+        """One or more, end to end. A shared list is copied for each of its puzzles."""
+        if len(parts) == 1:
+            return parts[0]
+        if any(part.clusters or part.keys for part in parts):
+            return cls.of(list(chain.from_iterable(parts)))
+        cells, _, rows, cols = map(np.concatenate, zip(*(p.grids for p in parts), strict=True))
+        banks = [part.banks.copied(len(part)) for part in parts]
+        sizes = np.concatenate([np.diff(each.bounds) for each in banks])
+        return cls(
+            [name for part in parts for name in part.names],
+            Grids.of(cells, rows, cols),
+            Banks(Texts.join([each.words for each in banks]), bounds_of(sizes)),
+            [title for part in parts for title in part.titles or [""] * len(part)],
+        )
 
     def part(self, first: int, stop: int) -> "Puzzles":
         if stop - first == len(self):
             return self
-        grids, banks = self.grids.part(first, stop), self.banks.part(first, stop)
-        return Puzzles(self.names[first:stop], grids, banks, self.clusters, self.keys[first:stop])
+        return Puzzles(
+            self.names[first:stop],
+            self.grids.part(first, stop),
+            self.banks.part(first, stop),
+            self.titles[first:stop],
+            self.clusters,
+            self.keys[first:stop],
+        )
 
     def __len__(self) -> int:
         return len(self.names)
@@ -186,8 +259,9 @@ class Puzzles:
             grid = np.array([[letter_at(point, self.clusters) for point in row] for row in rows])
         else:
             grid = points.view("U1")
+        title = self.titles[index] if self.titles else ""
         key = self.keys[index] if self.keys else ()
-        return Puzzle(self.names[index], grid, self.banks.bank(index), key)
+        return Puzzle(self.names[index], grid, self.banks.bank(index), title or None, key)
 
     def __iter__(self) -> Iterator[Puzzle]:
         return map(self.__getitem__, range(len(self)))

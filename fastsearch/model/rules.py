@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..errors import one_of, whole_number
 from .directions import parse_directions
+from .errors import one_of, whole_number
 
 PALINDROMES = ("once", "twice")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from ..errors import counted, require
+from .errors import counted, require
 from .texts import as_unicode
 
 # Each column's name and type, `str` or `int`.

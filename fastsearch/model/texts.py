@@ -61,12 +61,14 @@ class Texts(Sequence[str]):
     def __getitem__(self, index: slice) -> list[str]: ...
     def __getitem__(self, index: Any) -> str | list[str]:
         if isinstance(index, slice):
-            return [self[i] for i in range(len(self))[index]]
+            return list(self.take(np.arange(len(self))[index]))
         index = range(len(self))[index]
         return _decode(self.data[self.bounds[index] : self.bounds[index + 1] - 1])
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.lines().split("\n")[:-1] if self.one_line_each else self[:])
+        if self.one_line_each:
+            return iter(self.lines().split("\n")[:-1])
+        return map(self.__getitem__, range(len(self)))
 
     def __repr__(self) -> str:
         return f"<{len(self):,} entries: {self[:5]}{'...' * (len(self) > 5)}>"

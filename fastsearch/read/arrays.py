@@ -6,8 +6,8 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from ..alphabet.grids import draft_of, is_letter_array, stack_of
-from ..errors import MAX_BYTES, InputError, check_cells, counted
+from ..model.errors import MAX_BYTES, InputError, check_cells, counted
+from ..model.grids import draft_of, is_letter_array, stack_of
 from ..model.puzzles import Puzzles
 
 MAGIC = b"\x93NUMPY"

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import groupby
 
-from ..errors import InputError, Log
+from ..model.errors import InputError
+from ..model.log import Log
 from ..model.puzzles import Draft, Puzzles
 from . import arrays, records
 from .contents import MOST_BYTES, Contents, read_contents

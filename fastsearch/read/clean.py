@@ -4,11 +4,11 @@ from functools import cache
 
 import numpy as np
 
-from ..alphabet.letters import PLAIN
-from ..errors import MAX_CELLS
 from ..kernels import native
 from ..kernels.parse import new_parsed, parse
 from ..model.arrays import U8, bounds_of
+from ..model.errors import MAX_CELLS
+from ..model.letters import PLAIN
 from ..model.puzzles import Banks, Grids, Puzzles
 from ..model.texts import Texts
 from .contents import Contents

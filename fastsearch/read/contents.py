@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import InputError, Log
 from ..kernels.parse import PADDING
 from ..model.arrays import I64, U8, bounds_of
+from ..model.errors import InputError
+from ..model.log import Log
 from .plan import CHUNK_BYTES
 from .raw import blaming, read_plain
 

@@ -3,8 +3,9 @@
 import codecs
 import re
 
-from ..alphabet.letters import composed
-from ..errors import MAX_LINES, InputError, Log
+from ..model.errors import MAX_LINES, InputError
+from ..model.letters import composed
+from ..model.log import Log
 
 # UTF-32 first: its little-endian mark starts with that of UTF-16.
 WIDE_MARKS = {

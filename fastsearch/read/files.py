@@ -5,7 +5,8 @@ import os
 from collections.abc import Iterator
 from functools import partial
 
-from ..errors import MAX_LETTERS, InputError, Log, check_words
+from ..model.errors import MAX_LETTERS, InputError, check_words
+from ..model.log import Log
 from ..model.puzzles import Draft
 from ..model.texts import Texts
 from . import arrays, records, sheets

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from ..errors import InputError, Log, warn
+from ..model.errors import InputError
+from ..model.log import Log, warn
 from ..model.puzzles import Puzzle
 from .chunks import read_chunk
 from .files import read_words

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ..errors import InputError, one_of
+from ..model.errors import InputError, one_of
 
 LAYOUTS = ("auto", "grid")
 READING_OPTIONS = ("layout", "shape", "encoding", "split_words", "glob")

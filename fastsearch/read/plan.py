@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from ..errors import InputError, Log, counted
+from ..model.errors import InputError, counted
+from ..model.log import Log
 from . import arrays, records
 from .decode import WIDE_MARKS
 from .files import ending_of, has_ending

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any
 
-from ..errors import MAX_BYTES, MAX_CELLS, InputError
+from ..model.errors import MAX_BYTES, MAX_CELLS, InputError
 
 GZIP = b"\x1f\x8b"
 _BLOCK = 1 << 16

@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..alphabet.grids import draft_of
-from ..alphabet.words import entries_of
-from ..errors import InputError, Log
 from ..model.directions import DIRECTIONS
+from ..model.errors import InputError
+from ..model.grids import draft_of
+from ..model.lists import entries_of
+from ..model.log import Log
 from ..model.puzzles import Draft, KeyEntry
 
 ENDINGS = (".json", ".ipuz")

@@ -4,7 +4,7 @@ import io
 import warnings
 from typing import Any
 
-from ..errors import MAX_BYTES, MAX_CELLS, MAX_LINES, InputError, MissingExtra, require
+from ..model.errors import MAX_BYTES, MAX_CELLS, MAX_LINES, InputError, MissingExtra, require
 
 MAGIC = b"PK\x03\x04"
 # A reader holds each cell as an object, so a workbook is refused sooner than plain text.

@@ -7,7 +7,7 @@ from contextlib import suppress
 from fnmatch import fnmatch
 from typing import NamedTuple
 
-from ..errors import InputError
+from ..model.errors import InputError
 from .raw import explained
 from .results import is_result_file
 

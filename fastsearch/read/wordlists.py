@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from ..alphabet.words import entries_of
-from ..errors import MAX_WORDS, InputError
+from ..model.errors import MAX_WORDS, InputError
+from ..model.lists import entries_of
 
 _PADDING = ' \t,;|"\u3000'
 _BULLETS = "•◦▪▫‣⁃∙●○■□☐☑☒✓✔◆◇►▶➢➤\uf0b7"

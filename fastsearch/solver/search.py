@@ -6,13 +6,13 @@ from itertools import chain
 
 import numpy as np
 
-from ..alphabet.lexicon import Lexicon, Ligature
 from ..engines import Choice, Engine, new_engine
 from ..model.arrays import I64
 from ..model.patterns import Columns, Piece, Room
 from ..model.puzzles import Puzzles
 from ..model.rules import Rules
 from ..model.texts import Texts
+from ..words.lexicon import Lexicon, Ligature
 from . import pieces
 
 _MAX_ENGINES = 4

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from ..errors import counted
 from ..model.answers import Answer
+from ..model.errors import counted
 from ..model.matches import Match
 
 

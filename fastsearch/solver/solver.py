@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ..alphabet.grids import draft_of, is_letter_array, stack_of
-from ..alphabet.words import word_list
 from ..data import english
 from ..engines import Choice
-from ..errors import InputError
 from ..model.arrays import I64
+from ..model.errors import InputError
+from ..model.grids import draft_of, is_letter_array, stack_of
+from ..model.lists import word_list
 from ..model.matches import Matches
 from ..model.patterns import Columns, Room, Store
 from ..model.puzzles import Draft, Puzzle, Puzzles

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from ..alphabet.words import optional_list
 from ..batch.calls import Call
 from ..batch.job import Job
 from ..batch.report import Report
 from ..batch.run import Run
 from ..data import english
 from ..engines import Choice
-from ..errors import InputError
 from ..kernels import native
+from ..model.errors import InputError
+from ..model.lists import optional_list
 from ..model.patterns import Columns
 from ..model.puzzles import Draft, Puzzles
 from ..model.rules import Rules

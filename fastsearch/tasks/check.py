@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from ..alphabet.grids import draft_of
-from ..alphabet.words import entries_of, optional_list
 from ..batch.calls import Call
 from ..batch.job import Dictionary, Job
 from ..batch.report import Report
 from ..engines import Choice
-from ..errors import InputError, Note, warn
 from ..model.answers import Proof
+from ..model.errors import InputError
+from ..model.grids import draft_of
+from ..model.lists import entries_of, optional_list
+from ..model.log import Note, warn
 from ..model.puzzles import Banks, Puzzles
 from ..model.rules import Rules
 from ..model.table import Table

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from ..alphabet.words import optional_list
 from ..data import english
-from ..errors import InputError, Log, check_cells, whole_number
+from ..model.errors import InputError, check_cells, whole_number
+from ..model.lists import optional_list
+from ..model.log import Log
 from ..model.puzzles import Draft
 from ..model.rules import Rules
 from ..model.texts import Texts

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..errors import Log
+from ..model.log import Log
 from ..model.puzzles import Banks, Puzzles
 from ..solver.answers import tally_of
 from ..solver.search import Search

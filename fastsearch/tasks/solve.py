@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ..alphabet.words import optional_list
 from ..batch.calls import Call
 from ..batch.job import Dictionary, Job
 from ..batch.report import Report
 from ..data import english
 from ..engines import Choice
-from ..errors import InputError
+from ..model.errors import InputError
+from ..model.lists import optional_list
 from ..model.matches import Matches
 from ..model.puzzles import Puzzles
 from ..model.rules import Rules

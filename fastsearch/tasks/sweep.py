@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from ..alphabet.words import word_list
 from ..batch.calls import Call
 from ..batch.job import Dictionary, Job
 from ..batch.report import Report
 from ..engines import Choice
-from ..errors import InputError, Note, one_of, warn, whole_number
 from ..kernels.tally import Tally
+from ..model.errors import InputError, one_of, whole_number
+from ..model.lists import word_list
+from ..model.log import Note, warn
 from ..model.puzzles import Puzzles
 from ..model.rules import Rules
 from ..model.table import Schema, Table

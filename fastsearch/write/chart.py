@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import IO, Any
 
-from ..errors import require
+from ..model.errors import require
 
 
 def duration(seconds: float) -> str:

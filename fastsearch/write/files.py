@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, Any
 
-from ..errors import InputError
+from ..model.errors import InputError
 
 STANDARD_OUTPUT = (None, "-", "/dev/stdout")
 

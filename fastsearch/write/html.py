@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from html import escape
 from math import atan2, degrees, hypot
 
-from ..errors import counted
 from ..model.answers import Answer, Proof
+from ..model.errors import counted
 from ..model.matches import Match
 from ..model.puzzles import Puzzle
 from .escapes import visible

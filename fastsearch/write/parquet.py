@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, Any
 
-from ..errors import require
+from ..model.errors import require
 from ..model.matches import MATCH_SCHEMA, Matches, arrow_columns
 from ..model.patterns import Columns
 from ..model.table import Schema, Table

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
-from ..errors import InputError
+from ..model.errors import InputError
 from . import ROW_FORMATS
 from .files import output_file, output_folder
 from .rows import Rows

@@ -4,9 +4,9 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..alphabet.letters import width_of
-from ..errors import counted
 from ..model.answers import Answer, Fault, Proof, Summary
+from ..model.errors import counted
+from ..model.letters import width_of
 from ..model.matches import Match
 from ..model.table import Table
 from .escapes import visible

@@ -3,8 +3,8 @@
 import re
 from itertools import groupby, pairwise
 
-from ...errors import InputError
 from ...model.directions import DIRECTIONS
+from ...model.errors import InputError
 from ...model.puzzles import Draft, KeyEntry
 from ..wordlists import entries
 from .page import Kind, Line, Page

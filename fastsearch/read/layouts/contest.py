@@ -1,7 +1,7 @@
 """Contest input: the number of cases, then for each a size, a grid and counted words."""
 
-from ...alphabet.words import entries_of
-from ...errors import counted
+from ...model.errors import counted
+from ...model.lists import entries_of
 from ...model.puzzles import Draft
 from .page import Page
 from .sized import sizes, take_grid

@@ -8,8 +8,9 @@ from contextlib import suppress
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ...alphabet.letters import letters_of
-from ...errors import InputError, Log
+from ...model.errors import InputError
+from ...model.letters import letters_of
+from ...model.log import Log
 from ..options import Reading
 
 PACKED, SPACED = "", " "

@@ -6,8 +6,8 @@ from itertools import pairwise
 from math import isqrt
 from typing import NamedTuple
 
-from ...alphabet.letters import letters_of, width_of
-from ...errors import check_cells, counted
+from ...model.errors import check_cells, counted
+from ...model.letters import letters_of, width_of
 from ...model.puzzles import Draft
 from .page import PACKED, SPACED, Kind, Line, Page
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...errors import InputError, check_cells, counted
+from ...model.errors import InputError, check_cells, counted
 from ...model.puzzles import Draft
 from .bank import with_words_below
 from .page import Kind, Page

@@ -1,7 +1,7 @@
 """The lines above a grid: titles, words, or rows that were damaged."""
 
-from ...alphabet.letters import letters_of
-from ...errors import InputError
+from ...model.errors import InputError
+from ...model.letters import letters_of
 from ...model.puzzles import Draft
 from .bank import names_words, words_of
 from .page import Kind, Line, Page

@@ -3,8 +3,8 @@
 from random import Random
 
 from ...engines import Choice
-from ...errors import InputError, counted
 from ...model.directions import STEPS
+from ...model.errors import InputError, counted
 from ...model.puzzles import Draft, Puzzles
 from ...model.rules import Rules
 from ...model.texts import Texts

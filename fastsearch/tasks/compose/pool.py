@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...alphabet.folding import fold, without_punctuation
-from ...alphabet.letters import composed, letters_of
-from ...alphabet.lexicon import Lexicon
-from ...errors import InputError, counted
+from ...model.errors import InputError, counted
+from ...model.letters import composed, letters_of
 from ...model.puzzles import HOLES
 from ...model.rules import Rules
 from ...model.texts import Texts
+from ...words.folding import fold, without_punctuation
+from ...words.lexicon import Lexicon
 
 # The share of the cells that words drawn from a long list aim to fill.
 _DENSITY = 0.6

@@ -6,8 +6,8 @@ use it gets further patterns. This is done only for the ligatures that a grid re
 
 import numpy as np
 
-from ..errors import InputError
 from ..model.arrays import bounds_of, owners_of
+from ..model.errors import InputError
 from ..model.patterns import Patterns
 from ..model.rules import Rules
 from ..model.texts import Texts

@@ -6,14 +6,14 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ..errors import MAX_LETTERS, too_long
 from ..model.arrays import I64, U32, distinct, owners, owners_of
+from ..model.errors import MAX_LETTERS, too_long
+from ..model.letters import letters_of
 from ..model.patterns import Patterns
 from ..model.puzzles import HOLES, Clusters, Puzzles, letter_at
 from ..model.rules import Rules
 from ..model.texts import Texts
 from .folding import fold
-from .letters import letters_of
 from .ligatures import Ligature, with_ligatures
 from .palindromes import direction_masks, find_palindromes
 from .repeats import first_entries
@@ -97,7 +97,7 @@ class Lexicon:
 
 @lru_cache(maxsize=1 << 14)  # Each chunk of puzzles with their own words has a lexicon of its own.
 def _folded(cell: str, rules: Rules) -> Sequence[str]:
-    return "" if cell in HOLES else letters_of(fold(cell, rules))
+    return "" if not cell or cell in HOLES else letters_of(fold(cell, rules))
 
 
 def _encode(text: str) -> tuple[U32, dict[str, int]]:

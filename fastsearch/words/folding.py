@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
+from ..model.letters import composed
 from ..model.rules import Rules
-from .letters import composed
 
 _ASCII_IGNORED = " \t\r\f\v-'`."
 _IGNORED = re.compile(

@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..model.arrays import I32, I64, U32
+from ..model.letters import composed
 from ..model.rules import Rules
 from ..model.texts import Texts
 from .folding import case_forms
-from .letters import composed
 
 
 def first_entries(words: Texts, letters: U32, ends: I64, bank: I64 | None, rules: Rules) -> I32:

@@ -1,10 +1,9 @@
-"""What can go wrong with input: errors that stop a file, notes that do not, and the limits."""
+"""What can be wrong with input, and the limits on its size."""
 
-import warnings
 from collections.abc import Iterable
 from importlib import import_module
 from operator import index
-from typing import Any, NamedTuple, SupportsIndex
+from typing import Any, SupportsIndex
 
 MAX_CELLS = 100_000_000
 MAX_WORDS = 5_000_000
@@ -14,11 +13,20 @@ MAX_LINES = 2 * MAX_WORDS
 
 
 class InputError(ValueError):
-    """Input that cannot be used. Prints as `PATH:LINE: cause`, less what is not known."""
+    """Input that cannot be used. Prints as `PATH:LINE: cause`, less what is not known.
 
-    def __init__(self, cause: str, path: str | None = None, line: int | None = None) -> None:
+    In a file of several puzzles, `puzzle` is the name that the bad one would have had.
+    """
+
+    def __init__(
+        self,
+        cause: str,
+        path: str | None = None,
+        line: int | None = None,
+        puzzle: str | None = None,
+    ) -> None:
         super().__init__(cause, path, line)
-        self.cause, self.path, self.line = cause, path, line
+        self.cause, self.path, self.line, self.puzzle = cause, path, line, puzzle
 
     def __str__(self) -> str:
         if self.path is None:
@@ -29,45 +37,11 @@ class InputError(ValueError):
 
     def at(self, path: str, line: int | None = None) -> "InputError":
         """The same error, with whichever parts of its place it lacked."""
-        return InputError(self.cause, self.path or path, self.line or line)
+        return InputError(self.cause, self.path or path, self.line or line, self.puzzle)
 
 
 class MissingExtra(ImportError):
     """An optional library is needed and not installed."""
-
-
-class Note(NamedTuple):
-    """A guess or an omission worth telling. A run tells the first of each kind."""
-
-    kind: str
-    text: str
-    path: str | None = None
-
-    def __str__(self) -> str:
-        return f"{self.path}: {self.text}" if self.path else self.text
-
-
-class Log:
-    """The errors and notes met while reading."""
-
-    def __init__(self, *errors: InputError) -> None:
-        self.errors = list(errors)
-        self.notes: dict[str, Note] = {}
-
-    def note(self, kind: str, text: str, path: str | None = None) -> None:
-        self.notes.setdefault(kind, Note(kind, text, path))
-
-    def drain(self) -> "Log":
-        """Move all so far to another log."""
-        taken = Log()
-        taken.errors, taken.notes, self.errors, self.notes = self.errors, self.notes, [], {}
-        return taken
-
-
-def warn(notes: Iterable[Note]) -> None:
-    """Tell notes to a Python caller, two frames up."""
-    for note in notes:
-        warnings.warn(str(note), stacklevel=3)
 
 
 def require(module: str, extra: str) -> Any:

@@ -1,15 +1,14 @@
 """Word lists that come as data: from Python or JSON."""
 
+import re
 from collections.abc import Iterable
 from itertools import islice
 from os import PathLike
 from typing import Any
 
-from ..errors import MAX_LETTERS, MAX_WORDS, InputError, check_words, too_long
-from ..model.rules import Rules
-from ..model.texts import Texts
-from .folding import fold
-from .letters import letters_of
+from .errors import MAX_LETTERS, MAX_WORDS, InputError, check_words, too_long
+from .letters import composed, letters_of
+from .texts import Texts
 
 
 def entries_of(words: Any) -> list[str]:
@@ -29,9 +28,9 @@ def entries_of(words: Any) -> list[str]:
                 raise InputError(
                     f"word {number} is {repr(entry)[:40]}; every word must be a string"
                 )
-    if max(map(len, entries), default=0) > MAX_LETTERS // 3:  # Folding makes at most 3 of 1.
+    if max(map(len, entries), default=0) > MAX_LETTERS:
         for entry in entries:
-            if len(letters_of(fold(entry, Rules()))) > MAX_LETTERS:
+            if len(letters_of(composed(re.sub(r"[\s\-'.]", "", entry)))) > MAX_LETTERS:
                 raise too_long(entry)
     return entries
 
