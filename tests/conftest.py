@@ -4,8 +4,8 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, settings
 
+from fastsearch import kernels
 from fastsearch.cli import main
-from fastsearch.kernels import native
 from support import parse_csv
 
 _common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
@@ -17,7 +17,7 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 @pytest.fixture(scope="session", autouse=True)
 def compiled_kernels():
     """Compile once, so that no test finds the message about it in its output."""
-    native.load()
+    kernels.load()
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,8 @@ PACKAGE = ROOT / "fastsearch"
 # A room imports only from itself and from rows above it.
 ROOMS = [
     {"model"},
-    {"cache", "children", "threads"},
+    {"system"},
+    {"aot"},
     {"kernels", "data"},
     {"words"},
     {"read", "write", "engines"},

@@ -9,7 +9,7 @@ from ..model.log import Note, warn
 from ..model.rules import Rules
 from ..read.load import Path, paths_of
 from ..read.options import READING_OPTIONS, Reading
-from ..threads import thread_count
+from ..system.threads import thread_count
 from .run import Run, Source
 
 

@@ -16,11 +16,10 @@ from itertools import islice
 from time import monotonic
 from typing import Any
 
-from .. import __version__
-from ..kernels import native
+from .. import __version__, kernels
 from ..model.errors import InputError, require
 from ..read.plan import Chunk, Extent, is_descriptor
-from ..threads import in_turn
+from ..system.threads import in_turn
 from .job import ChunkWork
 from .local import local_cluster
 
@@ -52,7 +51,7 @@ def on_cluster(
     needed += [work.parts.staging] if work.parts else []
     with _connected(address, threads) as client:
         if address == "local" and work.job.choice.may_compile:
-            native.load()  # Once and with its message, rather than silently by every worker.
+            kernels.load()  # Once and with its message, rather than silently by every worker.
         with _blaming(address):
             _probe(client, address, list(map(os.path.abspath, needed)))
             window = 2 * sum(client.nthreads().values()) + 2

@@ -16,7 +16,7 @@ from ..read.options import Reading
 from ..read.plan import Chunk
 from ..solver.pieces import groups
 from ..solver.search import Search
-from ..threads import Task, in_turn, spread
+from ..system.threads import Task, in_turn, spread
 from .report import Report, reporting
 
 if TYPE_CHECKING:

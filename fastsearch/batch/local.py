@@ -10,15 +10,16 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from subprocess import PIPE
 
-from ..children import start_child
 from ..model.errors import InputError
+from ..system.children import start_child
 
 
 @contextmanager
 def local_cluster(workers: int) -> Iterator[str]:
     """The address of its scheduler."""
-    with start_child(_serve, str(workers)) as child:
+    with start_child(__name__, "_serve", str(workers), stdin=PIPE, stdout=PIPE) as child:
         assert child.stdout is not None
         said = child.stdout.readline().decode().strip()
         if not said.startswith("tcp://"):

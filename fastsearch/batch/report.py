@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from ..model.log import Log
 from ..model.patterns import Columns
-from ..threads import Task
+from ..system.threads import Task
 
 Item = TypeVar("Item")
 PHASES = ("start", "list", "read", "prepare", "scan", "check", "format", "write")

@@ -11,7 +11,7 @@ from ..model.log import Log, Note
 from ..read.options import Reading
 from ..read.plan import plan
 from ..read.walk import OwnFiles
-from ..threads import in_parallel
+from ..system.threads import in_parallel
 from .job import ChunkWork, Job
 from .report import PHASES, Report, reporting
 

@@ -15,7 +15,7 @@ from ..model.errors import InputError, counted
 from ..model.log import Log
 from ..model.table import Schema
 from ..read.walk import OwnFiles
-from ..threads import thread_count
+from ..system.threads import thread_count
 from ..write import ROW_FORMATS
 from ..write.files import STANDARD_OUTPUT, output_file
 from ..write.rows import Rows, row_format

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import Protocol
 
+from .. import kernels
 from ..model.errors import one_of
 from ..model.patterns import Columns, Patterns, Piece, Room
 
@@ -53,4 +54,6 @@ class Choice:
     @property
     def compiled(self) -> bool:
         """Whether the kernels are in use, and so may as well read and write too."""
+        if self.name == "numba":
+            kernels.load()
         return self.name == "numba"

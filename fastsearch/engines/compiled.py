@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..kernels import native
+from .. import kernels
 from ..kernels.automaton import build, new_automaton
 from ..kernels.scan import finished, new_workspace, scan
 from ..model.patterns import Columns, Patterns, Piece, Room
@@ -11,11 +11,12 @@ from . import BATCH
 
 class Engine:
     def __init__(self, patterns: Patterns) -> None:
+        kernels.load()
         self._patterns = patterns
         self._shared = None
         if not len(patterns.banks):
             self._shared = new_automaton(patterns)
-            native.call(build, *self._shared, patterns, 0, len(patterns.word))
+            build(*self._shared, patterns, 0, len(patterns.word))
 
     def scan(self, piece: Piece, room: Room) -> Iterator[Columns]:
         # With banks the kernel builds as it goes, so each scan needs an automaton of its own.
@@ -23,7 +24,7 @@ class Engine:
         work, most = new_workspace(piece.grids), min(BATCH, 2 * len(piece.grids.cells) + 1)
         while not finished(work, piece.grids):
             out = room(most)
-            size = native.call(scan, automaton, sorting, self._patterns, piece, work, out)
+            size = scan(automaton, sorting, self._patterns, piece, work, out)
             if size:
                 yield out.take(slice(size))
             if not size or most < BATCH:  # With none, one cell had more matches than would fit.

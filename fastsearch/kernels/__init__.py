@@ -1,6 +1,18 @@
 """The compiled core: bare loops over flat arrays.
 
-A kernel is a plain Python function that numba compiles. It neither allocates nor raises; its
-caller passes every buffer, from a `new_...` function beside it that says why the size is enough.
-Call one with `native.call`.
+A kernel is a plain Python function marked `@kernel`, in any module here. It neither allocates nor
+raises, and has no bounds checks: its caller passes every buffer, from a function beside it that
+says why the size is enough. Until machine code is loaded, a kernel runs as Python.
 """
+
+from ..aot.loader import Loader
+
+# Kernels take their constants and records from here too, so a change to it compiles them again.
+DEPENDS_ON = ("fastsearch.model",)
+
+_loader = Loader(__name__)
+load, request, cached_in = _loader.load, _loader.request, _loader.cached_in
+
+
+def are_loaded() -> bool:
+    return _loader.is_loaded

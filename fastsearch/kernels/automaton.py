@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..aot import helper, kernel, rarely, u
 from ..model.arrays import I32, I64, U32
 from ..model.patterns import Patterns
-from .declare import helper, kernel, rarely, u
 
 TABLE_ENTRIES = 1 << 22
 NONE = 0
@@ -75,6 +75,13 @@ def row_size(width: int) -> int:
 @kernel
 def build(automaton: Automaton, sorting: Sorting, patterns: Patterns, first: int, stop: int) -> int:
     """Build the automaton of patterns `first:stop`, and return its number of states."""
+    return build_bank(automaton, sorting, patterns, first, stop)
+
+
+@helper
+def build_bank(
+    automaton: Automaton, sorting: Sorting, patterns: Patterns, first: int, stop: int
+) -> int:
     states = grow_trie(automaton, sorting, patterns, first, stop)
     link_states(automaton, sorting, patterns, states)
     return states

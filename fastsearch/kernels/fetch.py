@@ -3,8 +3,8 @@
 From Python every system call hands over the GIL, so that two threads read no faster than one.
 """
 
+from ..aot import close_file, helper, kernel, open_file, read_into
 from ..model.arrays import I64, U8
-from .declare import close_file, helper, kernel, open_file, read_into
 
 LF = 10
 

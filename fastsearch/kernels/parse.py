@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..aot import helper, kernel, u
 from ..model.arrays import I64, U8, U32
 from ..model.errors import MAX_LETTERS
-from .declare import helper, kernel, u
 
 TAB, LF, CR, SPACE, COMMA, SEMICOLON = b"\t\n\r ,;"
 WORD = int.from_bytes(b"word", "little")

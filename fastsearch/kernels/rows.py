@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..aot import helper, kernel, prefetch, u
 from ..model.arrays import I64, U8
 from ..model.directions import STEPS
 from ..model.patterns import Columns
-from .declare import helper, kernel, prefetch, u
 
 # Text is copied eight bytes at a time, so buffers read and written end with this much slack.
 SLACK = 8

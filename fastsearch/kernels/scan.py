@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..aot import append_odd, helper, kernel, prefetch, u
 from ..model.arrays import I64, U32
 from ..model.patterns import Columns, Patterns, Piece
 from ..model.puzzles import Grids
-from .automaton import DIRECTIONS, LENGTH, NEXT, NONE, WORD, Automaton, Sorting, build, step
-from .declare import append_odd, helper, kernel, prefetch, u
+from .automaton import DIRECTIONS, LENGTH, NEXT, NONE, WORD, Automaton, Sorting, build_bank, step
 
 # What a scan keeps in `Workspace.cursor` between calls.
 GRID, HIT, HITS = range(3)
@@ -61,7 +61,9 @@ def scan(
             if grid == len(grids.rows):
                 return size
             if len(patterns.banks):
-                build(automaton, sorting, patterns, patterns.banks[grid], patterns.banks[grid + 1])
+                build_bank(
+                    automaton, sorting, patterns, patterns.banks[grid], patterns.banks[grid + 1]
+                )
             rows, cols = grids.rows[grid], grids.cols[grid]
             frame_grid(work, piece, grids.bounds[grid], rows, cols)
             walk(automaton, work, rows, cols)

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..aot import kernel, u
 from ..model.arrays import I32, I64
 from ..model.patterns import Columns
-from .declare import kernel, u
 
 
 class Tally(NamedTuple):

@@ -4,7 +4,6 @@ from functools import cache
 
 import numpy as np
 
-from ..kernels import native
 from ..kernels.parse import new_parsed, parse
 from ..model.arrays import U8, bounds_of
 from ..model.errors import MAX_CELLS
@@ -18,7 +17,7 @@ def read_clean(contents: Contents) -> Puzzles:
     """A puzzle for each file. One with no rows was declined, and is for the general reader."""
     paths, data, bounds = contents
     parsed = new_parsed(len(data), len(paths))
-    size = native.call(parse, data, bounds, _is_letter(), parsed)
+    size = parse(data, bounds, _is_letter(), parsed)
     cells = parsed.rows * parsed.cols
     if cells.max() > MAX_CELLS:  # The general reader refuses it, and says why.
         parsed.rows[:] = parsed.counts[:] = size = 0

@@ -63,14 +63,13 @@ def read_contents(paths: list[str], home: str, log: Log, compiled: bool) -> Iter
 
 def _fetch(paths: list[str], home: str) -> Contents:
     """As many of the files as the kernel can read into a buffer of MOST_BYTES."""
-    from ..kernels import native
     from ..kernels.fetch import fetch
 
     located = [os.path.join(home, path) for path in paths] if home else paths
     encoded = np.frombuffer(os.fsencode("\0".join(["", *located, ""])), np.uint8)
     starts = np.flatnonzero(encoded == 0)[:-1] + 1
     data, bounds = np.empty(MOST_BYTES + len(PADDING), np.uint8), np.zeros(len(paths) + 1, np.int64)
-    count = native.call(fetch, encoded, starts, data[:MOST_BYTES], bounds)
+    count = fetch(encoded, starts, data[:MOST_BYTES], bounds)
     data = data[: bounds[count] + len(PADDING)]
     data[bounds[count] :] = list(PADDING)
     return Contents(paths[:count], data, bounds[: count + 1])

@@ -20,9 +20,7 @@ def tally_of(search: Search, group: Puzzles, batches: Iterable[Columns]) -> Tall
     tally = new_tally(len(search.words), len(group))
     for batch in batches:
         if search.choice.compiled:
-            from ..kernels import native
-
-            native.call(count_matches, batch, tally)
+            count_matches(batch, tally)
         else:  # The same loop, interpreted: the job is small, or the engine slower still.
             count_matches(batch, tally)
     return tally

@@ -17,7 +17,7 @@ from ..model.patterns import Columns, Room, Store
 from ..model.puzzles import Draft, Puzzle, Puzzles
 from ..model.rules import Rules
 from ..model.texts import Texts
-from ..threads import Task, in_parallel, in_turn, spread, thread_count
+from ..system.threads import Task, in_parallel, in_turn, spread, thread_count
 from .answers import answers
 from .pieces import GROUP_CELLS
 from .search import Search

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from .. import kernels
 from ..batch.calls import Call
 from ..batch.job import Job
 from ..batch.report import Report
 from ..batch.run import Run
 from ..data import english
 from ..engines import Choice
-from ..kernels import native
 from ..model.errors import InputError
 from ..model.lists import optional_list
 from ..model.patterns import Columns
@@ -23,7 +23,7 @@ from ..model.texts import Texts
 from ..read.load import Path
 from ..solver.pieces import groups
 from ..solver.search import Search
-from ..threads import Task, in_parallel, in_turn
+from ..system.threads import Task, in_parallel, in_turn
 from .generate import composed, new_composer
 
 _ENGINES = ("naive", "pyahocorasick", "numba")
@@ -55,7 +55,7 @@ class _Racer:
         self.name, self._rules, self._choice, self._threads = name, rules, Choice(name), threads
         start = perf_counter()
         if self._choice.compiled:
-            native.load()
+            kernels.load()
         self._shared = None if words is None else Search(words, rules, self._choice)
         if self._shared:
             self._shared.engine()

@@ -20,7 +20,7 @@ from ..model.puzzles import Banks, Puzzles
 from ..model.rules import Rules
 from ..model.table import Table
 from ..model.texts import Texts
-from ..threads import Task
+from ..system.threads import Task
 from .phrases import note_split_phrases
 from .proofread.faults import Proofreading, block_rules
 

@@ -14,7 +14,7 @@ from ..model.puzzles import Puzzles
 from ..model.texts import Texts
 from ..solver.answers import answers, summaries, tally_of
 from ..solver.search import Search
-from ..threads import Task, spread
+from ..system.threads import Task, spread
 
 
 class Scanning(NamedTuple):

@@ -19,7 +19,7 @@ from ..model.rules import Rules
 from ..model.texts import Texts
 from ..read.load import Path
 from ..solver.search import Search
-from ..threads import Task
+from ..system.threads import Task
 from .forms import Form, Scanning, as_blocks
 from .phrases import note_split_phrases
 

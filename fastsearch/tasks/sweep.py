@@ -19,7 +19,7 @@ from ..model.table import Schema, Table
 from ..model.texts import Texts
 from ..read.load import Path
 from ..solver.answers import tally_of
-from ..threads import Task
+from ..system.threads import Task
 
 SCHEMAS: dict[str, Schema] = {
     "word": {"dictionary": str, "word": str, "matches": int, "puzzles": int},

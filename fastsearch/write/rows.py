@@ -84,7 +84,6 @@ class TextRows:
             end = [(array + origin).tolist() for array in (matches.end_row, matches.end_col)]
             directions = [DIRECTIONS[index].value for index in matches.direction_index.tolist()]
             return self._of_columns([*texts, *start, directions, *end])
-        from ..kernels import native
 
         around, quote = self._around, self._quote
         marks = [f"{around[4]}{quote}{direction}{quote}{around[5]}" for direction in DIRECTIONS]
@@ -94,7 +93,7 @@ class TextRows:
             _as_fragments(Texts.of([*marks, around[3], around[6], around[7]])),
         )
         out = np.empty(len(matches) * row_room(*fragments), np.uint8)
-        return out[: native.call(format_rows, matches._columns, *fragments, origin, out)]
+        return out[: format_rows(matches._columns, *fragments, origin, out)]
 
     def _of_columns(self, columns: list[list[Any]]) -> bytes:
         fields = []

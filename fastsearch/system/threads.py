@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from .model.errors import whole_number
+from ..model.errors import whole_number
 
 # A task is a generator of results. It may yield a Fork, which stands for the results of others.
 Task = Iterator[Any]

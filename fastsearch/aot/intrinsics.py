@@ -1,4 +1,4 @@
-"""Teaches numba the functions of `declare` that have no compiled form in Python."""
+"""Teaches numba the functions of `primitives`, and how to open an array by its address."""
 
 import os
 from typing import Any
@@ -6,9 +6,9 @@ from typing import Any
 import numba
 from llvmlite import ir
 from numba.core.cgutils import get_or_insert_function, global_constant
-from numba.extending import lower_builtin, type_callable
+from numba.extending import intrinsic, lower_builtin, type_callable
 
-from .declare import append_odd, close_file, open_file, prefetch, rarely, read_into
+from .primitives import append_odd, close_file, open_file, prefetch, rarely, read_into
 
 _ARRAY, _INTEGER = numba.types.Array, numba.types.Integer
 _BIT, _INT, _LONG = ir.IntType(1), ir.IntType(32), ir.IntType(64)
@@ -20,6 +20,30 @@ type_callable(append_odd)(lambda _: lambda values, start, out, size: numba.int64
 type_callable(open_file)(lambda _: lambda paths, start: numba.int64)
 type_callable(read_into)(lambda _: lambda descriptor, data, at, size: numba.int64)
 type_callable(close_file)(lambda _: lambda descriptor: numba.int64)
+
+
+@intrinsic
+def array_at(_: Any, address: Any, element: Any) -> Any:
+    """The flat numpy array whose object is at an address.
+
+    After the header of every object, numpy's C interface fixes these fields: the data, the number
+    of dimensions, and the shape. To read them here costs far less than to ask in Python.
+    """
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        start = builder.add(arguments[0], _LONG(object.__basicsize__))
+        fields = builder.inttoptr(start, _POINTER.as_pointer())
+        data, shape = (builder.load(builder.gep(fields, [_INT(at)])) for at in (0, 2))
+        length = builder.load(builder.bitcast(shape, _LONG.as_pointer()))
+        array = context.make_array(signature.return_type)(context, builder)
+        size = _LONG(element.dtype.bitwidth // 8 if element.dtype != numba.boolean else 1)
+        data = builder.bitcast(data, array.data.type)
+        context.populate_array(
+            array, data=data, shape=[length], strides=[size], itemsize=size, meminfo=None
+        )
+        return array._getvalue()
+
+    return _ARRAY(element.dtype, 1, "C")(address, element), build
 
 
 @lower_builtin(prefetch, _ARRAY, _INTEGER)

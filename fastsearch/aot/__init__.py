@@ -1,0 +1,13 @@
+"""Kernels as cached object code. This room knows nothing of puzzles.
+
+Importing numba takes longer than most whole runs. So a child process compiles the kernels once
+(`compiler`), the code is kept (`cache`), and later runs only link it (`loader`).
+"""
+
+from .declare import helper, kernel, u
+from .primitives import append_odd, close_file, open_file, prefetch, rarely, read_into
+
+__all__ = [
+    "append_odd", "close_file", "helper", "kernel", "open_file", "prefetch", "rarely", "read_into",
+    "u",
+]  # fmt: skip

@@ -1,0 +1,45 @@
+"""What kernels may call besides helpers, as Python. `intrinsics` has the compiled forms."""
+
+import os
+from typing import Any
+
+
+def prefetch(array: Any, index: int) -> None:
+    """Ask the processor to fetch `array[index]` early. Only a hint: any index is harmless."""
+
+
+def rarely(condition: Any) -> bool:
+    """The condition, with a hint to lay out code and registers for its being false."""
+    return bool(condition)
+
+
+def append_odd(values: Any, start: int, out: Any, size: int) -> int:
+    """Append to `out[:size]` the indexes of the odd ones of eight values. Returns the new size.
+
+    Compiled, it is a few vector instructions with no branch, and always writes eight entries.
+    """
+    for index in range(start, start + 8):
+        out[size] = index
+        size += int(values[index] & 1)
+    return size
+
+
+def open_file(paths: Any, start: int) -> int:
+    """POSIX `open`, to read, of the path that runs from `start` to a zero; -1 on failure."""
+    try:
+        return os.open(bytes(paths[start : start + 4097]).partition(b"\0")[0], os.O_RDONLY)
+    except OSError:
+        return -1
+
+
+def read_into(descriptor: int, data: Any, at: int, size: int) -> int:
+    """POSIX `read`."""
+    try:
+        return os.readv(descriptor, [data[at : at + size]])
+    except (OSError, AttributeError):
+        return -1
+
+
+def close_file(descriptor: int) -> int:
+    os.close(descriptor)
+    return 0

@@ -1,0 +1,1 @@
+"""What any program needs of the system: threads, child processes and whole files."""
