@@ -1,0 +1,157 @@
+"""Which letters of a page stand together at even distances, as those of a grid do."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+import numpy as np
+
+from .tokens import Line, Token, alike, lines_of
+
+SIZE_SLACK = 0.25  # Found words are often printed a little larger than the rest.
+ROW_SLACK = 0.4
+_NEIGHBOUR = 1.48  # in cells: further than the next cell ever is, and nearer than the one after
+_WIDEST_CELL = 7  # in font sizes
+_ROUNDS = 6  # the kinds of lettering on one page that are tried
+
+
+@dataclass(eq=False)
+class Cluster:
+    """Lone letters, the distances from one to the next, and the box around their middles."""
+
+    letters: list[Token]
+    across: float
+    down: float
+    left: float
+    right: float
+    top: float
+    bottom: float
+
+    @property
+    def cols(self) -> int:
+        return round((self.right - self.left) / self.across) + 1
+
+    @property
+    def rows(self) -> int:
+        return round((self.bottom - self.top) / self.down) + 1
+
+    def absorb(self, other: "Cluster") -> None:
+        self.letters += other.letters
+        self.left, self.right = min(self.left, other.left), max(self.right, other.right)
+        self.top, self.bottom = min(self.top, other.top), max(self.bottom, other.bottom)
+
+
+def clusters_of(letters: list[Token]) -> Iterator[Cluster]:
+    """The clusters of three rows and columns or more, taking the commonest lettering first."""
+    for _ in range(_ROUNDS):
+        if len(letters) < 9:
+            return
+        size = Counter(round(letter.size, 1) for letter in letters).most_common(1)[0][0]
+        low, high = size * (1 - SIZE_SLACK), size / (1 - SIZE_SLACK)
+        peers = [letter for letter in letters if low <= letter.size <= high]
+        found = [c for c in _merged(_linked(peers, size)) if c.rows >= 3 and c.cols >= 3]
+        yield from found
+        tried = {letter for cluster in found for letter in cluster.letters} or set(peers)
+        letters = [letter for letter in letters if letter not in tried]
+
+
+def _usual(distances: Sequence[float], size: float) -> float:
+    """The commonest of the distances that could be a cell's, or 0."""
+    values = np.sort([d for d in distances if 0.3 * size < d < _WIDEST_CELL * size])
+    if not len(values):
+        return 0
+    ends = np.searchsorted(values, values * 1.25)
+    start = int(np.argmax(ends - np.arange(len(values))))
+    return float(values[(start + ends[start]) // 2])
+
+
+def _linked(letters: list[Token], size: float) -> list[Cluster]:
+    """Letters joined to their eight neighbours."""
+    lines = lines_of(letters, ROW_SLACK)
+    middles = [[letter.x for letter in line] for line in lines]
+    across = _usual([b - a for xs in middles for a, b in pairwise(xs)], size)
+    if not across:
+        return []
+    stacked = sorted((round(letter.x / across), letter.y) for letter in letters)
+    down = _usual([b[1] - a[1] for a, b in pairwise(stacked) if a[0] == b[0]], size)
+    if not down:
+        return []
+    reach = _NEIGHBOUR * across
+    heights = [line[0].y for line in lines]
+    runs = [list(_runs(line, xs, across)) for line, xs in zip(lines, middles, strict=True)]
+    clusters, seen = [], set()
+    for number, run in ((n, run) for n, line in enumerate(runs) for run in line):
+        if run[0] in seen:
+            continue
+        seen.add(run[0])
+        cluster = Cluster([], across, down, run[0].x, run[0].x, run[0].y, run[0].y)
+        waiting = [(number, run)]
+        while waiting:
+            at, run = waiting.pop()
+            left, right, y = run[0].x, run[-1].x, heights[at]
+            cluster.absorb(Cluster(run, across, down, left, right, y, y))
+            first = bisect_left(heights, y - _NEIGHBOUR * down)
+            for n in range(first, bisect_right(heights, y + _NEIGHBOUR * down)):
+                for other in runs[n]:
+                    if (
+                        other[0] not in seen
+                        and other[0].x < right + reach
+                        and other[-1].x > left - reach
+                    ):
+                        seen.add(other[0])
+                        waiting.append((n, other))
+        clusters.append(cluster)
+    return clusters
+
+
+def _runs(line: Line, xs: list[float], across: float) -> Iterator[Line]:
+    """The stretches of a line that could be part of a row."""
+    steps = [b - a for a, b in pairwise(xs)]
+    cuts = [n for n, step in enumerate(steps, 1) if step > _NEIGHBOUR * across]
+    for start, end in pairwise([0, *cuts, len(line)]):
+        run = line[start:end]
+        if len(run) >= 3:
+            if median(steps[start : end - 1]) > 0.62 * across:  # Else it is a spaced-out word.
+                yield run
+        elif any(letter.text.isalnum() for letter in run):  # Else it is a bullet.
+            yield run
+
+
+def _merged(clusters: list[Cluster]) -> list[Cluster]:
+    """Put together the parts of one grid, largest first."""
+    clusters.sort(key=lambda cluster: -len(cluster.letters))
+    wholes: list[Cluster] = []
+    # Stray letters join the nearest grid, but are not worth comparing with one another.
+    for cluster in clusters:
+        whole = next((whole for whole in wholes if _belong(whole, cluster)), None)
+        if whole:
+            whole.absorb(cluster)
+        elif len(cluster.letters) >= 3:
+            wholes.append(cluster)
+    return wholes
+
+
+def _belong(whole: Cluster, part: Cluster) -> bool:
+    beside = max(part.left - whole.right, whole.left - part.right) / whole.across
+    below = max(part.top - whole.bottom, whole.top - part.bottom) / whole.down
+    if max(beside, below) > 3.2 or not alike(whole.letters[0].size, part.letters[0].size):
+        return False
+    if max(beside, below) < 0.5:
+        return True
+    if len(whole.letters) < 0.9 * whole.rows * whole.cols:  # an island of a shaped grid
+        offset = (part.left - whole.left) / whole.across, (part.top - whole.top) / whole.down
+        in_step = all(abs(cells - round(cells)) < 0.15 for cells in offset)
+        return in_step and part.rows > 1 and len(part.letters) < len(whole.letters) / 2
+    # A wider gap runs through one grid if the two sides make a better square than either does.
+    if beside > below:
+        gap, length, sides = beside, whole.rows, (whole.cols, part.cols)
+        level = abs(whole.top - part.top) < 0.3 * whole.down and part.rows == length
+    else:
+        gap, length, sides = below, whole.cols, (whole.rows, part.rows)
+        level = abs(whole.left - part.left) < 0.3 * whole.across and part.cols == length
+    squarer = sum(sides) * min(sides) < length * length
+    varied = len({letter.text for letter in part.letters}) > 1
+    return level and squarer and varied and gap < (2.2 if min(sides) > 1 else 1.9)

@@ -1,0 +1,297 @@
+"""The grids of a page: letters put into rows and columns exactly, or refused."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from operator import attrgetter
+from statistics import median
+from string import punctuation
+from typing import NamedTuple
+
+import numpy as np
+
+from .clusters import ROW_SLACK, SIZE_SLACK, Cluster, clusters_of
+from .tokens import UNKNOWN, Line, Page, Token, alike, lines_of, one_space_apart
+
+Cells = list[list[str]]
+
+_MARKS = frozenset(punctuation + "·•" + UNKNOWN)
+_REMEDY = "correct the page, or type the grid into a text file"
+_UNEVEN = f"the letters of the grid do not stand in even rows and columns; {_REMEDY}"
+_COVERED = f"other text, or a turned letter, lies among the letters of the grid; {_REMEDY}"
+NO_LETTERS = (
+    "the page's font does not say which letters it draws; "
+    "save the PDF again from the program that made it, or type the puzzle into a text file"
+)
+
+
+class Lattice(NamedTuple):
+    """A grid and its place. If it has a `fault`, its cells are only a best guess."""
+
+    cells: Cells
+    box: Cluster
+    fault: str = ""
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether its letters lie in thin lines, as in an answer key, and fill no shape."""
+        filled = np.array([[cell[:1].isalnum() for cell in row] for row in self.cells])
+        if filled.mean() > 0.75:
+            return False
+        cores = _windows(filled).all(axis=(2, 3))
+        return bool(_windows(cores).any(axis=(2, 3)).sum() <= 0.3 * filled.sum())
+
+
+def _windows(mask: np.ndarray) -> np.ndarray:
+    return np.lib.stride_tricks.sliding_window_view(np.pad(mask, 1), (3, 3))
+
+
+def find_lattices(page: Page) -> tuple[list[Lattice], list[Token]]:
+    """The grids of a page, and the words that are no part of them."""
+    words = sorted(page.words, key=attrgetter("y"))
+    found = list(_lattices(_lone_letters(words), words, page))
+    if all(lattice.fault or lattice.is_sparse for lattice in found):
+        packed = _lattices(_packed_letters(words), words, page)
+        found = [lattice for lattice in packed if _hides_words(lattice, words)] or found
+    used = {letter for lattice in found for letter in lattice.box.letters}
+    return found, [w for w in words if w not in used and not (w.parts and w.parts[0] in used)]
+
+
+def _lone_letters(words: list[Token]) -> list[Token]:
+    """Glyphs that are not in or beside a word. Digits count only where they are common."""
+    lone = []
+    for line in lines_of(words):
+        beside = set()
+        for a, b in pairwise(line):
+            if max(len(a.parts), len(b.parts)) > 2 and one_space_apart(a, b):
+                beside |= {a, b}
+        lone += [word for word in line if not word.parts and word not in beside]
+    letters = [glyph for glyph in lone if glyph.text[0].isalpha() or glyph.text in _MARKS]
+    digits = [glyph for glyph in lone if glyph.text.isdigit()]
+    return letters + digits if len(digits) > 2 * len(letters) else letters
+
+
+def _packed_letters(words: list[Token]) -> list[Token]:
+    """The glyphs of words that could be rows: all but those of sentences and headings."""
+    glyphs: list[Token] = []
+    for line in lines_of(words):
+        prose = {word for pair in pairwise(line) if one_space_apart(*pair) for word in pair}
+        for word in line:
+            if word.text == word.text.upper() or word not in prose:
+                glyphs += word.parts or [word]
+    return glyphs
+
+
+def _hides_words(lattice: Lattice, words: list[Token]) -> bool:
+    """Whether packed rows are a grid, and not a list of words that happen to be of one length."""
+    box, cells = lattice.box, np.array(lattice.cells)
+    if cells.all() and min(cells.shape) >= 10:
+        return True
+    flipped = cells[::-1]
+    lines = [
+        *cells.T,
+        *(g.diagonal(n) for g in (cells, flipped) for n in range(-box.rows, box.cols)),
+    ]
+    lines += [*cells] * bool(lattice.fault or cells.all())  # Any text has words along its rows.
+    text = " ".join("".join(cell or " " for cell in line) for line in lines).upper()
+    text += " " + text[::-1]
+    own = set(box.letters)
+    reach = box.top - 60 * box.down, box.bottom + 60 * box.down
+    others = {
+        w.text.upper().strip(",;") for w in _between(words, *reach) if own.isdisjoint(w.parts)
+    }
+    return sum(len(word) - 2 for word in others if len(word) > 2 and word in text) >= 5 or (
+        min(cells.shape) >= 8 and bool(cells.all()) and len(others) < 4
+    )
+
+
+def _between(words: list[Token], top: float, bottom: float) -> list[Token]:
+    y = attrgetter("y")
+    return words[bisect_left(words, top, key=y) : bisect_right(words, bottom, key=y)]
+
+
+def _lattices(letters: list[Token], words: list[Token], page: Page) -> Iterator[Lattice]:
+    taken: set[Token] = set()
+    for box in clusters_of(letters):
+        if len(box.letters) < 9 or not taken.isdisjoint(box.letters):
+            continue
+        near = _between(words, box.top - 3 * box.down, box.bottom + 3 * box.down)
+        covered = _adopt(box, near, page.askew)
+        lattice = _fit(box, near)
+        if lattice is None or len({cell for row in lattice.cells for cell in row}) < 2:
+            if all(letter.text == UNKNOWN for letter in box.letters) and len(box.letters) > 24:
+                yield Lattice([["x"]], box, NO_LETTERS)
+            continue
+        taken.update(box.letters)
+        kinds = {cell for row in lattice.cells for cell in row}
+        if UNKNOWN in "".join(kinds) or len(kinds & _MARKS) > 5:
+            yield lattice._replace(fault=NO_LETTERS)
+        elif covered and "" in kinds:
+            yield lattice._replace(fault=_COVERED)
+        else:
+            yield lattice
+
+
+def _adopt(box: Cluster, near: list[Token], askew: Sequence[Token]) -> bool:
+    """Take in digits, letters that touch and cells such as QU. True if other text is left inside."""
+    own, size = set(box.letters), median(letter.size for letter in box.letters)
+    heights = sorted({letter.y for letter in own})
+    left, right = box.left - 0.45 * box.across, box.right + 0.45 * box.across
+    full = len(own) > 0.85 * box.rows * box.cols
+    covered = False
+    for word in near:
+        if (
+            word in own
+            or word.right < left
+            or word.left > right
+            or not alike(word.size, size, 0.45)
+        ):
+            continue
+        row = bisect_left(heights, word.y - ROW_SLACK * size)
+        if row == len(heights) or heights[row] > word.y + ROW_SLACK * size:
+            continue
+        glyphs = word.parts or [word]
+        if own.issuperset(glyphs) or not (len(glyphs) == 1 or any(map(str.isalnum, word.text))):
+            continue
+        steps = [b.x - a.x for a, b in pairwise(glyphs)]
+        if steps and all(alike(step, box.across, 0.12) for step in steps):
+            box.letters += [glyph for glyph in glyphs if glyph not in own]
+        elif left < word.x < right:
+            if len(glyphs) <= 3 and word.right - word.left < 1.3 * box.across:
+                box.letters.append(word)
+            else:
+                covered = full
+    return covered or any(
+        left < glyph.x < right
+        and box.top - box.down < glyph.y < box.bottom + box.down / 2
+        and alike(glyph.size, size, SIZE_SLACK)
+        for glyph in askew
+    )
+
+
+def _fit(box: Cluster, near: list[Token]) -> Lattice | None:
+    """The cluster as a grid, or None if it is nothing like one."""
+    rows = _without_labels(lines_of(box.letters, ROW_SLACK), box, near)
+    rows = _without_headings(rows)
+    if len(rows) < 3:
+        return None
+    box.letters = [letter for row in rows for letter in row]
+    box.left, box.right = min(row[0].x for row in rows), max(row[-1].x for row in rows)
+    box.top, box.bottom = rows[0][0].y, rows[-1][0].y
+    width, agreeing = Counter(map(len, rows)).most_common(1)[0]
+    cells = _by_column(rows, box)
+    if cells and not _is_ragged(cells):
+        return Lattice(cells, box) if len(cells[0]) >= 3 else None
+    if width < 3 or agreeing < 0.6 * len(rows):
+        return None
+    cells = [([letter.text for letter in row] + [""] * width)[:width] for row in rows]
+    for number, row in enumerate(rows, 1):
+        if len(row) != width:
+            cause = f"row {number} of the grid has {len(row)} letters, where most have {width}"
+            return Lattice(cells, box, f"{cause}; {_REMEDY}") if min(width, len(rows)) > 4 else None
+    return Lattice(cells, box, "" if _are_typed_rows(rows, box) else _UNEVEN)
+
+
+def _without_labels(rows: list[Line], box: Cluster, near: list[Token]) -> list[Line]:
+    """Leave out A B C along an edge, if it is lettered differently or the other edge is labelled."""
+    numbers = [
+        word
+        for word in near
+        if word.text.strip(".:)").isdigit()
+        and box.left - 3 * box.across < word.x < box.right + 3 * box.across
+    ]
+    size = median(letter.size for letter in box.letters)
+    top, side = rows[0], [row[0] for row in rows[1:]]
+    labelled = len(numbers) >= min(box.rows, box.cols) - 1 or (_counts(top) and _counts(side))
+
+    def is_label(edge: Line) -> bool:
+        return _counts(edge) and (labelled or not alike(edge[0].size, size))
+
+    rows = rows[is_label(rows[0]) : len(rows) - is_label(rows[-1])]
+    if rows and is_label([row[0] for row in rows]):
+        rows = [row[1:] for row in rows if row[1:]]
+    if rows and is_label([row[-1] for row in rows]):
+        rows = [row[:-1] for row in rows if row[:-1]]
+    return rows
+
+
+def _counts(edge: Line) -> bool:
+    text = "".join(letter.text for letter in edge).upper()
+    return len(text) >= 3 and any(
+        text[:limit] == order[: len(text)]
+        for order, limit in (
+            ("ABCDEFGHIJKLMNOPQRSTUVWXYZ", 26),
+            ("123456789", 9),
+            ("0123456789", 10),
+        )
+    )
+
+
+def _without_headings(rows: list[Line]) -> list[Line]:
+    """Leave out a spaced-out heading, or a line of blanks to fill in, that touches the grid."""
+    for edge in (0, -1):
+        if len(rows) < 4:
+            break
+        line, body = rows[edge], rows[1:-1]
+        width = len(body[0])
+        size = median(letter.size for row in body for letter in row)
+        other_size = not any(alike(letter.size, size) for letter in line)
+        other_width = all(len(row) == width for row in body) and abs(len(line) - width) > 2
+        if other_width or (other_size and len(line) != len(rows[1 if edge == 0 else -2])):
+            places = [letter.x for row in body for letter in row]
+            in_columns = all(
+                min(abs(letter.x - x) for x in places) < 0.05 * size for letter in line
+            )
+            if other_size or not in_columns or not any(letter.text.isalnum() for letter in line):
+                rows = rows[1:] if edge == 0 else rows[:-1]
+    return rows
+
+
+def _by_column(rows: list[Line], box: Cluster) -> Cells | None:
+    """Cells by place, if the letters line up by their middles or by either side."""
+    spans = np.array([(letter.left, letter.right) for letter in box.letters])
+    down = _steps(np.array([letter.y for letter in box.letters]), box.down)
+    for places in (spans.mean(axis=1), *spans.T):
+        across = _steps(places, box.across)
+        if down is None or across is None:
+            continue
+        cells = [[""] * (max(across) + 1) for _ in range(max(down) + 1)]
+        for letter, row, col in zip(box.letters, down, across, strict=True):
+            if cells[row][col]:
+                return None
+            cells[row][col] = letter.text
+        return cells
+    return None
+
+
+def _steps(places: np.ndarray, pitch: float) -> list[int] | None:
+    """Each place as a number of cells from the first, if they fall into tight groups."""
+    ordered = np.sort(places)
+    ends = np.flatnonzero(np.diff(ordered) > 0.3 * pitch)
+    lows, highs = ordered[np.append(0, ends + 1)], ordered[np.append(ends, -1)]
+    apart = np.diff(lows + highs) / 2 / pitch
+    if (highs - lows).max() > 0.3 * pitch or (apart < 0.62).any():
+        return None
+    numbers = np.append(0, np.cumsum(np.where(apart < 1.9, 1, np.round(apart)))).astype(int)
+    return numbers[np.searchsorted(lows, places, side="right") - 1].tolist()
+
+
+def _is_ragged(cells: Cells) -> bool:
+    """Whether rows differ only in where they stop, and not steadily as a triangle's do."""
+    lengths = [sum(map(bool, row)) for row in cells]
+    if len(set(lengths)) == 1 or not all(all(r[:n]) for r, n in zip(cells, lengths, strict=True)):
+        return False
+    return len(set(lengths)) < 4 or any(abs(a - b) > 1 for a, b in pairwise(lengths))
+
+
+def _are_typed_rows(rows: list[Line], box: Cluster) -> bool:
+    """Whether rows were typed in a proportional font: even gaps, and one margin or one middle."""
+    gaps = [b.left - a.right for row in rows for a, b in pairwise(row)]
+    ends = np.array([(row[0].left, row[-1].right) for row in rows])
+    margins = (*ends.T, ends.mean(axis=1))
+    return bool(
+        min(np.ptp(margin) for margin in margins) < 0.3 * box.across
+        and np.ptp(gaps) < 0.45 * box.across
+        and np.ptp(np.diff([row[0].y for row in rows])) < 0.5 * box.down
+    )

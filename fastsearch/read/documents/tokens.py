@@ -1,0 +1,180 @@
+"""Text with its place on a page: glyphs join into words, and words into phrases."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from operator import attrgetter
+from statistics import median
+from typing import NamedTuple
+
+from ...model.errors import InputError
+from ...model.letters import composed
+
+MAX_GLYPHS = 500_000
+UNKNOWN = "\ufffd"  # stands for a glyph whose font does not say which letter it is
+
+# Gaps, as shares of the font size.
+_TOUCHING = 0.14
+_SPACE = 0.44  # more than one space of any usual font, and less than two
+_TYPED_SPACE = 0.9  # the same for a typewriter font
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
+
+
+@dataclass(slots=True, eq=False)
+class Token:
+    """A glyph, a word or a phrase. `y` is its baseline, measured down the page."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+    parts: Sequence["Token"] = ()  # a word's glyphs, or a phrase's words, if it has several
+
+    @property
+    def x(self) -> float:
+        return (self.left + self.right) / 2
+
+
+Line = list[Token]
+
+
+class Page(NamedTuple):
+    """The words of a page that run one way, with the page turned so that they are upright."""
+
+    words: list[Token]
+    height: float  # 0 for a page that has no margins and ends where its text does
+    askew: Sequence[Token] = ()  # the glyphs that run other ways
+
+
+def check_glyphs(count: int) -> None:
+    if count > MAX_GLYPHS:
+        raise InputError(
+            f"the page is over the limit of {MAX_GLYPHS:,} characters; cut it into several pages"
+        )
+
+
+def alike(a: float, b: float, share: float = 0.06) -> bool:
+    return abs(a - b) <= share * max(a, b)
+
+
+def joined(parts: Sequence[Token], between: str = "") -> Token:
+    first = parts[0]
+    if len(parts) == 1:
+        return first
+    text = between.join([part.text for part in parts])
+    return Token(text, first.left, parts[-1].right, first.y, first.size, parts)
+
+
+def lines_of(tokens: Iterable[Token], slack: float = 0.2) -> list[Line]:
+    """Tokens by baseline, from the top, each line from the left."""
+    lines: list[Line] = []
+    reach = float("-inf")
+    for token in sorted(tokens, key=attrgetter("y")):
+        if token.y > reach:
+            lines.append([])
+            reach = token.y + slack * token.size
+        lines[-1].append(token)
+    for line in lines:
+        line.sort(key=attrgetter("left"))
+    return lines
+
+
+def words_of(glyphs: Iterable[Token]) -> list[Token]:
+    """Join glyphs that touch, in the order drawn and then by place.
+
+    The order is used only to keep apart two entries of a bank that are printed over each other.
+    """
+    words = []
+    pieces = [joined(run) for run in _touching(glyphs)]
+    for line in lines_of(pieces):
+        for run in _touching(line):
+            whole = [glyph for piece in run for glyph in piece.parts or [piece]]
+            words.append(joined(whole))
+    return words
+
+
+def _touching(tokens: Iterable[Token]) -> list[Line]:
+    runs: list[Line] = []
+    last = Token("", 0, 0, 0, 0)
+    for token in tokens:
+        size = last.size
+        if (
+            -0.3 * size < token.left - last.right < _TOUCHING * size
+            and abs(token.y - last.y) < 0.2 * size
+        ):
+            runs[-1].append(token)
+        else:
+            runs.append([token])
+        last = token
+    return runs
+
+
+def one_space_apart(a: Token, b: Token) -> bool:
+    gap = (b.left - a.right) / min(a.size, b.size)
+    return gap > -0.1 and (gap < _SPACE or (gap < _TYPED_SPACE and _is_typed(a, b, gap)))
+
+
+def _is_typed(a: Token, b: Token, gap: float) -> bool:
+    """Whether the letters of two words, and the gap between them, are all of one width."""
+    glyphs = [*(a.parts or [a]), *(b.parts or [b])]
+    return all(alike((glyph.right - glyph.left) / glyph.size, gap, 0.08) for glyph in glyphs)
+
+
+def phrases_of(words: Iterable[Token]) -> list[Token]:
+    """Join words that are one space apart, unless the second starts a column."""
+    lines = [_closed_up(line) for line in lines_of(words)]
+    heights = [line[0].y for line in lines]
+    starts = [[b.left for a, b in pairwise(line) if not one_space_apart(a, b)] for line in lines]
+    phrases = []
+    for line in lines:
+        y, size = line[0].y, line[0].size
+        near = starts[bisect_left(heights, y - 6 * size) : bisect_right(heights, y + 6 * size)]
+        columns = sorted(left for lefts in near for left in lefts)
+        runs = [[line[0]]]
+        for a, b in pairwise(line):
+            slack = 0.02 * b.size
+            aligned = bisect_right(columns, b.left + slack) - bisect_left(columns, b.left - slack)
+            if one_space_apart(a, b) and aligned < 2:
+                runs[-1].append(b)
+            else:
+                runs.append([b])
+        phrases += map(_phrase, runs)
+    return phrases
+
+
+def _closed_up(line: Line) -> Line:
+    """A line with its  s p a c e d   o u t  words made whole."""
+    gaps = [
+        b.left - a.right
+        for a, b in pairwise(line)
+        if not a.parts and not b.parts and b.left - a.right < a.size
+    ]
+    if len(gaps) < max(2, len(line) // 2):
+        return line
+    spacing = median(gaps)
+    words = [[line[0]]]
+    for a, b in pairwise(line):
+        if b.left - a.right < spacing + _TOUCHING * a.size:
+            words[-1].append(b)
+        else:
+            words.append([b])
+    # A space is spaced out on both sides, so each word takes that much of the gap after it.
+    whole = [joined(word) for word in words]
+    return [Token(w.text, w.left, w.right + 2 * spacing, w.y, w.size, w.parts) for w in whole]
+
+
+def _phrase(words: Line) -> Token:
+    phrase = joined(words, " ")
+    if RIGHT_TO_LEFT.search(phrase.text):
+        phrase.text = " ".join(map(_in_reading_order, reversed(words)))
+    phrase.text = composed(phrase.text)
+    return phrase
+
+
+def _in_reading_order(word: Token) -> str:
+    if word.parts and RIGHT_TO_LEFT.search(word.text):
+        return "".join(glyph.text for glyph in reversed(word.parts))
+    return word.text
