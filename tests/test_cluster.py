@@ -12,7 +12,7 @@ from distributed import Client, LocalCluster
 import fastsearch
 from fastsearch.batch import cluster as on_cluster
 from fastsearch.batch.local import local_cluster
-from fastsearch.read import plan
+from fastsearch.inputs import chunks as plan
 from support import COMMAND, PUZZLE, crowded, parse_csv, posix, process, write, write_crowded
 
 

@@ -11,7 +11,7 @@ import pytest
 
 import fastsearch
 import oracle
-from fastsearch.read import plan
+from fastsearch.inputs import chunks as plan
 from support import BANK, GRID, PUZZLE, WORDS, crowded, lines_of, posix, process, rows, write
 
 LETTERS = [list(row) for row in GRID]

@@ -12,8 +12,8 @@ import pyarrow.parquet
 import pytest
 
 import oracle
+from fastsearch.inputs import chunks as plan
 from fastsearch.model.letters import width_of
-from fastsearch.read import plan
 from support import (
     COMMAND,
     ENGINES,

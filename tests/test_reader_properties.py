@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 import fastsearch
 import test_files
 import test_layouts
+from fastsearch.inputs import ReadOptions
 from fastsearch.model.errors import InputError
 from fastsearch.model.log import Log
 from fastsearch.model.puzzles import Puzzles
 from fastsearch.read.clean import read_clean
 from fastsearch.read.contents import Contents
-from fastsearch.read.files import read_puzzles
-from fastsearch.read.options import Reading
+from fastsearch.read.formats import read_puzzles
 from support import rows, write
 from test_matches import grids
 
@@ -103,7 +103,9 @@ def test_digits_are_never_taken_for_numbers_in_silence(grid, by):
     assume(len(grid) > 1 < len(grid[0]) and not "".join(map("".join, grid[1:])).isalpha())
     log = Log()
     with suppress(InputError):
-        [puzzle] = Puzzles.of(list(read_puzzles(rows(by, grid=grid).encode(), "p", Reading(), log)))
+        [puzzle] = Puzzles.of(
+            list(read_puzzles(rows(by, grid=grid).encode(), "p", ReadOptions(), log))
+        )
         assert puzzle.grid.tolist() == grid or log.notes
 
 
@@ -147,7 +149,7 @@ def test_the_fast_reader_agrees_with_the_general_one(files):
     fast = read_clean(Contents.of(["p"] * len(files), files))
     for data, puzzle in zip(files, fast, strict=True):
         if puzzle.grid.size:
-            [general] = Puzzles.of(list(read_puzzles(data, "p", Reading(), log := Log())))
+            [general] = Puzzles.of(list(read_puzzles(data, "p", ReadOptions(), log := Log())))
             assert (puzzle.grid.tolist(), puzzle.words) == (general.grid.tolist(), general.words)
             assert not log.notes
 

@@ -14,6 +14,7 @@ ROOMS = [
     {"aot"},
     {"kernels", "data"},
     {"words"},
+    {"inputs"},
     {"read", "write", "engines"},
     {"solver"},
     {"batch"},

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import fastsearch
-from fastsearch.read import plan
+from fastsearch.inputs import chunks as plan
 from fastsearch.solver import pieces
 from support import ENGINES, PUZZLE, parse_csv, write, write_crowded
 

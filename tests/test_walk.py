@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from fastsearch.read import contents, plan
+from fastsearch.inputs import chunks as plan
+from fastsearch.read import contents
 from support import PUZZLE, posix, rows, write, write_crowded
 
 pytestmark = posix  # Names are compared with their slashes.

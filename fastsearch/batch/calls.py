@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ..engines import Choice
+from ..inputs import READ_OPTIONS, Path, ReadOptions, paths_of
 from ..model.errors import InputError, one_of
 from ..model.log import Note, warn
 from ..model.rules import Rules
-from ..read.load import Path, paths_of
-from ..read.options import READING_OPTIONS, Reading
 from ..system.threads import thread_count
 from .run import Run, Source
 
@@ -30,8 +29,8 @@ class Call(NamedTuple):
         scheduler: str | None = None,
         **options: Any,
     ) -> "Call":
-        reading = Reading.of(
-            **{name: options.pop(name) for name in READING_OPTIONS if name in options}
+        reading = ReadOptions.of(
+            **{name: options.pop(name) for name in READ_OPTIONS if name in options}
         )
         source = Source(paths_of(paths), reading, thread_count(threads), scheduler)
         skip = one_of("on_error", on_error, ("raise", "skip")) == "skip"

@@ -17,8 +17,9 @@ from time import monotonic
 from typing import Any
 
 from .. import __version__, kernels
+from ..inputs import Chunk, is_descriptor
 from ..model.errors import InputError, require
-from ..read.plan import Chunk, Extent, is_descriptor
+from ..model.log import Log
 from ..system.threads import in_turn
 from .job import ChunkWork
 from .local import local_cluster
@@ -43,7 +44,7 @@ class _Remote:
 
 
 def on_cluster(
-    work: ChunkWork, chunks: Iterable[Chunk], address: str, threads: int, paths: Sequence[str]
+    work: ChunkWork, chunks: Iterable[Chunk | Log], address: str, threads: int, paths: Sequence[str]
 ) -> Generator[Any, None, None]:
     """The results of all chunks, in order."""
     work = work._replace(reading=work.reading._replace(home=os.getcwd()))
@@ -60,8 +61,8 @@ def on_cluster(
         waiting, flying = enumerate(chunks), deque[Any]()
         while True:
             for number, chunk in islice(waiting, window - len(flying)):
-                if isinstance(chunk, Extent) and chunk.offset is not None:
-                    chunk = chunk._replace(data=None)
+                if not isinstance(chunk, Log):
+                    chunk = chunk.for_worker()
                 with _blaming(address):
                     flying.append(
                         client.submit(

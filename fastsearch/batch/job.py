@@ -7,13 +7,13 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..engines import Choice
+from ..inputs import Chunk, ReadOptions
+from ..model.errors import InputError
 from ..model.log import Log
 from ..model.puzzles import Puzzles
 from ..model.rules import Rules
 from ..model.texts import Texts
 from ..read.chunks import read_chunk
-from ..read.options import Reading
-from ..read.plan import Chunk
 from ..solver.pieces import groups
 from ..solver.search import Search
 from ..system.threads import Task, in_turn, spread
@@ -62,20 +62,24 @@ class ChunkWork(NamedTuple):
     """The one function of a chunk that both threads and Dask map."""
 
     job: Job
-    reading: Reading
+    reading: ReadOptions
     parts: "Parts | None" = None  # if the results go straight to part files
 
-    def task(self, number: int, chunk: Chunk) -> Task:
+    def task(self, number: int, chunk: Chunk | Log) -> Task:
         return self._into_part(self.parts, number, chunk) if self.parts else self._results(chunk)
 
-    def _results(self, chunk: Chunk) -> Task:
+    def _results(self, chunk: Chunk | Log) -> Task:
         if isinstance(chunk, Log):
             yield chunk
             return
         log, report = Log(), Report()
         for puzzles in report.timed(
-            "read", read_chunk(chunk, self.reading, log, self.job.choice.foresee)
+            "read", read_chunk(chunk, self.reading, log, self.job.choice.foresee(chunk.size))
         ):
+            if isinstance(puzzles, InputError):
+                log.errors.append(puzzles)
+                continue
+            puzzles.banks = puzzles.banks.copied(len(puzzles))
             read = Report()
             read.puzzles = len(puzzles)
             yield from (log.drain(), read)
@@ -83,7 +87,7 @@ class ChunkWork(NamedTuple):
         report.engine = self.job.choice.name
         yield from (log, report)
 
-    def _into_part(self, parts: "Parts", number: int, chunk: Chunk) -> Task:
+    def _into_part(self, parts: "Parts", number: int, chunk: Chunk | Log) -> Task:
         logs: list[Log] = []
 
         def blocks() -> Iterator[Any]:

@@ -6,11 +6,10 @@ from itertools import chain, starmap
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..inputs import OwnFiles, ReadOptions
+from ..inputs.plan import plan
 from ..model.errors import InputError
 from ..model.log import Log, Note
-from ..read.options import Reading
-from ..read.plan import plan
-from ..read.walk import OwnFiles
 from ..system.threads import in_parallel
 from .job import ChunkWork, Job
 from .report import PHASES, Report, reporting
@@ -23,7 +22,7 @@ class Source(NamedTuple):
     """What to read, how, and where to do the work."""
 
     paths: Sequence[str]
-    reading: Reading
+    reading: ReadOptions
     threads: int
     scheduler: str | None = None
     own: OwnFiles | None = None
@@ -43,9 +42,9 @@ class Run:
     def results(self, job: Job, parts: "Parts | None" = None) -> Generator[Any, None, None]:
         source = self.source
         work = ChunkWork(job, source.reading, parts)
-        chunks = self.total.timed(
-            "list", plan(source.paths, source.reading, source.own or OwnFiles())
-        )
+        planned = plan(source.paths, source.reading, source.own or OwnFiles(), notes := Log())
+        listed = (Log(item) if isinstance(item, InputError) else item for item in planned)
+        chunks = self.total.timed("list", chain(listed, [notes]))
         if source.scheduler:
             from .cluster import on_cluster
 

@@ -7,13 +7,13 @@ import warnings
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from ..inputs import Path
+from ..inputs.raw import blaming, read_file
 from ..model.errors import InputError
 from ..model.lists import entries_of
 from ..model.log import Log, warn
 from ..model.matches import Match
 from ..read.decode import decode, tidy
-from ..read.load import Path
-from ..read.raw import blaming, read_file
 from ..solver.solver import Solver
 from ..write.escapes import visible
 from ..write.files import writing

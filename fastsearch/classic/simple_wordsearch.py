@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from ..inputs import Path
 from ..model.lists import entries_of
-from ..read.load import Path, load_puzzle, load_words
+from ..read.load import load_puzzle, load_words
 from ._shared import matches
 
 __all__ = ["read_puzzle", "read_words", "search", "simple_search"]

@@ -7,13 +7,13 @@ from typing import Any
 
 from ..data import english
 from ..engines import ENGINES
+from ..inputs import LAYOUTS, READ_OPTIONS, ReadOptions
 from ..model.errors import InputError
 from ..model.lists import word_list
 from ..model.log import Log
 from ..model.rules import PALINDROMES, Rules
 from ..model.texts import Texts
-from ..read.files import read_words
-from ..read.options import LAYOUTS, READING_OPTIONS, Reading
+from ..read.words import read_words
 from ..words.folding import without_punctuation
 
 
@@ -138,9 +138,9 @@ def rules_of(options: Namespace) -> Rules:
     return Rules.of(**{name: getattr(options, name) for name in names})
 
 
-def reading_of(options: Namespace) -> Reading:
-    return Reading.of(
-        **{name: getattr(options, name) for name in READING_OPTIONS if name in options}
+def reading_of(options: Namespace) -> ReadOptions:
+    return ReadOptions.of(
+        **{name: getattr(options, name) for name in READ_OPTIONS if name in options}
     )
 
 

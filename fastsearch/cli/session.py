@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 from .. import __version__
 from ..batch.job import Job
 from ..batch.run import Run, Source
+from ..inputs import OwnFiles
 from ..model.errors import InputError, counted
 from ..model.log import Log
 from ..model.table import Schema
-from ..read.walk import OwnFiles
 from ..system.threads import thread_count
 from ..write import ROW_FORMATS
 from ..write.files import STANDARD_OUTPUT, output_file

@@ -1,6 +1,5 @@
-"""Files in, Puzzles out.
+"""Bytes in, Puzzles out.
 
-`walk` and `plan` cut the input into chunks, and `chunks` reads one. Clean text goes to a kernel
-(`clean`). Everything else goes to `files`, which picks a reader by content: `records` for JSON,
-`arrays`, `sheets`, or `layouts` for a page of text.
+`chunks` reads one chunk of the plan. It offers plain text to the compiled path of `layout`, and
+each other file to the module that `formats` names for it. `words` reads word lists.
 """

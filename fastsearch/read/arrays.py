@@ -1,73 +1,75 @@
 """Puzzles as .npy files: one grid, or a stack of them."""
 
-import warnings
+import io
+from collections.abc import Iterator
+from dataclasses import replace
 from math import prod
-from typing import IO, NamedTuple
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..model.errors import MAX_BYTES, InputError, check_cells, counted
-from ..model.grids import draft_of, is_letter_array, stack_of
-from ..model.puzzles import Puzzles
+from ..inputs import ReadOptions, stacks
+from ..model.arrays import Bools
+from ..model.errors import InputError
+from ..model.grids import is_letter_array, puzzle_of, stack_of
+from ..model.log import Log
+from .decode import CONTROL
+from .runs import Found
 
-MAGIC = b"\x93NUMPY"
-_REMEDY = "save an array of dtype U1 or S1, shaped (rows, columns) or (puzzles, rows, columns)"
-
-
-class Stack(NamedTuple):
-    """What the header says."""
-
-    dtype: str
-    puzzles: int
-    shape: tuple[int, ...]  # of one puzzle
-    by_column: bool  # Fortran order, in which no puzzle lies in one piece
-
-    @property
-    def puzzle_bytes(self) -> int:
-        return prod(self.shape) * np.dtype(self.dtype).itemsize
+# Zero is a hole, or fills out a string.
+_IS_CONTROL = np.array([point > 0 and bool(CONTROL.match(chr(point))) for point in range(0xA1)])
 
 
-def read_header(file: IO[bytes]) -> Stack:
-    formats = np.lib.format
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            first = formats.read_magic(file) == (1, 0)
-            read = formats.read_array_header_1_0 if first else formats.read_array_header_2_0
-            shape, by_column, dtype = read(file)
-    except OSError:
-        raise
-    except Exception:  # The header is a Python literal, and its parsers raise many things.
-        raise InputError(f"the header of the array is damaged; {_REMEDY}") from None
-    if dtype.hasobject:
-        raise InputError(f"the array holds pickled objects, which are never loaded; {_REMEDY}")
-    as_rows = len(shape) == 1 and dtype.kind in "SU" and dtype.str[2:] != "1"
-    if dtype.kind not in "SUiu" or not (as_rows or len(shape) in (2, 3)) or min(shape) < 0:
-        raise InputError(f"the array is of dtype {dtype} and shape {shape}; {_REMEDY}")
-    stack = Stack(dtype.str, *((shape[0], shape[1:]) if len(shape) == 3 else (1, shape)), by_column)
-    check_cells(prod(stack.shape))
-    if not stack.puzzles or not stack.puzzle_bytes:
-        raise InputError(f"the array of shape {shape} is empty; {_REMEDY}")
-    if stack.puzzle_bytes * (stack.puzzles if by_column else 1) > MAX_BYTES:
-        raise InputError("the array is over the limit of 1 GiB; save it as dtype S1, in C order")
-    return stack
+def read_array(data: bytes, path: str, options: ReadOptions, log: Log) -> Iterator[Found]:
+    file = io.BytesIO(data)
+    stack = stacks.read_header(file)
+    body = memoryview(data)[file.tell() :][: stack.puzzles * stack.puzzle_bytes]
+    whole = len(body) == stack.puzzles * stack.puzzle_bytes
+    if whole or not stack.by_column:
+        yield from read_slice(stack, body, path, 1)
+    if not whole:
+        raise stacks.cut_short(stack)
 
 
-def cut_short(stack: Stack) -> InputError:
-    return InputError(
-        f"the array is cut short of its {counted(stack.puzzles, 'puzzle')}; save it again"
-    )
-
-
-def read_slice(stack: Stack, data: bytes, path: str, number: int, count: int) -> Puzzles:
-    """`count` puzzles, of which the first is the file's `number`th."""
-    if len(data) < count * stack.puzzle_bytes:
-        raise cut_short(stack)
+def read_slice(
+    stack: stacks.Stack, data: bytes | memoryview, path: str, number: int
+) -> Iterator[Found]:
+    """The whole grids of these bytes, of which the first is the file's `number`th."""
+    count, several = len(data) // stack.puzzle_bytes, stack.puzzles > 1
     flat = np.frombuffer(data, stack.dtype, count * prod(stack.shape))
     grids = flat.reshape((count, *stack.shape), order="F" if stack.by_column else "C")
-    names = [f"{path}:{n}" for n in range(number, number + count)] if stack.puzzles > 1 else [path]
-    if is_letter_array(grids):
-        return stack_of(grids, names)
-    if grids.dtype.kind == "U" and flat.view(f"{stack.dtype[0]}u4").max() > 0x10FFFF:
-        raise InputError(f"the array holds values that are not letters; {_REMEDY}")
-    pairs = zip(grids, names, strict=True)
-    return Puzzles.of([draft_of(grid)._replace(name=name) for grid, name in pairs])
+    names = [f"{path}:{n}" for n in range(number, number + count)] if several else [path]
+    bad = _are_bad(grids)
+    apart = np.flatnonzero(bad).tolist() if is_letter_array(grids) else range(count)
+    first = 0
+    for index in (*apart, count):
+        if first < index:
+            yield stack_of(grids[first:index], names[first:index])
+        first = index + 1
+        if index == count:
+            return
+        try:
+            if bad[index]:
+                raise InputError(
+                    "a cell holds a control character, or a value that is no letter; "
+                    "correct it, and use dtype U1 for letters outside ASCII"
+                )
+            yield replace(puzzle_of(grids[index]), name=names[index])
+        except InputError as error:
+            which = f"puzzle {number + index}: " * several
+            yield InputError(which + error.cause, path, puzzle=names[index])
+
+
+def _are_bad(grids: NDArray[Any]) -> Bools:
+    """For each grid, whether it holds something that cannot be text."""
+    kind = grids.dtype.kind
+    if kind not in "SU" or not len(grids):
+        return np.zeros(len(grids), bool)
+    unit = "u1" if kind == "S" else grids.dtype.str[0] + "u4"
+    points = np.ascontiguousarray(grids).view(unit).reshape(len(grids), -1)
+    if points.min() >= ord(" ") and points.max() < 0x7F:
+        return np.zeros(len(grids), bool)
+    bad = _IS_CONTROL[np.minimum(points, len(_IS_CONTROL) - 1)]
+    bad |= points > 0x7F if kind == "S" else (points > 0x10FFFF) | (points >> 11 == 0xD800 >> 11)
+    return bad.any(axis=1)

@@ -1,142 +1,194 @@
 """Reads one chunk of the plan."""
 
-import os
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from itertools import groupby
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
+import numpy as np
+
+from ..inputs import Chunk, OwnFiles, ReadOptions
+from ..inputs.chunks import Files, Stretch
+from ..inputs.own import is_result
+from ..inputs.paths import has_ending, with_ending
+from ..inputs.raw import FAILURES, blaming, explained, unpacked
+from ..inputs.walk import Walk
+from ..model.arrays import I64, bounds_of, owners_of
 from ..model.errors import InputError
 from ..model.log import Log
-from ..model.puzzles import Draft, Puzzles
-from . import arrays, records
-from .contents import MOST_BYTES, Contents, read_contents
-from .decode import decode
-from .files import has_ending, read_puzzles, read_words
-from .options import Reading
-from .plan import Extent, Files
-from .raw import blaming, unpacked
-from .results import is_result
+from ..model.puzzles import Banks, Puzzles
+from ..model.texts import Texts
+from .contents import Contents, read_contents, stored_bytes
+from .formats import NOT_TEXT, is_archive, is_text, read_puzzles
+from .runs import Found, runs
+from .words import short_list, stream_words, words_of
 
-# For a guess at a chunk's size before it is read.
-_CELLS_OF_A_FILE = 200
-# Fewer clean files in a row than this join their irregular neighbours, to keep groups large.
-_LONG_RUN = 32
-_NOT_TEXT = (*records.ENDINGS, *records.LINES_ENDINGS, ".npy", ".xlsx")
-
-# Asked with a guess at the number of cells.
-UseKernels = Callable[[int], bool]
+_DEEPEST_ARCHIVE = 2
+# Every result of ours that could pass for a grid holds this.
+_IN_RESULTS = re.compile(rb"puzzle(?:(?<=\d puzzle)|[\t,])")
 
 
 def read_chunk(
-    chunk: Files | Extent, reading: Reading, log: Log, use_kernels: UseKernels
-) -> Iterator[Puzzles]:
-    """The chunk's puzzles, in order."""
-    if isinstance(chunk, Extent):
-        yield from _read_extent(chunk, reading, log, use_kernels)
+    chunk: Chunk, options: ReadOptions, log: Log, compiled: bool
+) -> Iterator[Puzzles | InputError]:
+    """The chunk's puzzles in order, with an error in the place of each that cannot be read."""
+    options = options._replace(compiled=compiled)
+    if isinstance(chunk, Stretch):
+        return _read_stretch(chunk, options, log)
+    return runs(_read_files(chunk, options, log))
+
+
+def _read_stretch(
+    stretch: Stretch, options: ReadOptions, log: Log
+) -> Iterator[Puzzles | InputError]:
+    from .arrays import read_slice
+    from .records import read_lines
+
+    records, sidecar, number, line, stack = stretch
+    try:
+        words = sidecar and stream_words(sidecar, options, log)
+        data = records.read(options.home)
+        if stack:
+            found = read_slice(stack, data, records.path, number)
+        else:
+            found = read_lines(data, records.path, options, log, number, line)
+        yield from _sharing(words, found) if words else runs(found)
+    except FAILURES as error:
+        yield explained(error, records.path)
+
+
+def _read_files(files: Files, options: ReadOptions, log: Log) -> Iterator[Found]:
+    if not options.compiled:
+        for path in files.paths:
+            yield from _read_file(path, None, files, options, log)
         return
-    compiled = use_kernels(len(chunk.paths) * _CELLS_OF_A_FILE)
-    for contents in read_contents(chunk.paths, reading.home, log, compiled):
-        yield from _read_whole(contents, chunk, reading, log, use_kernels)
+    lists = _read_sidecars(files, options, log)
+    for contents in read_contents(files.paths, files, options.home):
+        if isinstance(contents, InputError):
+            yield contents
+        else:
+            yield from _read_together(contents, lists, files, options, log)
 
 
-def _read_whole(
-    contents: Contents, files: Files, reading: Reading, log: Log, use_kernels: UseKernels
-) -> Iterator[Puzzles]:
-    clean, taken = None, [False] * len(contents.paths)
-    unguided = reading.layout == "auto" and reading.encoding is None
-    if use_kernels(len(contents.data) // 2) and unguided:
-        from .clean import read_clean
+def _read_file(
+    path: str, data: bytes | None, files: Files, options: ReadOptions, log: Log
+) -> Iterator[Found]:
+    """One file of any format. Without `data`, it is still to be read."""
+    try:
+        data = unpacked(stored_bytes(path, files, options.home) if data is None else data)
+        if files.walked and is_result(data, path):
+            return
+        if is_archive(data, path):
+            found = _read_archive(data, path, files.depth + 1, options, log)
+        else:
+            found = read_puzzles(data, path, options, log)
+        del data
+        if sidecar := files.sidecars.get(path):
+            with blaming(sidecar):
+                words = words_of(stored_bytes(sidecar, files, options.home), sidecar, options, log)
+            found = _sharing(words, found)
+        yield from found
+    except FAILURES as error:
+        yield explained(error, path)
 
-        with suppress(MemoryError):  # The general reader will meet it too, and name the file.
-            clean = read_clean(contents)
-            taken = (clean.grids.rows > 0).tolist()
-        if has_ending(contents.paths, _NOT_TEXT):
-            for index, path in enumerate(contents.paths):
-                taken[index] &= not has_ending([path], _NOT_TEXT)
-    drafts: list[Draft] = []
-    stop = cells = 0
-    for is_clean, run in groupby(taken):
-        first, stop = stop, stop + len(list(run))
-        if clean and is_clean and not files.sidecars and stop - first >= min(_LONG_RUN, len(taken)):
-            yield from [Puzzles.of(drafts)] if drafts else []
-            yield clean.part(first, stop)
-            drafts, cells = [], 0
-            continue
-        for index, path in enumerate(contents.paths[first:stop], first):
+
+def _read_together(
+    contents: Contents,
+    lists: dict[str, Sequence[str]],
+    files: Files,
+    options: ReadOptions,
+    log: Log,
+) -> Iterator[Found]:
+    """Many files in one call of the layout reader, and then one by one those that it declined."""
+    paths = contents.paths
+    puzzles, owners = _read_pages(contents, files.walked, options, log)
+    counts = np.bincount(owners, minlength=len(paths))
+    if files.sidecars:  # A list for several puzzles is shared, which is done file by file.
+        unlisted = np.array([path not in files.sidecars for path in paths])
+        together = (unlisted & (counts > 0)) | ((counts == 1) & [path in lists for path in paths])
+    else:
+        together = counts > 0
+    bounds, first = bounds_of(counts).tolist(), 0
+    for stop in (*np.flatnonzero(~together).tolist(), len(paths)):
+        if first < stop:
+            run = puzzles.part(bounds[first], bounds[stop])
+            if lists:
+                sources = enumerate(owners[bounds[first] : bounds[stop]].tolist())
+                banks = [lists.get(paths[file]) or run.banks.bank(n) for n, file in sources]
+                run = replace(run, banks=Banks.of(banks))
+            yield run
+        if stop < len(paths):
+            yield from _read_file(paths[stop], contents.file(stop), files, options, log)
+        first = stop + 1
+
+
+def _read_pages(
+    contents: Contents, walked: bool, options: ReadOptions, log: Log
+) -> tuple[Puzzles, I64]:
+    """The puzzles that the compiled path finds in the files of text, and the file of each."""
+    from .layout import read_files
+
+    try:
+        pages = np.delete(np.arange(len(contents.paths)), _not_pages(contents, walked))
+        if len(pages) < len(contents.paths):
+            kept = pages.tolist()
+            contents = Contents.of(
+                [contents.paths[n] for n in kept], list(map(contents.file, kept))
+            )
+        if len(pages):
+            puzzles, owners = read_files(*contents, options, log)
+            return puzzles, pages[owners]
+    except MemoryError:  # Reading them one by one will meet it too, and name the file.
+        pass
+    return Puzzles.of([]), np.empty(0, np.int64)
+
+
+def _not_pages(contents: Contents, walked: bool) -> list[int]:
+    """The files of other formats, and our results. Only the suspects are looked at one by one."""
+    paths, data, bounds = contents
+    others = set(with_ending(paths, NOT_TEXT))
+    brackets = np.flatnonzero((data | 0x20) == ord("{"))  # or [
+    hints = [found.start() for found in _IN_RESULTS.finditer(data.data)] if walked else []
+    for file in set(owners_of(bounds, np.append(brackets, hints)).tolist()) - others:
+        text = contents.file(file)
+        if not is_text(text, paths[file]) or (walked and is_result(text, paths[file])):
+            others.add(file)
+    return list(others)
+
+
+def _read_sidecars(files: Files, options: ReadOptions, log: Log) -> dict[str, Sequence[str]]:
+    """The words for as many of the files as one buffer serves. A bad list is left out."""
+    first = next(read_contents(list(files.sidecars.values()), files, options.home), None)
+    lists: dict[str, Sequence[str]] = {}
+    if isinstance(first, Contents):
+        for (path, sidecar), data in zip(files.sidecars.items(), first.files(), strict=False):
             try:
-                with blaming(path):
-                    if clean and is_clean:
-                        found = [clean.draft(index)]
-                    else:
-                        found = _read_general(
-                            contents.file(index), path, files.walked, reading, log
-                        )
-                    drafts += _with_words(found, files.sidecars.get(path), reading, log)
-                    if (cells := cells + sum(len(draft.cells) for draft in found)) > MOST_BYTES:
-                        full, drafts, cells = drafts, [], 0
-                        yield Puzzles.of(full)
-            except InputError as error:
-                log.errors.append(error)
-    if drafts:
-        yield Puzzles.of(drafts)
+                lists[path] = short_list(data, options) or words_of(data, sidecar, options, log)
+            except FAILURES:
+                continue
+    return lists
 
 
-def _read_general(data: bytes, path: str, walked: bool, reading: Reading, log: Log) -> list[Draft]:
-    data = unpacked(data)
-    if walked and (is_result(data) or (not data and path.endswith(".jsonl"))):
-        return []
-    return list(read_puzzles(data, path, reading, log))
+def _sharing(words: Texts, found: Iterable[Found]) -> Iterator[Puzzles | InputError]:
+    for run in runs(found):
+        yield run if isinstance(run, InputError) else replace(run, banks=Banks.shared(words))
 
 
-def _read_extent(
-    extent: Extent, reading: Reading, log: Log, use_kernels: UseKernels
-) -> Iterator[Puzzles]:
-    path, data = extent.path, extent.data
-    try:
-        with blaming(path):
-            if data is None:
-                with open(os.path.join(reading.home, path), "rb") as file:
-                    file.seek(extent.offset or 0)
-                    data = file.read(extent.size)
-                if len(data) < extent.size:
-                    raise InputError("the file shrank while it was being read; run again")
-            if not extent.number:
-                files = Files([path], {path: extent.sidecar} if extent.sidecar else {}, False)
-                yield from _read_whole(
-                    Contents.of([path], [data]), files, reading, log, use_kernels
-                )
-                return
-            use_kernels(len(data))
-            if stack := extent.stack:
-                count = len(data) // stack.puzzle_bytes
-                puzzles = arrays.read_slice(stack, data, path, extent.number, count)
-                if not extent.sidecar:
-                    yield puzzles
-                    return
-                drafts = [puzzles.draft(index) for index in range(count)]
-            else:
-                drafts = list(
-                    records.read_lines(
-                        _text(extent, data, reading, log), path, log, extent.number, extent.line
-                    )
-                )
-            if drafts:
-                yield Puzzles.of(_with_words(drafts, extent.sidecar, reading, log))
-    except InputError as error:
-        log.errors.append(error)
+def _read_archive(
+    data: bytes, path: str, depth: int, options: ReadOptions, log: Log
+) -> Iterable[Found]:
+    """One that the plan did not know by its name, or found inside another."""
+    from ..inputs.archives import read_archive
 
-
-def _text(extent: Extent, data: bytes, reading: Reading, log: Log) -> str:
-    try:
-        return decode(data, extent.path, reading.encoding, log)
-    except InputError as error:
-        raise InputError(error.cause, line=(error.line or 1) + extent.line - 1) from None
-
-
-def _with_words(
-    drafts: list[Draft], sidecar: str | None, reading: Reading, log: Log
-) -> list[Draft]:
-    if sidecar is None:
-        return drafts
-    words = list(read_words(sidecar, reading, log))
-    return [draft._replace(words=words) for draft in drafts]
+    if has_ending(path, ".npz"):
+        raise InputError("an .npz file is not read; save each array with numpy.save, as .npy")
+    if depth > _DEEPEST_ARCHIVE:
+        raise InputError("archives are read only two deep; unpack the outer one")
+    walk = Walk(options.glob, OwnFiles())
+    for item in read_archive(io.BytesIO(data), path, walk, depth):
+        yield from (
+            [item]
+            if isinstance(item, InputError)
+            else read_chunk(item, options, log, options.compiled)
+        )
+    walk.note_others(log)

@@ -1,4 +1,4 @@
-"""The bytes of many files, end to end in one buffer."""
+"""The bytes of many files, end to end in one buffer, as kernels need them."""
 
 import os
 from collections.abc import Iterator
@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels.parse import PADDING
+from ..inputs.chunks import CHUNK_BYTES, Files
+from ..inputs.paths import is_gzip_name
+from ..inputs.raw import FAILURES, explained, read_stored, unpacked
 from ..model.arrays import I64, U8, bounds_of
 from ..model.errors import InputError
-from ..model.log import Log
-from .plan import CHUNK_BYTES
-from .raw import blaming, read_plain
 
 # Files far larger than the one that the plan went by are read this much at a time.
 MOST_BYTES = 8 * CHUNK_BYTES
+# Follows the last file, so that a kernel may look ahead.
+PADDING = b"\n" * 4
 
 
 class Contents(NamedTuple):
@@ -32,33 +33,42 @@ class Contents(NamedTuple):
     def file(self, index: int) -> bytes:
         return self.data[self.bounds[index] : self.bounds[index + 1] - 1].tobytes()
 
+    def files(self) -> list[bytes]:
+        data, bounds = self.data.tobytes(), self.bounds.tolist()
+        return [data[start : stop - 1] for start, stop in zip(bounds, bounds[1:], strict=False)]
 
-def read_contents(paths: list[str], home: str, log: Log, compiled: bool) -> Iterator[Contents]:
-    """Regular files, in order. Those that cannot be read are logged."""
+
+def stored_bytes(path: str, files: Files, home: str) -> bytes:
+    """Those of one of the chunk's files or word lists."""
+    return files.held[path] if files.held else read_stored(os.path.join(home, path))
+
+
+def read_contents(paths: list[str], files: Files, home: str) -> Iterator[Contents | InputError]:
+    """Those of the chunk's files or word lists, in order."""
+    by_kernel = os.name == "posix" and not files.held and not any(map(is_gzip_name, paths[:1]))
     while paths:
-        if compiled and (fetched := _fetch(paths, home)).paths:
+        if by_kernel and (fetched := _fetch(paths, home)).paths:
             yield fetched
             paths = paths[len(fetched.paths) :]
             continue
         # Where the kernel stopped, Python can tell why, or make room.
-        names, files, size, taken = [], [], 0, 0
-        for path in paths[:1] if compiled and os.name == "posix" else paths:
-            taken += 1
+        read: list[bytes] = []
+        size, failure = 0, None
+        for path in paths[:1] if by_kernel else paths:
             try:
-                with blaming(path):
-                    files.append(read_plain(os.path.join(home, path)))
-            except InputError as error:
-                log.errors.append(error)
-                continue
-            names.append(path)
-            if (size := size + len(files[-1])) > MOST_BYTES:
+                read.append(unpacked(stored_bytes(path, files, home)))
+            except FAILURES as error:
+                failure = explained(error, path)
+            if failure or (size := size + len(read[-1])) > MOST_BYTES:
                 break
-        paths = paths[taken:]
-        if names:
-            with blaming(names[-1]):
-                contents = Contents.of(names, files)
-            del files
-            yield contents
+        taken, paths = paths[: len(read)], paths[len(read) + bool(failure) :]
+        try:
+            joined: Contents | InputError = Contents.of(taken, read)
+        except MemoryError as error:
+            joined = explained(error, taken[-1])
+        read.clear()
+        yield from [joined] if taken else []
+        yield from [failure] if failure else []
 
 
 def _fetch(paths: list[str], home: str) -> Contents:

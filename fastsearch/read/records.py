@@ -5,68 +5,80 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ..inputs import ReadOptions
+from ..inputs.streams import is_json_lines
 from ..model.directions import DIRECTIONS
 from ..model.errors import InputError
-from ..model.grids import draft_of
+from ..model.grids import puzzle_of
 from ..model.lists import entries_of
 from ..model.log import Log
-from ..model.puzzles import Draft, KeyEntry
+from ..model.puzzles import Grid, KeyEntry, Puzzle
+from .decode import CONTROL, decode
+from .runs import Found
 
-ENDINGS = (".json", ".ipuz")
-LINES_ENDINGS = (".jsonl", ".ndjson")
-_START = re.compile(r'\s*+(ipuz\(|\{\s*+["}]|\[\s*+([{"]|\[\s*+["\d\]n]|\[\[|\]\s*+$))')
 _GRID = ("grid", "matrix", "puzzle")  # The last may be a title beside one of the others.
 _WORDS = ("words", "wordstosearchfor", "solution")
 
 
-def looks_like_json(text: str) -> bool:
-    return bool(_START.match(text))
+def read_json(data: bytes, path: str, options: ReadOptions, log: Log) -> Iterator[Found]:
+    """A whole file, of one JSON value or of JSON Lines."""
+    if b"\0" in data[:4] or data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        # To cut UTF-16 into lines it must be decoded. A bad escape spoils just the damaged line.
+        data = decode(data, path, options.encoding, log, "backslashreplace").encode()
+        options = options._replace(encoding="utf-8")
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
+    if is_json_lines(data, path) and b"\n" in data.strip():
+        return read_lines(data, path, options, log)
+    return _read_value(decode(data, path, options.encoding, log), path, log)
 
 
-def is_record(line: str | bytes) -> bool:
-    """Whether a line is a whole JSON object, as every line of JSON Lines is."""
-    try:
-        return isinstance(json.loads(line), dict)
-    except (ValueError, RecursionError):
-        return False
+def read_lines(
+    data: bytes, path: str, options: ReadOptions, log: Log, number: int = 1, line: int = 1
+) -> Iterator[Found]:
+    """Whole lines of a file of several records. They start at this record's number and line."""
+
+    def read_line(text: bytes, number: int, index: int) -> Puzzle | InputError:
+        try:
+            place = f"{path}:{line + index}"
+            record = _parse(decode(text, place, options.encoding, log))
+        except InputError as error:
+            return InputError(error.cause, path, line + index, f"{path}:{number}")
+        found = _read_record(record, path, number, log)
+        return found.at(path, line + index) if isinstance(found, InputError) else found
+
+    if options.compiled and options.encoding in (None, "utf-8", "utf8"):
+        from .plain_records import read_plain_lines
+
+        return read_plain_lines(data, path, number, read_line)
+    filled = ((index, text) for index, text in enumerate(data.split(b"\n")) if text.strip(b" \t\r"))
+    return (read_line(text, count, index) for count, (index, text) in enumerate(filled, number))
 
 
-def read_json(text: str, path: str, log: Log) -> Iterator[Draft]:
-    """The puzzles of a JSON document. A bad one of several is logged, and costs only itself."""
+def read_word_list(text: str) -> list[str]:
+    value = _parse(text)
+    return _words(_first(_lowered(value), _WORDS) if isinstance(value, dict) else value)
+
+
+def _read_value(text: str, path: str, log: Log) -> Iterator[Found]:
     if (stripped := text.strip()).startswith("ipuz(") and stripped.endswith(")"):
         text = text.replace("ipuz(", "", 1).rstrip()[:-1]
-    value = parse(text)
+    value = _parse(text)
     if not isinstance(value, list):
         value = [value]
     elif not value:
         raise InputError("the list holds no puzzles")
     elif not any(isinstance(item, dict) for item in value):
         value = [{"grid": value}]
+    several = len(value) > 1
     for number, record in enumerate(value, 1):
-        try:
-            yield _draft(record, path, number if len(value) > 1 else 0)
-        except InputError as error:
-            cause = f"puzzle {number}: {error.cause}" if len(value) > 1 else error.cause
-            log.errors.append(InputError(cause, path))
+        found = _read_record(record, path, number * several, log)
+        if several and isinstance(found, InputError):
+            found = InputError(f"puzzle {number}: {found.cause}", path, puzzle=found.puzzle)
+        yield found
 
 
-def read_lines(text: str, path: str, log: Log, number: int = 0, line: int = 1) -> Iterator[Draft]:
-    """The puzzles of JSON Lines. `number` is that of the first, if this is not the whole file."""
-    records = [(at, each) for at, each in enumerate(text.split("\n"), line) if each.strip(" \t\r")]
-    several = number or len(records) > 1
-    for count, (at, record) in enumerate(records, number or 1):
-        try:
-            yield _draft(parse(record), path, count if several else 0)
-        except InputError as error:
-            log.errors.append(InputError(error.cause, path, at))
-
-
-def read_word_list(text: str) -> list[str]:
-    value = parse(text)
-    return _words(_first(_lowered(value), _WORDS) if isinstance(value, dict) else value)
-
-
-def parse(text: str) -> Any:
+def _parse(text: str) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
@@ -78,23 +90,50 @@ def parse(text: str) -> Any:
         raise InputError("the JSON holds a number too long to read; make it a string") from None
 
 
-def _draft(record: Any, path: str, number: int) -> Draft:
+def _read_record(record: Any, path: str, number: int, log: Log) -> Puzzle | InputError:
+    """`number` is 0 for a file's only record."""
     fields = _lowered(record)
-    grid = _first(fields, _GRID)
-    if grid is None:
-        raise InputError('no grid found; a puzzle is an object such as {"grid": ["CAT", "DOG"]}')
-    if type(fields.get("kind")) is list:
-        grid = _ipuz_grid(fields, grid)
-    if type(grid) is str and "\n" not in grid:
-        raise InputError("the grid is one string; make it a list of rows")
-    _, cells, rows, cols, _, _ = draft_of(grid)
-    if number:
-        name = fields.get("id")
-        path = f"{path}:{name if type(name) in (str, int, float) else number}"
-    words, key = _first(fields, _WORDS), fields.get("key")
+    label = fields.get("id")
+    name = f"{path}:{label if _is_id(label) else number}" if number else path
+    words, key, title = _first(fields, _WORDS), fields.get("key"), fields.get("title")
     if words and type(words) is list and type(words[0]) is list and words is fields.get("solution"):
         words = None  # The solved grid.
-    return Draft(path, cells, rows, cols, _words(words) if words else (), _key(key) if key else ())
+    if fields.get("zigzag") is True:
+        log.note(
+            "zigzag", "this puzzle's words may bend, but only straight lines are searched", name
+        )
+    try:
+        return Puzzle(
+            name,
+            _grid(fields),
+            _words(words) if words else [],
+            (title.strip() or None) if type(title) is str else None,
+            _key(key) if key else (),
+        )
+    except InputError as error:
+        return InputError(error.cause, path, puzzle=name)
+
+
+def _grid(fields: dict[str, Any]) -> Grid:
+    rows = _first(fields, _GRID)
+    if rows is None:
+        raise InputError('no grid found; a puzzle is an object such as {"grid": ["CAT", "DOG"]}')
+    if type(fields.get("kind")) is list:
+        rows = _ipuz_grid(fields, rows)
+    if type(rows) is str and "\n" not in rows:
+        raise InputError("the grid is one string; make it a list of rows")
+    if type(rows) is list and rows and all(map(_is_wrapped, rows)):
+        rows = [row for [row] in rows]
+    grid = puzzle_of(rows).grid
+    letters = grid.tobytes().decode("utf-32", "replace").replace("\0", "")
+    if not letters.isprintable() and (control := CONTROL.search(letters)):
+        raise InputError(f"a cell holds the control character U+{ord(control[0]):04X}; correct it")
+    return grid
+
+
+def _is_wrapped(row: Any) -> bool:
+    """Whether a row is one string in a list, as in [["CAT"], ["DOG"]]."""
+    return type(row) is list and len(row) == 1 and type(row[0]) is str and len(row[0].strip()) > 1
 
 
 def _lowered(record: Any) -> dict[str, Any]:
@@ -143,3 +182,7 @@ def _key(key: Any) -> list[KeyEntry]:
                     raise InputError(f"the key gives {word!r} the unknown direction {direction!r}")
                 entries.append(KeyEntry(word, row, col, DIRECTIONS.index(direction)))
     return entries
+
+
+def _is_id(label: Any) -> bool:
+    return type(label) in (str, int, float) and label != ""

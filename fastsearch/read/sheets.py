@@ -1,57 +1,135 @@
-"""Excel workbooks, as one page of tab-separated text for each sheet."""
+"""Workbooks (.xlsx, .xls and .ods), each visible sheet of which is read as a page."""
 
 import io
-import warnings
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
-from ..model.errors import MAX_BYTES, MAX_CELLS, MAX_LINES, InputError, MissingExtra, require
+from ..inputs import ReadOptions
+from ..model.errors import InputError, MissingExtra, require
+from ..model.log import Log
+from .decode import tidy
+from .layout import read_cells
+from .runs import Found
+from .survey import Survey, cell_name, survey
 
-MAGIC = b"PK\x03\x04"
-# A reader holds each cell as an object, so a workbook is refused sooner than plain text.
-_MAX_SHARED_BYTES = MAX_BYTES // 8
+# A longer run of empty rows or columns is cut to this, so that a stray cell far away costs little.
+_WIDEST_GAP = 100
 
 
-def sheet_texts(data: bytes) -> list[tuple[str, str]]:
-    """(title, text) of each sheet that is not empty."""
-    import zipfile
+class Sheet(NamedTuple):
+    title: str
+    rows: list[list[str]]
+    fault: InputError | None = None
 
-    try:
-        openpyxl = require("openpyxl", "excel")
-        # zipfile unpacks no more of a member than the size that is listed here.
-        sizes = {
-            item.filename: item.file_size for item in zipfile.ZipFile(io.BytesIO(data)).filelist
-        }
-        shared = sum(size for name, size in sizes.items() if "worksheets/" not in name)
-        if sum(sizes.values()) > MAX_BYTES or shared > _MAX_SHARED_BYTES:
-            raise InputError(
-                "the workbook unpacks to over the limit of 1 GiB, or 128 MiB outside its sheets; "
-                "save it as CSV"
+
+def read_workbook(data: bytes, path: str, options: ReadOptions, log: Log) -> Iterator[Found]:
+    sheets = read_sheets(data, path, log) or [Sheet("", [])]
+    for title, rows, fault in sheets:
+        name = f"{path}:{title}" if len(sheets) > 1 else path
+        try:
+            if fault:
+                raise fault
+            yield from read_cells(rows, name, options, log)
+        except InputError as error:
+            yield InputError(f"sheet {title!r}: {error.cause}", path, error.line, name)
+
+
+def read_sheets(data: bytes, path: str, log: Log) -> list[Sheet]:
+    """Those that are visible and not empty."""
+    sheets = []
+    with _blaming_damage():
+        calamine = require("python_calamine", "excel")
+        surveys = survey(data)
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+    for about in book.sheets_metadata:
+        if (about.visible, about.typ) != (
+            calamine.SheetVisibleEnum.Visible,
+            calamine.SheetTypeEnum.WorkSheet,
+        ):
+            continue
+        try:
+            surveyed = surveys.get(about.name) or Survey()
+            surveyed.check()
+            with _blaming_damage():
+                cells = _cells(book.get_sheet_by_name(about.name))
+            _check_unsaved(surveyed, cells, path, log)
+            sheets += [Sheet(about.name, _rows(cells))] if cells else []
+        except InputError as error:
+            sheets.append(Sheet(about.name, [], error))
+    return sheets
+
+
+def _cells(sheet: Any) -> dict[int, dict[int, str]]:
+    """The text of each cell that has any, by row and then column."""
+    if sheet.start is None:
+        return {}
+    cells = {}
+    for row, values in enumerate(sheet.iter_rows()):  # from the top row, but the first column used
+        if values.count("") < len(values):
+            texts = (
+                (col, _text(value, row))
+                for col, value in enumerate(values, sheet.start[1])
+                if value != ""
             )
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            texts = [(sheet.title, _text(sheet)) for sheet in book.worksheets]
+            cells[row] = {col: text for col, text in texts if text}
+    return {row: texts for row, texts in cells.items() if texts}
+
+
+def _text(value: Any, row: int) -> str:
+    text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    if text.isascii() and text.isprintable():
+        return text.strip()
+    try:
+        lines = tidy(text).replace("\t", " ").split("\n")
+    except InputError:
+        raise InputError("a cell holds a control character; retype it", line=row + 1) from None
+    return ", ".join(filter(None, map(str.strip, lines)))
+
+
+def _rows(cells: dict[int, dict[int, str]]) -> list[list[str]]:
+    tops, lefts = _closed_up(set(cells)), _closed_up({col for row in cells.values() for col in row})
+    width = max(lefts.values()) + 1
+    rows = [[""] * width for _ in range(max(tops.values()) + 1)]
+    for row, texts in cells.items():
+        for col, text in texts.items():
+            rows[tops[row]][lefts[col]] = text
+    return rows
+
+
+def _closed_up(used: set[int]) -> dict[int, int]:
+    """The new place of each row or column, once the wide gaps are narrowed."""
+    places, last, place = {}, -1, -1
+    for at in sorted(used):
+        place += min(at - last, _WIDEST_GAP)
+        places[at], last = place, at
+    return places
+
+
+def _check_unsaved(surveyed: Survey, cells: dict[int, dict[int, str]], path: str, log: Log) -> None:
+    """A formula with no value is an error where it would make a hole, and elsewhere a note."""
+    remedy = "open the workbook in a spreadsheet program, correct any error, and save it"
+    for row, col in surveyed.unsaved:
+        cells.get(row, {}).pop(col, None)  # Some writers put 0 there.
+    mostly = len(surveyed.unsaved) > sum(map(len, cells.values()))
+    for row, col in surveyed.unsaved:
+        cause = f"the formula in {cell_name(row, col)} has no saved value"
+        beside = (row, col - 1), (row, col + 1), (row - 1, col), (row + 1, col)
+        if mostly or any(len(cells.get(r, {}).get(c, "")) == 1 for r, c in beside):
+            raise InputError(f"{cause}; {remedy}", line=row + 1)
+        log.note("formula", f"{cause}, and was read as empty; {remedy}", path)
+
+
+@contextmanager
+def _blaming_damage() -> Iterator[None]:
+    try:
+        yield
     except MissingExtra as error:
         raise InputError(str(error)) from None
-    except (InputError, MemoryError):
+    except (InputError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
-    except Exception as error:  # A damaged workbook fails in zip, XML or any check between.
+    except BaseException as error:  # A panic in the library's Rust is no Exception.
         reason = str(error)[:80] or type(error).__name__
-        raise InputError(f"not a readable .xlsx workbook ({reason}); save it again") from None
-    return [(title, text) for title, text in texts if text.strip()]
-
-
-def _text(sheet: Any) -> str:
-    sheet.reset_dimensions()  # Some writers record a wrong size.
-    lines, cells = [], 0
-    for row in sheet.iter_rows(values_only=True):
-        lines.append("\t".join(map(_cell, row)).rstrip("\t") + "\t")
-        cells += len(row)
-        if cells > MAX_CELLS or len(lines) > MAX_LINES:
-            raise InputError(f"sheet {sheet.title!r} is over the limit of {MAX_CELLS:,} cells")
-    return "\n".join(lines)
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return "" if value is None else ", ".join(str(value).replace("\t", " ").splitlines())
+        raise InputError(
+            f"not a readable workbook ({reason}); save it again as .xlsx, with no password"
+        ) from None

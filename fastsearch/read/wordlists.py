@@ -2,10 +2,9 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable
 
-from ..model.errors import MAX_WORDS, InputError
+from ..model.errors import MAX_WORDS, InputError, check_words
 from ..model.lists import entries_of
 
 _PADDING = ' \t,;|"\u3000'
@@ -21,6 +20,9 @@ _LEADING_COUNT = re.compile(r'^\d++(\.\d++)?[ \t,;|"]')
 _TRAILING_COUNT = re.compile(r'[ \t,;|"](\d{1,3}(,\d{3}){1,5}|\d++(\.\d++)?(e[-+]?\d++)?)$')
 _COMMENT = re.compile(r'^[\s"]*+#|\s#\s')
 _LABEL = re.compile(r"^(words|word ?(list|bank)):\s*", re.IGNORECASE)
+_QUOTED = re.compile(r'(?:^|(?<=[,;\t|])) *+"((?:[^"]|"")*+)"(?= *+(?:[,;\t|]|$))', re.MULTILINE)
+# While the rules run, Unicode's noncharacters stand in for what quotes protect.
+_PROTECTED, _STAND_INS = ' ,;|"', "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4"
 
 
 def entries(
@@ -41,6 +43,26 @@ def entries(
         raise InputError(
             error.cause, line=longest + 1 if "letters" in error.cause else None
         ) from None
+
+
+def hide_quoted(text: str, split_words: bool) -> str:
+    """The text with each entry that is quoted, as in RFC 4180, made safe from being parted."""
+    marks = str.maketrans(_PROTECTED[1:], _STAND_INS[1:])
+
+    def hidden(field: re.Match[str]) -> str:
+        entry = " ".join(field[1].replace('""', '"').split())
+        if not any(map(str.isalpha, entry)):  # A count, such as "1,200".
+            return field[0]
+        if not split_words:  # The space after a list's number, or before a count, stays.
+            entry = re.sub(r"(?<=[^\W\d]|[,;\"]) (?=[^\W\d]|\")", _STAND_INS[0], entry)
+        return entry.translate(marks)
+
+    return _QUOTED.sub(hidden, text) if '"' in text else text
+
+
+def restore_quoted(words: list[str]) -> list[str]:
+    marks = str.maketrans(_STAND_INS, _PROTECTED)
+    return [word if word.isascii() else word.translate(marks) for word in words]
 
 
 def _word_column(lines: list[str], ending: str, note: Callable[[str], None]) -> list[str]:
@@ -95,15 +117,18 @@ def _without_counts(lines: list[str]) -> list[str]:
     return lines
 
 
-def _split(lines: list[str], split_words: bool) -> Iterator[str]:
-    fields = [[line] if line.isalpha() else _fields(line) for line in islice(lines, MAX_WORDS + 1)]
-    fields = [line for line in fields if line]
-    unparted = [line[0] for line in fields if len(line) == 1]
-    wordy = sum(" " in line and len(line.split(None, 4)) >= 4 for line in unparted)
-    if split_words or len(fields) == len(unparted) == 1 or 2 * wordy > len(fields):
-        words = (word for line in fields for field in line for word in field.split())
-        return (word for word in words if word.strip(_NO_LETTERS))
-    return (field for line in fields for field in line)
+def _split(lines: list[str], split_words: bool) -> Iterable[str]:
+    fields: list[str] = []
+    filled = wordy = 0
+    for line in lines:
+        some = [line] if line.isalpha() else _fields(line)
+        fields += some
+        check_words(len(fields))
+        filled += bool(some)
+        wordy += len(some) == 1 and " " in some[0] and len(some[0].split(None, 4)) >= 4
+    if split_words or len(fields) == 1 or 2 * wordy > filled:
+        return (word for field in fields for word in field.split() if word.strip(_NO_LETTERS))
+    return fields
 
 
 def _fields(line: str) -> list[str]:

@@ -14,13 +14,13 @@ from ..batch.report import Report
 from ..batch.run import Run
 from ..data import english
 from ..engines import Choice
+from ..inputs import Path
 from ..model.errors import InputError
 from ..model.lists import optional_list
 from ..model.patterns import Columns
 from ..model.puzzles import Draft, Puzzles
 from ..model.rules import Rules
 from ..model.texts import Texts
-from ..read.load import Path
 from ..solver.pieces import groups
 from ..solver.search import Search
 from ..system.threads import Task, in_parallel, in_turn

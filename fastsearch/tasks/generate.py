@@ -7,15 +7,14 @@ from contextlib import suppress
 from typing import Any
 
 from ..data import english
+from ..inputs import Path, ReadOptions, parse_size, paths_of
 from ..model.errors import InputError, check_cells, whole_number
 from ..model.lists import optional_list
 from ..model.log import Log
-from ..model.puzzles import Draft
+from ..model.puzzles import Draft, Puzzles
 from ..model.rules import Rules
 from ..model.texts import Texts
-from ..read.files import read_puzzles
-from ..read.load import Path, paths_of
-from ..read.options import Reading, parse_size
+from ..read.formats import read_puzzles
 from ..solver.pieces import GROUP_CELLS
 from ..write.files import output_folder
 from .compose.composer import Composer
@@ -104,10 +103,8 @@ def _saved(draft: Draft) -> tuple[str, bytes]:
     rows = [draft.cells[at : at + draft.cols] for at in range(0, len(draft.cells), draft.cols)]
     text = "\n".join([*map(" ".join, rows), "", *draft.words, ""]).encode(errors="replace")
     with suppress(InputError):
-        if (
-            list(read_puzzles(text, "", Reading(), log := Log())) == [draft._replace(key=[])]
-            and not log.notes
-        ):
+        read = Puzzles.of(list(read_puzzles(text, "", ReadOptions(), log := Log())))
+        if len(read) == 1 and read.draft(0)[:5] == draft[:5] and not log.notes:
             return ".txt", text
     record = {"grid": list(map(list, rows)), "words": draft.words}
     return ".json", json.dumps(record).encode() + b"\n"

@@ -11,13 +11,13 @@ from ..batch.job import Dictionary, Job
 from ..batch.report import Report
 from ..data import english
 from ..engines import Choice
+from ..inputs import Path
 from ..model.errors import InputError
 from ..model.lists import optional_list
 from ..model.matches import Matches
 from ..model.puzzles import Puzzles
 from ..model.rules import Rules
 from ..model.texts import Texts
-from ..read.load import Path
 from ..solver.search import Search
 from ..system.threads import Task
 from .forms import Form, Scanning, as_blocks

@@ -9,6 +9,7 @@ from ..batch.calls import Call
 from ..batch.job import Dictionary, Job
 from ..batch.report import Report
 from ..engines import Choice
+from ..inputs import Path
 from ..kernels.tally import Tally
 from ..model.errors import InputError, one_of, whole_number
 from ..model.lists import word_list
@@ -17,7 +18,6 @@ from ..model.puzzles import Puzzles
 from ..model.rules import Rules
 from ..model.table import Schema, Table
 from ..model.texts import Texts
-from ..read.load import Path
 from ..solver.answers import tally_of
 from ..system.threads import Task
 

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from contextlib import closing
 from itertools import groupby
 
+from ...inputs import ReadOptions
 from ...model.errors import InputError, MissingExtra
 from ...model.log import Log
 from ...model.puzzles import Puzzle
 from ..layout import read_cells
-from ..options import Reading
 from .docx import docx_pages
 from .lattices import NO_LETTERS
 from .pdf import Pdf
@@ -29,7 +29,7 @@ _OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"  # Word's older container, which it still u
 
 
 def read_document(
-    data: bytes, path: str, options: Reading, log: Log
+    data: bytes, path: str, options: ReadOptions, log: Log
 ) -> Iterator[Puzzle | InputError]:
     """The puzzles of a document, page by page. A bad page gives an error in its place."""
     try:
@@ -67,7 +67,7 @@ def _pages(data: bytes) -> Iterator[list[Page] | InputError]:
 
 
 def _puzzles(
-    pages: Iterator[list[Page] | InputError], path: str, options: Reading, log: Log
+    pages: Iterator[list[Page] | InputError], path: str, options: ReadOptions, log: Log
 ) -> Iterator[Puzzle | InputError]:
     earlier = Earlier()
     gridless, keys, count = [], [], 0
@@ -117,7 +117,7 @@ def _is_new(region: Region, earlier: Earlier) -> bool:
     return True
 
 
-def _puzzle(region: Region, name: str, options: Reading, log: Log) -> Puzzle:
+def _puzzle(region: Region, name: str, options: ReadOptions, log: Log) -> Puzzle:
     if region.lattice.fault:
         raise InputError(region.lattice.fault)
     letters = [cell for row in region.lattice.cells for cell in row if cell.isalnum()]

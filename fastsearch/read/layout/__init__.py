@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...inputs import ReadOptions
 from ...model.arrays import I64, U8
 from ...model.errors import InputError
 from ...model.log import Log
 from ...model.puzzles import Puzzle, Puzzles
 from ..decode import tidy
-from ..options import Reading
 
 
 class NoGrid(InputError):
@@ -18,7 +18,7 @@ class NoGrid(InputError):
 
 
 def read_text(
-    text: str, name: str, options: Reading, log: Log, sheet: bool = False
+    text: str, name: str, options: ReadOptions, log: Log, sheet: bool = False
 ) -> list[Puzzle]:
     """The puzzles of decoded text, named NAME, or NAME:N if there are several."""
     from ..layouts import Page, read_page
@@ -30,7 +30,7 @@ def read_text(
 
 
 def read_cells(
-    rows: Sequence[Sequence[str]], name: str, options: Reading, log: Log
+    rows: Sequence[Sequence[str]], name: str, options: ReadOptions, log: Log
 ) -> list[Puzzle]:
     """The same, of tokens with places: rows of cells, "" where one is empty."""
     text = "\n".join("\t".join(row).rstrip("\t") + "\t" for row in rows)
@@ -38,7 +38,7 @@ def read_cells(
 
 
 def read_files(
-    names: list[str], data: U8, bounds: I64, options: Reading, log: Log
+    names: list[str], data: U8, bounds: I64, options: ReadOptions, log: Log
 ) -> tuple[Puzzles, I64]:
     """On the compiled path: the puzzles of many files, and for each the index of its file.
 

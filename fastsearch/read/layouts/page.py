@@ -8,10 +8,10 @@ from contextlib import suppress
 from enum import Enum, auto
 from typing import NamedTuple
 
+from ...inputs import ReadOptions
 from ...model.errors import InputError
 from ...model.letters import letters_of
 from ...model.log import Log
-from ..options import Reading
 
 PACKED, SPACED = "", " "
 _SEPARATORS = "\t|;,"
@@ -75,7 +75,7 @@ class Page:
     """In a `sheet`, a row's empty cells at the right are not written."""
 
     def __init__(
-        self, text: str, path: str, reading: Reading, log: Log, sheet: bool = False
+        self, text: str, path: str, reading: ReadOptions, log: Log, sheet: bool = False
     ) -> None:
         self.path, self.reading, self.sheet, self._log = path, reading, sheet, log
         if not text.isascii():

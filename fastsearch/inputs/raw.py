@@ -10,23 +10,24 @@ from typing import IO, Any
 
 from ..model.errors import MAX_BYTES, MAX_CELLS, InputError
 
-GZIP = b"\x1f\x8b"
+# All that reading a file can run into.
+FAILURES = (InputError, OSError, EOFError, zlib.error, MemoryError)
 _BLOCK = 1 << 16
 _IN_MEMORY = 1 << 26
 
 
 @contextmanager
 def blaming(path: str) -> Iterator[None]:
-    """Turn whatever reading can run into to an InputError that names the file."""
+    """Turn any of the FAILURES into an InputError that names the file."""
     try:
         yield
-    except InputError as error:
-        raise error.at(path) from None
-    except (OSError, EOFError, zlib.error, MemoryError) as error:
+    except FAILURES as error:
         raise explained(error, path) from None
 
 
 def explained(error: BaseException, path: str) -> InputError:
+    if isinstance(error, InputError):
+        return error.at(path)
     if isinstance(error, MemoryError):
         cause = (
             f"too large for the memory here (the limit is {MAX_CELLS:,} cells); cut it into parts"
@@ -42,35 +43,59 @@ def explained(error: BaseException, path: str) -> InputError:
     return InputError(cause, path)
 
 
+def changed(path: str) -> InputError:
+    return InputError("the file changed while it was being read; run again", path)
+
+
 @contextmanager
 def opened(path: str) -> Iterator[Any]:
-    """A buffered file, unpacked if it is gzip. `-` is standard input."""
+    """A buffered file. `-` is standard input."""
     with ExitStack() as stack:
-        file: Any
         if path != "-":
-            file = stack.enter_context(open(path, "rb"))
+            yield stack.enter_context(open(path, "rb"))
         elif sys.stdin is None:
             raise InputError("standard input is closed")
         else:
-            file = sys.stdin.buffer
-        yield _unpacking(file) if file.peek(2)[:2] == GZIP else file
+            yield sys.stdin.buffer
 
 
 def read_file(path: str) -> bytes:
-    """All of a file, unpacked."""
+    """All of a file or pipe, unpacked."""
+    if path != "-" and os.path.isfile(path):
+        return unpacked(read_stored(path))
     with opened(path) as file:
-        return read_rest(file)
+        return read_rest(unpacking(file))
 
 
-def read_plain(path: str) -> bytes:
+def read_stored(path: str) -> bytes:
     """All of a regular file, as it is stored."""
-    with open(path, "rb", buffering=0) as file:
-        _check_size(os.fstat(file.fileno()).st_size)
+    with io.FileIO(path) as file:
+        check_size(os.fstat(file.fileno()).st_size)
         return file.readall()
 
 
+def is_gzip(data: bytes) -> bool:
+    return data.startswith(b"\x1f\x8b")
+
+
+def unpacking(file: Any) -> Any:
+    """The file itself, or a view of its content if it is gzip."""
+    if not is_gzip(file.peek(2)):
+        return file
+    import gzip
+
+    return gzip.GzipFile(fileobj=file, mode="rb")
+
+
 def unpacked(data: bytes) -> bytes:
-    return read_rest(_unpacking(io.BytesIO(data))) if data.startswith(GZIP) else data
+    if not is_gzip(data):
+        return data
+    file = unpacking(io.BufferedReader(io.BytesIO(data)))
+    if len(data) < _BLOCK:  # Gzip packs no tighter than about 1,000 to 1.
+        return file.read()
+    check_size(size := file.seek(MAX_BYTES + 1))  # Seeking measures it without holding it.
+    file.seek(0)
+    return file.read(size)
 
 
 def read_rest(file: IO[bytes], start: bytes = b"", *, of_line: bool = False) -> bytes:
@@ -86,20 +111,14 @@ def read_rest(file: IO[bytes], start: bytes = b"", *, of_line: bool = False) -> 
         spool.write(start)
         while block:
             spool.write(block)
-            _check_size(spool.tell())
+            check_size(spool.tell())
             block = b"" if of_line and block.endswith(b"\n") else read(16 * _BLOCK)
         size = spool.tell()
         spool.seek(0)
         return spool.read(size)
 
 
-def _unpacking(file: IO[bytes]) -> Any:
-    import gzip
-
-    return gzip.GzipFile(fileobj=file, mode="rb")
-
-
-def _check_size(size: int) -> None:
+def check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise InputError(
             "over the limit of 1 GiB for one file or JSON line, unpacked; "

@@ -6,16 +6,17 @@ from typing import NamedTuple
 from ..model.errors import InputError, one_of
 
 LAYOUTS = ("auto", "grid")
-READING_OPTIONS = ("layout", "shape", "encoding", "split_words", "glob")
+READ_OPTIONS = ("layout", "shape", "encoding", "split_words", "glob")
 
 
-class Reading(NamedTuple):
+class ReadOptions(NamedTuple):
     layout: str = "auto"
     shape: tuple[int, int] | None = None
     encoding: str | None = None
     split_words: bool = False
     glob: str | None = None
     home: str = ""  # what relative paths start from, for a worker in another folder
+    compiled: bool = False  # whether readers may use kernels; `read_chunk` sets it
 
     @classmethod
     def of(
@@ -26,7 +27,7 @@ class Reading(NamedTuple):
         encoding: str | None = None,
         split_words: bool = False,
         glob: str | None = None,
-    ) -> "Reading":
+    ) -> "ReadOptions":
         """From the options as users give them."""
         if encoding is not None:
             try:

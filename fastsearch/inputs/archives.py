@@ -1,0 +1,230 @@
+"""Zip and tar archives, read as folders without unpacking them to disk."""
+
+import io
+import tarfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import groupby
+from posixpath import dirname, join, normpath
+from typing import IO, Any
+
+from ..model.errors import InputError
+from . import chunks, streams
+from .chunks import Chunk, Files, Span
+from .paths import sidecar_of
+from .raw import FAILURES, check_size, explained
+from .walk import Listing, Walk
+
+# A compressed tar can only be read forwards, but its files are wanted in natural order. So it is
+# read in at most this many passes, each of which keeps the next window's worth of files.
+_PASSES = 8
+_LEAST_WINDOW = 1 << 26
+
+
+def read_archive(
+    file: IO[bytes], path: str, walk: Walk, depth: int = 1
+) -> Iterator[Chunk | InputError]:
+    with _blaming_damage():
+        is_zip = file.read(2) == b"PK"
+        file.seek(0)
+        archive = _Zip(file) if is_zip else _Tar(file)
+    if archive.damage and not archive.sizes:
+        raise archive.damage
+    listing = walk.archive(path, archive.sizes)
+    for names in _batches(listing, archive):
+        yield from _chunks(listing._replace(names=names), archive, depth)
+    if archive.damage:
+        raise archive.damage
+
+
+def office_kind(file: IO[bytes]) -> str | None:
+    """The ending that goes with a zip that is really a workbook or a document."""
+    names: set[str] = set()
+    with suppress(Exception), zipfile.ZipFile(file) as archive:  # Its reader reports any damage.
+        names.update(archive.namelist())
+    if names & {"[Content_Types].xml", "xl/workbook.xml", "word/document.xml"}:
+        return ".docx" if any(name.startswith("word/") for name in names) else ".xlsx"
+    return ".ods" if {"mimetype", "content.xml"} <= names else None
+
+
+class _Zip:
+    window = _LEAST_WINDOW // 16
+    damage = None
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._zip = zipfile.ZipFile(file)
+        members = {_plain_name(_zip_name(member)): member for member in self._zip.infolist()}
+        self._members = {name: member for name, member in members.items() if name}
+        self.sizes = {name: member.file_size for name, member in self._members.items()}
+
+    def place(self, name: str) -> int:
+        return self._members[name].header_offset
+
+    def open(self, name: str) -> Any:
+        if self._members[name].flag_bits & 1:
+            raise InputError("this file is encrypted; unpack the archive with its password")
+        return self._zip.open(self._members[name])
+
+    def read(self, name: str) -> bytes:
+        with self.open(name) as file:
+            return file.read(self.sizes[name] + 1)  # One more, so that the checksum is tested.
+
+
+class _Tar:
+    def __init__(self, file: IO[bytes]) -> None:
+        self._tar: Any = tarfile.open(fileobj=file)  # noqa: SIM115
+        self._members: dict[str, tarfile.TarInfo] = {}
+        self.damage: InputError | None = None
+        try:
+            self._list()
+        except (EOFError, tarfile.ReadError) as error:
+            if self._tar.fileobj is not file and not isinstance(error, EOFError):
+                raise  # The damage may be in any file, however early.
+            self.damage = _damaged(error)
+        self.sizes = {name: member.size for name, member in self._members.items()}
+        self.window = max(_LEAST_WINDOW, sum(self.sizes.values()) // _PASSES)
+
+    def _list(self) -> None:
+        tar = self._tar
+        self._add_members()
+        # tarfile takes a damaged header for the end. The true end is nothing but zeros.
+        stop = tar.offset
+        tar.fileobj.seek(stop)
+        blocks = iter(lambda: tar.fileobj.read(1 << 20), b"")
+        if any(block.strip(b"\0") for block in blocks):
+            self.damage = _damaged("a file's header cannot be read")
+            tar.ignore_zeros = True
+            self._add_members()
+        elif tar.fileobj.tell() == stop:
+            self.damage = _damaged("it has no end mark")
+
+    def _add_members(self) -> None:
+        while member := self._tar.next():
+            name = _plain_name(member.name)
+            if member.islnk() or member.issym():
+                folder = dirname(member.name) if member.issym() else ""
+                member = self._members.get(
+                    _plain_name(normpath(join(folder, member.linkname))), member
+                )
+            if name and not (member.isdir() or member.isdev()):
+                self._members[name] = member
+
+    def place(self, name: str) -> int:
+        return self._members[name].offset
+
+    def open(self, name: str) -> Any:
+        if file := self._tar.extractfile(self._members[name]):
+            return file
+        raise InputError("this is a link to a folder, and a file is needed here")
+
+    def read(self, name: str) -> bytes:
+        return self.open(name).read()
+
+
+def _batches(listing: Listing, archive: _Zip | _Tar) -> Iterator[list[str]]:
+    """Runs of files that fit in the archive's window. A larger file stands alone."""
+    names: list[str] = []
+    room = archive.window
+    for name in listing.names:
+        size = archive.sizes[name]
+        if listing.sidecars:
+            size += archive.sizes.get(sidecar_of(name), 0)
+        if names and size > room:
+            yield names
+            names, room = [], archive.window
+        names.append(name)
+        room -= size
+    yield names
+
+
+def _chunks(listing: Listing, archive: _Zip | _Tar, depth: int) -> Iterator[Chunk | InputError]:
+    folder, names, beside = listing
+    lists = {name: sidecar_of(name) for name in (names if beside else ())}
+    lists = {name: words for name, words in lists.items() if words in beside}
+    long = {name for name in names if streams.is_long(name, archive.sizes[name])}
+    huge = {name for name in long if archive.sizes[name] > archive.window}
+    held: dict[str, bytes] = {}
+    failed: dict[str, InputError] = {}
+    for name in sorted({*names, *lists.values()} - huge, key=archive.place):
+        try:
+            check_size(archive.sizes[name])
+            held[name] = archive.read(name)
+        except Exception as error:
+            failed[name] = _damaged(error).at(folder + name)
+
+    def is_whole(name: str) -> bool:
+        return not (name in long or name in failed or lists.get(name) in failed)
+
+    for whole, run in groupby(names, is_whole):
+        if whole:
+            yield from _files(folder, list(run), lists, held, depth)
+            continue
+        for name in run:
+            words = lists.get(name)
+            if failure := failed.get(name) or failed.get(words or ""):
+                yield failure
+                continue
+            sidecar = Span(folder + words, held[words]) if words else None
+            try:
+                with _blaming_damage():
+                    file = (
+                        archive.open(name)
+                        if name in huge
+                        else io.BufferedReader(io.BytesIO(held[name]))
+                    )
+                    yield from streams.cut(file, folder + name, sidecar, True, False)
+            except FAILURES as error:
+                yield explained(error, folder + name)
+
+
+def _files(
+    folder: str, names: list[str], lists: dict[str, str], held: dict[str, bytes], depth: int
+) -> Iterator[Files]:
+    first = size = 0
+    for stop, name in enumerate(names, 1):
+        size += len(held[name])
+        if size >= chunks.CHUNK_BYTES or stop - first >= chunks.CHUNK_FILES or stop == len(names):
+            some = names[first:stop]
+            beside = {name: lists[name] for name in some if name in lists}
+            yield Files(
+                [folder + name for name in some],
+                {folder + name: folder + words for name, words in beside.items()},
+                chunks.text_size(name, size),
+                True,
+                {folder + name: held[name] for name in (*some, *beside.values())},
+                depth,
+            )
+            first, size = stop, 0
+
+
+def _zip_name(member: zipfile.ZipInfo) -> str:
+    name = member.filename.replace("\\", "/")
+    if not member.flag_bits & 0x800:  # macOS writes UTF-8 without saying so.
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return "" if name.endswith("/") else name
+
+
+def _plain_name(name: str) -> str:
+    """Less any `./`, `../` or leading slash, as unpacking would leave it."""
+    return "/".join(part for part in name.split("/") if part not in ("", ".", ".."))
+
+
+@contextmanager
+def _blaming_damage() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # Each method of packing has errors of its own.
+        raise _damaged(error) from None
+
+
+def _damaged(reason: object) -> InputError:
+    if isinstance(reason, InputError):
+        return reason
+    if isinstance(reason, MemoryError):
+        return explained(reason, "")
+    if isinstance(reason, NotImplementedError):
+        return InputError("this file is packed by a method that Python lacks; unpack the archive")
+    detail = str(reason).partition("\n")[0][:80].rstrip(":") or type(reason).__name__
+    return InputError(f"the archive is damaged or cut short ({detail}); pack or fetch it again")

@@ -1,0 +1,125 @@
+"""Word lists as files: text, JSON, a workbook or a Hunspell dictionary."""
+
+import codecs
+import os
+import re
+import threading
+from collections.abc import Sequence
+from functools import lru_cache, partial
+
+import numpy as np
+
+from ..inputs import ReadOptions
+from ..inputs.chunks import Span
+from ..inputs.paths import has_ending
+from ..inputs.raw import blaming, read_file, unpacked
+from ..model.errors import MAX_LETTERS, MAX_WORDS, InputError, check_words
+from ..model.log import Log
+from ..model.texts import Texts
+from .decode import decode, tidy
+from .formats import is_archive, is_json, is_workbook
+
+_IN_WORDS = b"\n'-.0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+_lock = threading.Lock()
+
+
+def read_words(path: str, options: ReadOptions, log: Log) -> Texts:
+    """A word list. It holds at least one word."""
+    with blaming(path):
+        data = read_file(path if path == "-" else os.path.join(options.home, path))
+        return words_of(data, path, options, log)
+
+
+def stream_words(sidecar: Span, options: ReadOptions, log: Log) -> Texts:
+    """The list beside a stream: the same object for all of its chunks."""
+    with _lock, blaming(sidecar.path):
+        words, notes = _remembered(sidecar, options._replace(compiled=False))
+    for note in notes.notes.values():
+        log.note(*note)
+    return words
+
+
+@lru_cache(maxsize=4)
+def _remembered(sidecar: Span, options: ReadOptions) -> tuple[Texts, Log]:
+    return words_of(sidecar.read(options.home), sidecar.path, options, log := Log()), log
+
+
+def words_of(data: bytes, path: str, options: ReadOptions, log: Log) -> Texts:
+    """A word list from its bytes."""
+    data = unpacked(data)
+    bare = data.removeprefix(codecs.BOM_UTF8)
+    is_plain = bare.isascii() and options.encoding is None and not has_ending(path, ".dic")
+    words = (is_plain and _one_word_a_line(bare)) or Texts.of(_entries(data, path, options, log))
+    if not len(words):
+        raise InputError("the word list is empty; put one word on each line")
+    return words
+
+
+def short_list(data: bytes, options: ReadOptions) -> list[str] | None:
+    """A few plain words, one a line, as most `.words` files hold. Arrays would be slow for them."""
+    plain = len(data) <= MAX_LETTERS and data.translate(None, b"\r\n").isalpha()
+    return data.decode().split() if plain and options.encoding is None else None
+
+
+def _entries(data: bytes, path: str, options: ReadOptions, log: Log) -> Sequence[str]:
+    is_table = has_ending(path, (".csv", ".tsv"))
+    if is_json(data):
+        from .records import read_word_list
+
+        return read_word_list(decode(data, path, options.encoding, log))
+    if is_workbook(data, path):
+        text, is_table = _workbook_text(data, path, log), True
+    elif is_archive(data, path) or data.startswith(b"%PDF-"):
+        raise InputError("a word list is text, JSON or a workbook; save the words as text")
+    elif has_ending(path, ".dic"):
+        from .hunspell import dictionary_text
+
+        text = dictionary_text(data, path, options, log)
+    else:
+        text = decode(data, path, options.encoding, log)
+    text = tidy(text)
+    if plain := _one_word_a_line(text.encode("utf-8", "surrogatepass")):
+        return plain
+    from .wordlists import entries, hide_quoted, restore_quoted
+
+    note = partial(log.note, "list", path=path)
+    ending = ".csv" if is_table else ".dic" * has_ending(path, ".dic")
+    hidden = hide_quoted(text, options.split_words)
+    words = entries(hidden.split("\n"), options.split_words, note, ending)
+    return words if hidden == text else restore_quoted(words)
+
+
+def _workbook_text(data: bytes, path: str, log: Log) -> str:
+    from .sheets import read_sheets
+
+    sheets = read_sheets(data, path, log)
+    for title, _, fault in sheets:
+        if fault:
+            raise InputError(f"sheet {title!r}: {fault.cause}", line=fault.line)
+    return "\n".join("\t".join(row).rstrip("\t") + "\t" for sheet in sheets for row in sheet.rows)
+
+
+def _one_word_a_line(data: bytes) -> Texts | None:
+    """A list to which none of the rules applies, taken as it is. Most long lists are such."""
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n")
+    if not data.endswith(b"\n") or data.startswith(b"\n") or data.endswith(b"\n\n"):
+        data = data.strip(b"\n") + b"\n"
+    if re.match(rb"(?i)(words?|\d*)\n", data):  # It may be a header or a count.
+        return None
+    array = np.frombuffer(data, np.uint8)
+    count = np.count_nonzero(array == ord("\n"))
+    if count > MAX_WORDS:  # The rules will refuse it, unless many of the lines are blank.
+        check_words(count - 2 * data.count(b"\n\n") if data[:1].isalpha() else 0)
+        return None
+    words = Texts.from_lines(data)
+    sizes = np.diff(words.bounds)
+    if sizes.min() < 2 or sizes.max() > MAX_LETTERS:
+        return None
+    if np.count_nonzero((array | 0x20) - np.uint8(ord("a")) > 25) == count:
+        return words
+    others = data.translate(None, _IN_WORDS).decode("utf-8", "replace")
+    if others and not others.isalpha():
+        return None
+    # What starts like `1.cat` or `---` is for the rules.
+    return None if re.search(rb"\n(\d+(\.(?!\d)|-\n)|[-.]+\n)", b"\n" + data) else words
