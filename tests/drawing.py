@@ -11,12 +11,16 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
+from fastsearch.model.log import Log
+from fastsearch.read.documents import read_document
+from fastsearch.read.options import Reading
+
 WIDTH, HEIGHT = 612, 792
 ENTRIES = [
-    *"OTTER HERON MINK NEWT TROUT PIKE MAYFLY WILLOW KINGFISHER EEL REED PERCH SWAN".split(),
-    *"DRAGONFLY MOORHEN FROG BEAVER LILY".split(),
-    *["WATER VOLE", "SEA LAMPREY", "GREAT CRESTED GREBE"],
-]
+    "OTTER", "HERON", "MINK", "NEWT", "TROUT", "PIKE", "MAYFLY", "WILLOW", "KINGFISHER", "EEL",
+    "REED", "PERCH", "SWAN", "DRAGONFLY", "MOORHEN", "FROG", "BEAVER", "LILY", "WATER VOLE",
+    "SEA LAMPREY", "GREAT CRESTED GREBE",
+]  # fmt: skip
 pdfmetrics.registerFont(
     TTFont("DejaVu", Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"))
 )
@@ -177,3 +181,14 @@ def pdf(*pages, **options):
         canvas.showPage()
     canvas.save()
     return file.getvalue()
+
+
+def read(data):
+    """A document's puzzles and errors, and its notes as one text."""
+    log = Log()
+    return list(read_document(data, "p", Reading(), log)), "\n".join(map(str, log.notes.values()))
+
+
+def contents(puzzle):
+    """The cells and the sorted words of a Puzzle or a Worksheet."""
+    return [[cell.strip() for cell in row] for row in puzzle.grid], sorted(puzzle.words)

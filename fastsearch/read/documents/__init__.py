@@ -1,8 +1,9 @@
 """PDF and Word documents.
 
 This package only works out where things stand. `pdf` and `docx` give each page's words their
-places; `clusters` and `lattices` find its grids; `regions` and `sheets` give each grid its text.
-The layout reader then decides what that text is: title, label, bank or footer.
+places. `grids` finds the grids among them, by way of `clusters` and `lattices`, and `regions` and
+`sheets` give each grid its text. The layout reader then decides what that text is: title, label,
+bank or footer.
 """
 
 from collections.abc import Iterator

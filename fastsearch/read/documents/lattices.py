@@ -1,25 +1,20 @@
-"""The grids of a page: letters put into rows and columns exactly, or refused."""
+"""A cluster of letters put into rows and columns exactly, or refused."""
 
-from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from operator import attrgetter
 from statistics import median
-from string import punctuation
 from typing import NamedTuple
 
 import numpy as np
 
-from .clusters import ROW_SLACK, SIZE_SLACK, Cluster, clusters_of
-from .tokens import UNKNOWN, Line, Page, Token, alike, lines_of, one_space_apart
+from .clusters import ROW_SLACK, Cluster
+from .tokens import Line, Token, alike, lines_of
 
 Cells = list[list[str]]
 
-_MARKS = frozenset(punctuation + "·•" + UNKNOWN)
 _REMEDY = "correct the page, or type the grid into a text file"
 _UNEVEN = f"the letters of the grid do not stand in even rows and columns; {_REMEDY}"
-_COVERED = f"other text, or a turned letter, lies among the letters of the grid; {_REMEDY}"
+COVERED = f"other text, or a turned letter, lies among the letters of the grid; {_REMEDY}"
 NO_LETTERS = (
     "the page's font does not say which letters it draws; "
     "save the PDF again from the program that made it, or type the puzzle into a text file"
@@ -39,7 +34,7 @@ class Lattice(NamedTuple):
         filled = np.array([[cell[:1].isalnum() for cell in row] for row in self.cells])
         if filled.mean() > 0.75:
             return False
-        cores = _windows(filled).all(axis=(2, 3))
+        cores = _windows(filled).min(axis=(2, 3))
         return bool(_windows(cores).any(axis=(2, 3)).sum() <= 0.3 * filled.sum())
 
 
@@ -47,130 +42,7 @@ def _windows(mask: np.ndarray) -> np.ndarray:
     return np.lib.stride_tricks.sliding_window_view(np.pad(mask, 1), (3, 3))
 
 
-def find_lattices(page: Page) -> tuple[list[Lattice], list[Token]]:
-    """The grids of a page, and the words that are no part of them."""
-    words = sorted(page.words, key=attrgetter("y"))
-    found = list(_lattices(_lone_letters(words), words, page))
-    if all(lattice.fault or lattice.is_sparse for lattice in found):
-        packed = _lattices(_packed_letters(words), words, page)
-        found = [lattice for lattice in packed if _hides_words(lattice, words)] or found
-    used = {letter for lattice in found for letter in lattice.box.letters}
-    return found, [w for w in words if w not in used and not (w.parts and w.parts[0] in used)]
-
-
-def _lone_letters(words: list[Token]) -> list[Token]:
-    """Glyphs that are not in or beside a word. Digits count only where they are common."""
-    lone = []
-    for line in lines_of(words):
-        beside = set()
-        for a, b in pairwise(line):
-            if max(len(a.parts), len(b.parts)) > 2 and one_space_apart(a, b):
-                beside |= {a, b}
-        lone += [word for word in line if not word.parts and word not in beside]
-    letters = [glyph for glyph in lone if glyph.text[0].isalpha() or glyph.text in _MARKS]
-    digits = [glyph for glyph in lone if glyph.text.isdigit()]
-    return letters + digits if len(digits) > 2 * len(letters) else letters
-
-
-def _packed_letters(words: list[Token]) -> list[Token]:
-    """The glyphs of words that could be rows: all but those of sentences and headings."""
-    glyphs: list[Token] = []
-    for line in lines_of(words):
-        prose = {word for pair in pairwise(line) if one_space_apart(*pair) for word in pair}
-        for word in line:
-            if word.text == word.text.upper() or word not in prose:
-                glyphs += word.parts or [word]
-    return glyphs
-
-
-def _hides_words(lattice: Lattice, words: list[Token]) -> bool:
-    """Whether packed rows are a grid, and not a list of words that happen to be of one length."""
-    box, cells = lattice.box, np.array(lattice.cells)
-    if cells.all() and min(cells.shape) >= 10:
-        return True
-    flipped = cells[::-1]
-    lines = [
-        *cells.T,
-        *(g.diagonal(n) for g in (cells, flipped) for n in range(-box.rows, box.cols)),
-    ]
-    lines += [*cells] * bool(lattice.fault or cells.all())  # Any text has words along its rows.
-    text = " ".join("".join(cell or " " for cell in line) for line in lines).upper()
-    text += " " + text[::-1]
-    own = set(box.letters)
-    reach = box.top - 60 * box.down, box.bottom + 60 * box.down
-    others = {
-        w.text.upper().strip(",;") for w in _between(words, *reach) if own.isdisjoint(w.parts)
-    }
-    return sum(len(word) - 2 for word in others if len(word) > 2 and word in text) >= 5 or (
-        min(cells.shape) >= 8 and bool(cells.all()) and len(others) < 4
-    )
-
-
-def _between(words: list[Token], top: float, bottom: float) -> list[Token]:
-    y = attrgetter("y")
-    return words[bisect_left(words, top, key=y) : bisect_right(words, bottom, key=y)]
-
-
-def _lattices(letters: list[Token], words: list[Token], page: Page) -> Iterator[Lattice]:
-    taken: set[Token] = set()
-    for box in clusters_of(letters):
-        if len(box.letters) < 9 or not taken.isdisjoint(box.letters):
-            continue
-        near = _between(words, box.top - 3 * box.down, box.bottom + 3 * box.down)
-        covered = _adopt(box, near, page.askew)
-        lattice = _fit(box, near)
-        if lattice is None or len({cell for row in lattice.cells for cell in row}) < 2:
-            if all(letter.text == UNKNOWN for letter in box.letters) and len(box.letters) > 24:
-                yield Lattice([["x"]], box, NO_LETTERS)
-            continue
-        taken.update(box.letters)
-        kinds = {cell for row in lattice.cells for cell in row}
-        if UNKNOWN in "".join(kinds) or len(kinds & _MARKS) > 5:
-            yield lattice._replace(fault=NO_LETTERS)
-        elif covered and "" in kinds:
-            yield lattice._replace(fault=_COVERED)
-        else:
-            yield lattice
-
-
-def _adopt(box: Cluster, near: list[Token], askew: Sequence[Token]) -> bool:
-    """Take in digits, letters that touch and cells such as QU. True if other text is left inside."""
-    own, size = set(box.letters), median(letter.size for letter in box.letters)
-    heights = sorted({letter.y for letter in own})
-    left, right = box.left - 0.45 * box.across, box.right + 0.45 * box.across
-    full = len(own) > 0.85 * box.rows * box.cols
-    covered = False
-    for word in near:
-        if (
-            word in own
-            or word.right < left
-            or word.left > right
-            or not alike(word.size, size, 0.45)
-        ):
-            continue
-        row = bisect_left(heights, word.y - ROW_SLACK * size)
-        if row == len(heights) or heights[row] > word.y + ROW_SLACK * size:
-            continue
-        glyphs = word.parts or [word]
-        if own.issuperset(glyphs) or not (len(glyphs) == 1 or any(map(str.isalnum, word.text))):
-            continue
-        steps = [b.x - a.x for a, b in pairwise(glyphs)]
-        if steps and all(alike(step, box.across, 0.12) for step in steps):
-            box.letters += [glyph for glyph in glyphs if glyph not in own]
-        elif left < word.x < right:
-            if len(glyphs) <= 3 and word.right - word.left < 1.3 * box.across:
-                box.letters.append(word)
-            else:
-                covered = full
-    return covered or any(
-        left < glyph.x < right
-        and box.top - box.down < glyph.y < box.bottom + box.down / 2
-        and alike(glyph.size, size, SIZE_SLACK)
-        for glyph in askew
-    )
-
-
-def _fit(box: Cluster, near: list[Token]) -> Lattice | None:
+def fit(box: Cluster, near: list[Token]) -> Lattice | None:
     """The cluster as a grid, or None if it is nothing like one."""
     rows = _without_labels(lines_of(box.letters, ROW_SLACK), box, near)
     rows = _without_headings(rows)
@@ -194,7 +66,7 @@ def _fit(box: Cluster, near: list[Token]) -> Lattice | None:
 
 
 def _without_labels(rows: list[Line], box: Cluster, near: list[Token]) -> list[Line]:
-    """Leave out A B C along an edge, if it is lettered differently or the other edge is labelled."""
+    """Leave out A B C along an edge, if its type is different or the other edge is labelled."""
     numbers = [
         word
         for word in near

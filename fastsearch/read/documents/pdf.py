@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...model.errors import InputError, require
+from ...model.letters import composed
 from .tokens import UNKNOWN, Page, Token, check_glyphs, words_of
 
 MAX_STREAM_BYTES = 64 << 20
@@ -24,10 +25,18 @@ MAX_STREAM_BYTES = 64 << 20
 _LOCK = threading.RLock()
 _INVISIBLE_MODES = (3, 7)
 _PASSWORD_ERRORS = (4, 5)
-_LINE_END_HYPHEN = 2
+_HYPHENS = (2, 0xAD)  # what PDFium gives for one that ends a line, and what some fonts give
 # Tick boxes and bullets are these letters in fonts of symbols.
 _MAYBE_SYMBOLS = [ord(letter) for letter in "lmnopqruv¨§þýüØ"]
-_RULES = re.compile("[|\u2500-\u257f]")
+_BLANKS = re.compile("[|\u2500-\u257f\u2000-\u200f\u202f\u3000\ufeff]")  # rules and spaces
+# TeX draws an accent on its own, and then the letter under it.
+_ACCENTS = dict(
+    zip(
+        "`´ˆ˜¯˘˙¨˚˝ˇ¸",
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
+        strict=True,
+    )
+)
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]")
 
 Floats = NDArray[np.float64]
@@ -96,7 +105,7 @@ def _function(name: str) -> Callable[..., Any]:
         return ctypes.c_void_p if hasattr(kind, "contents") else kind
 
     prototype = ctypes.PYFUNCTYPE(plain(function.restype), *map(plain, function.argtypes))
-    return prototype(ctypes.cast(function, ctypes.c_void_p).value)
+    return prototype(ctypes.cast(function, ctypes.c_void_p).value or 0)
 
 
 def _slots(array: NDArray[Any], column: int = 0) -> range:
@@ -121,7 +130,7 @@ def _glyphs(page: Any, text: Any) -> tuple[list[str], Floats]:
     if not indices:
         return [], np.empty((0, 8))
     points[np.array(ask("HasUnicodeMapError", indices)) == 1] = ord(UNKNOWN)
-    points[points == _LINE_END_HYPHEN] = ord("-")
+    points[np.isin(points, _HYPHENS)] = ord("-")
     boxes, origins = np.zeros((len(at), 4), np.float32), np.zeros((len(at), 2))
     ask("GetLooseCharBox", indices, _slots(boxes))
     ask("GetCharOrigin", indices, _slots(origins), _slots(origins, 1))
@@ -214,19 +223,24 @@ def _doubles(texts: NDArray[np.str_], table: Floats) -> NDArray[np.bool_]:
 def _letters(glyphs: list[Token]) -> list[Token]:
     """Glyphs as a reader sees them: accents on their letters, ligatures spelled out, no rules."""
     letters: list[Token] = []
+    last = Token("", 0, 0, 0, 0)
     for glyph in glyphs:
         text = glyph.text
-        kind = unicodedata.category(text)
         # The letters of a ligature, and the halves of a surrogate pair, share one box.
-        shares_box = letters and (glyph.left, glyph.y) == (letters[-1].left, letters[-1].y)
-        if letters and (kind[0] == "M" or (shares_box and glyph.right == letters[-1].right)):
-            whole = (letters[-1].text + text).encode("utf-16", "surrogatepass")
-            letters[-1].text = unicodedata.normalize("NFC", whole.decode("utf-16", "replace"))
-            letters[-1].right = max(letters[-1].right, glyph.right)
-        elif kind not in ("Zs", "Cf") and not _RULES.match(text):
-            if kind in ("Cc", "Co", "Cn"):
-                glyph.text = UNKNOWN
-            elif _PRESENTATION_FORMS.match(text):
-                glyph.text = unicodedata.normalize("NFKC", text)
-            letters.append(glyph)
+        shares_box = glyph.left == last.left and glyph.right == last.right and glyph.y == last.y
+        if last.text in _ACCENTS and glyph.left < last.x < glyph.right and text.isalpha():
+            glyph.text = composed(text.replace("ı", "i") + _ACCENTS[letters.pop().text])
+        elif "A" <= text <= "z" and not shares_box:
+            pass
+        elif letters and (shares_box or unicodedata.category(text)[0] == "M"):
+            whole = (last.text + text).encode("utf-16", "surrogatepass")
+            last.text = composed(whole.decode("utf-16", "replace"))
+            continue
+        elif _BLANKS.match(text):
+            continue
+        elif unicodedata.category(text) in ("Cc", "Co", "Cn"):
+            glyph.text = UNKNOWN
+        elif _PRESENTATION_FORMS.match(text):
+            glyph.text = unicodedata.normalize("NFKC", text)
+        letters.append(last := glyph)
     return letters

@@ -7,7 +7,7 @@ from statistics import median
 
 from .clusters import Cluster
 from .lattices import Cells, Lattice
-from .tokens import UNKNOWN, Line, Token, alike, lines_of, phrases_of
+from .tokens import UNKNOWN, Line, Token, alike, lines_of, phrases_of, unwrapped
 
 Block = list[Line]
 Span = tuple[float, float]
@@ -37,7 +37,7 @@ class Region:
             else:
                 level = box.top <= phrase.y <= box.bottom
                 (inside if level else above if phrase.y < box.top else below).append(phrase)
-        # A list beside the grid may start above it and end below it. Other text there is not beside.
+        # A list beside the grid may start above it and end below it, but must be level somewhere.
         beside: list[Block] = []
         for side in (left, right):
             for block in blocks_of(side):
@@ -95,6 +95,7 @@ def text_of(words: list[Token], lattices: list[Lattice], height: float) -> list[
     """The phrases of a page, less tick boxes, the grids' labels, running heads and footers."""
     words = [word for word in words if word.text != UNKNOWN and not _is_label(word, lattices)]
     phrases = [p for p in phrases_of(words) if any(map(str.isalnum, p.text)) or UNKNOWN in p.text]
+    phrases = unwrapped(phrases)
     if not height or not phrases:
         return phrases
     blocks = blocks_of(phrases)
@@ -105,7 +106,7 @@ def text_of(words: list[Token], lattices: list[Lattice], height: float) -> list[
         own = phrases_in(block)
         if len(own) > 3 or (len(own) == longest > 1) or _is_running_list(own[0].text):
             return False
-        if own[-1].y < _MARGIN * height * 0.7:
+        if 0 < own[-1].y < _MARGIN * height * 0.7:
             return not alike(own[0].size, largest)
         return own[0].y > (1 - _MARGIN) * height and own[0].text.count(" ") < 12
 
@@ -142,9 +143,14 @@ def regions_of(lattices: list[Lattice], phrases: list[Token]) -> Iterator[Region
             first, second = (
                 [x for _, g in part for x in g] for part in (groups[:half], groups[half:])
             )
-            # A heading across two puzzles belongs to neither.
-            yield from regions_of(first, [p for p in phrases if phrase_span(p)[1] <= cut])
-            yield from regions_of(second, [p for p in phrases if phrase_span(p)[0] >= cut])
+            top = min(lattice.box.top for lattice in lattices)
+            sides: tuple[list[Token], list[Token]] = [], []
+            for phrase in phrases:
+                start, end = phrase_span(phrase)
+                if phrase.y > top or not start < cut < end:  # Else it is a heading over both.
+                    sides[(start + end) / 2 > cut].append(phrase)
+            yield from regions_of(first, sides[0])
+            yield from regions_of(second, sides[1])
             return
     largest, *others = sorted(lattices, key=lambda lattice: -len(lattice.box.letters))
     yield Region.around(largest, phrases)
@@ -160,7 +166,7 @@ def _grid_cols(box: Cluster) -> Span:
 
 
 def _phrase_rows(phrase: Token) -> Span:
-    return phrase.y - 0.7 * phrase.size, phrase.y
+    return phrase.y - 0.3 * phrase.size, phrase.y
 
 
 def _phrase_cols(phrase: Token) -> Span:
@@ -208,9 +214,9 @@ def _cut(
         score = 0
         for start, end, size in between:
             if end <= at:
-                score += echoes(trailing, start - first[1], size) - (not trailing)
+                score += echoes(trailing, start - first[1], size)
             elif start >= at:
-                score += echoes(leading, second[0] - start, size) - (not leading)
+                score += echoes(leading, second[0] - start, size)
             else:
                 score -= 2
         return score, width * growth**2

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
 
 from ...model.errors import InputError
-from .lattices import NO_LETTERS, find_lattices
+from .grids import find_lattices
+from .lattices import NO_LETTERS
 from .regions import Block, Region, blocks_of, phrases_in, regions_of, text_of
-from .tokens import UNKNOWN, Page, Token, alike, lines_of
+from .tokens import UNKNOWN, Line, Page, Token, alike, lines_of
 
 _FOOT = 0.84  # Text that ends this far down its page may go on overleaf.
 
@@ -56,55 +56,74 @@ def sheets_of(pages: Iterable[list[Page] | InputError]) -> Iterator[Sheet]:
 
 
 def _join_grid(first: Sheet, second: Sheet) -> tuple[Sheet, Sheet]:
-    """Move rows from the top of a page to the grid that was cut off at the foot of the last."""
+    """If a page break cuts a grid, read the two pages as one, and share out their regions."""
     if not first.pages or not second.pages or not first.pages[0].height:
         return first, second
     above, below = first.pages[0], second.pages[0]
-    ending = _rows_at_edge(above, first, -1)
-    starting = _rows_at_edge(below, second, 1) if ending else []
-    if not starting or ending[0][0].y < _FOOT * above.height:
-        return first, second
-    last, following = ending[0], starting[0]
-    size, width = last[0].size, max(map(len, ending + starting))
-    columns = [letter.x for row in ending + starting[1:] for letter in row]
-    if (
-        min(len(ending), len(starting)) >= width  # two whole grids
-        or (len(ending) == len(starting) and alike(last[0].y, starting[-1][0].y, 0.01))
-        or len(ending) + len(starting) < 4
-        or not alike(size, following[0].size)
-        or not all(any(abs(letter.x - x) < size / 2 for x in columns) for letter in following)
+    if not any(
+        word.y > _FOOT * above.height and word.text.isalpha()
+        for word in above.words
+        if not word.parts
     ):
         return first, second
+    ending = _rows_at_edge(above, -1)
+    starting = _rows_at_edge(below, 1) if ending else []
+    if not starting or not _are_one_grid(ending, starting):
+        return first, second
     pair = max(ending, starting, key=len)
-    shift = last[0].y + abs(pair[0][0].y - pair[1][0].y) - following[0].y
-    end = starting[-1][0].y + size / 2
-    moved = [word for word in below.words if following[0].y - size / 2 < word.y < end]
-    kept = [word for word in above.words if word.y < last[0].y + size / 2]
-    longer = Page(kept + [_lowered(word, shift) for word in moved], 0)
-    shorter = below._replace(words=[word for word in below.words if word.y >= end])
-    first, second = Sheet.of(first.number, [longer]), Sheet.of(second.number, [shorter])
-    second.lent = True
+    end, seam, size = ending[0][0].y, starting[0][0].y, starting[0][0].size
+    shift = seam - abs(pair[0][0].y - pair[1][0].y) - end
+    head = min(0.06 * above.height, ending[-1][0].y - size)
+    words = [_moved(w, shift) for w in above.words if head < w.y < end + size]
+    words += [word for word in below.words if word.y > seam - size]
+    regions = Sheet.of(first.number, [Page(words, below.height)]).regions
+    first.regions = [region for region in regions if region.lattice.box.top < seam]
+    second.regions = [region for region in regions if region.lattice.box.top >= seam]
+    second.loose, second.lent = [], True
+    if second.regions:
+        start = second.regions[0]
+        top = start.before[0][0][0].y if start.before else start.lattice.box.top
+        second.pages = [below._replace(words=[w for w in below.words if w.y > top - 1])]
     return first, second
 
 
-def _lowered(token: Token, shift: float) -> Token:
-    return replace(token, y=token.y + shift, parts=[_lowered(part, shift) for part in token.parts])
+def _are_one_grid(ending: list[Line], starting: list[Line]) -> bool:
+    size = ending[0][0].size
+    whole = min(len(ending), len(starting)) >= max(map(len, ending + starting))
+    twins = len(ending) == len(starting) and alike(ending[0][0].y, starting[-1][0].y, 0.01)
+    middles = [(rows[0][0].left + rows[0][-1].right) / 2 for rows in (ending, starting)]
+    return (
+        len(ending) + len(starting) >= 4
+        and not (whole or twins)
+        and alike(size, starting[0][0].size)
+        and abs(middles[0] - middles[1]) < 3 * size
+    )
 
 
-def _rows_at_edge(page: Page, sheet: Sheet, step: int) -> list[list[Token]]:
+def _moved(token: Token, down: float) -> Token:
+    return replace(token, y=token.y + down, parts=[_moved(part, down) for part in token.parts])
+
+
+def _is_margin(word: Token, page: Page, size: float) -> bool:
+    """Whether a word is in a running head or a footer, beside letters of this size."""
+    return not 0.06 * page.height < word.y < 0.91 * page.height and word.size < 1.05 * size
+
+
+def _rows_at_edge(page: Page, step: int) -> list[Line]:
     """The lines of lone letters that a page starts with, or with a step of -1 ends with."""
-    if sheet.regions:
-        region = sheet.regions[0 if step > 0 else -1]
-        text = region.before if step > 0 else region.after
-        edge = region.lattice.box.top if step > 0 else region.lattice.box.bottom
-        if any((edge - phrase.y) * step > phrase.size for b in text for phrase in phrases_in(b)):
-            return []
-    lines = lines_of([word for word in page.words if not word.parts and word.text.isalpha()])
-    rows = list(takewhile(lambda line: len(line) >= 3, [x for x in lines if len(x) > 1][::step]))
-    longer = [phrase for block in sheet.loose for phrase in phrases_in(block) if phrase.parts]
-    if rows and any((rows[0][0].y - phrase.y) * step > phrase.size for phrase in longer):
-        return []
-    return rows
+    rows: list[Line] = []
+    passed: list[Token] = []
+    for line in lines_of(page.words)[::step]:
+        letters = [word for word in line if len(word.text) == 1 and word.text.isalpha()]
+        if len(letters) >= max(3, len(line) / 2):
+            rows.append(letters)
+        elif not rows:
+            passed += line
+        elif line[0].left < rows[-1][-1].right and line[-1].right > rows[-1][0].left:
+            break  # Other text ends the rows, unless it stands beside them.
+    if rows and all(_is_margin(w, page, rows[0][0].size) or w.text.isdigit() for w in passed):
+        return rows
+    return []
 
 
 def _lend_bank(held: list[Sheet], sheet: Sheet) -> None:

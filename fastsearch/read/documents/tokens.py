@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from operator import attrgetter
 from statistics import median
@@ -19,6 +19,8 @@ UNKNOWN = "\ufffd"  # stands for a glyph whose font does not say which letter it
 _TOUCHING = 0.14
 _SPACE = 0.44  # more than one space of any usual font, and less than two
 _TYPED_SPACE = 0.9  # the same for a typewriter font
+_BULLETS = frozenset("•·☐□❏❑○●◦▪■✓")
+_MARKED = re.compile(r"(\d+[.)]|[^\w\s]) ")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 
 
@@ -128,21 +130,71 @@ def phrases_of(words: Iterable[Token]) -> list[Token]:
     lines = [_closed_up(line) for line in lines_of(words)]
     heights = [line[0].y for line in lines]
     starts = [[b.left for a, b in pairwise(line) if not one_space_apart(a, b)] for line in lines]
-    phrases = []
+    phrases: list[Token] = []
     for line in lines:
         y, size = line[0].y, line[0].size
         near = starts[bisect_left(heights, y - 6 * size) : bisect_right(heights, y + 6 * size)]
         columns = sorted(left for lefts in near for left in lefts)
+        if _is_justified(line):
+            phrases.append(_phrase(line))
+            continue
         runs = [[line[0]]]
         for a, b in pairwise(line):
             slack = 0.02 * b.size
             aligned = bisect_right(columns, b.left + slack) - bisect_left(columns, b.left - slack)
-            if one_space_apart(a, b) and aligned < 2:
+            if one_space_apart(a, b) and aligned < 2 and b.text not in _BULLETS:
                 runs[-1].append(b)
             else:
                 runs.append([b])
         phrases += map(_phrase, runs)
     return phrases
+
+
+def _is_justified(line: Line) -> bool:
+    """Whether a line is running text whose spaces were all stretched to fill it."""
+    gaps = [(b.left - a.right) / a.size for a, b in pairwise(line)]
+    if len(gaps) < 3 or max(gaps) > 1.5 or max(gaps) - min(gaps) > 0.1:
+        return False
+    short = sum(len(word.text) <= 3 and word.text.islower() for word in line)
+    return any(word.text.endswith(",") for word in line) or (short >= 2 and max(gaps) < 0.9)
+
+
+def unwrapped(phrases: list[Token]) -> list[Token]:
+    """Join the lines of an entry that was too long for its column.
+
+    They are closer together than entries are, or the second is indented past a number or bullet.
+    """
+    ordered = sorted(phrases, key=attrgetter("y"))
+    heights = [phrase.y for phrase in ordered]
+
+    def peers(a: Token, start: float, end: float) -> list[Token]:
+        near = ordered[
+            bisect_left(heights, a.y + start * a.size) : bisect_right(heights, a.y + end * a.size)
+        ]
+        return [b for b in near[:100] if b is not a and alike(a.size, b.size)]
+
+    under = {}
+    for a in ordered:
+        for b in peers(a, 0.8, 5):
+            if b.left < a.right and a.left < b.right:
+                under[a] = b
+                break
+    drops = {a: (b.y - a.y) / a.size for a, b in under.items()}
+    whole, tails = {}, set()
+    for a, b in under.items():
+        if drops[a] > 1.45 or a in tails:
+            continue
+        if _MARKED.match(a.text):
+            wrapped = b.text[0].isalpha() and 0.3 < (b.left - a.left) / a.size < 3
+        else:
+            around = [drops[c] for c in peers(a, -6, 6) if c in drops]
+            wrapped = (
+                len(around) > 3 and median(around) > 1.3 * drops[a] and bool(peers(a, -0.7, 0.7))
+            )
+        if wrapped:
+            whole[a] = replace(a, text=a.text + " " * (not a.text.endswith("-")) + b.text)
+            tails.add(b)
+    return [whole.get(phrase, phrase) for phrase in phrases if phrase not in tails]
 
 
 def _closed_up(line: Line) -> Line:
@@ -168,10 +220,11 @@ def _closed_up(line: Line) -> Line:
 
 def _phrase(words: Line) -> Token:
     phrase = joined(words, " ")
+    if phrase.text.isascii():
+        return phrase
     if RIGHT_TO_LEFT.search(phrase.text):
-        phrase.text = " ".join(map(_in_reading_order, reversed(words)))
-    phrase.text = composed(phrase.text)
-    return phrase
+        return replace(phrase, text=composed(" ".join(map(_in_reading_order, reversed(words)))))
+    return replace(phrase, text=composed(phrase.text))
 
 
 def _in_reading_order(word: Token) -> str:

@@ -1,0 +1,274 @@
+"""PDF files, drawn here in many layouts, read back exactly or are refused."""
+
+import io
+import sys
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pypdfium2
+import pytest
+from PIL import Image
+from reportlab.lib.utils import ImageReader
+
+from drawing import (
+    HEIGHT,
+    WIDTH,
+    Worksheet,
+    contents,
+    lines,
+    masked,
+    pdf,
+    read,
+    rounded,
+    side_by_side,
+)
+from fastsearch import InputError
+from fastsearch.read import documents
+
+A, B, C, D = map(Worksheet.seeded, range(4))
+COVER = lines("A book of puzzles", size=30)
+
+
+def assert_reads(data, *sheets):
+    assert list(map(contents, read(data)[0])) == list(map(contents, sheets))
+
+
+def refusal(data):
+    [error] = read(data)[0]
+    assert isinstance(error, InputError)
+    return str(error)
+
+
+def picture(canvas):
+    canvas.drawImage(ImageReader(Image.new("L", (9, 9))), 70, 400, 280, 280)
+
+
+def drawn(sheet, *steps):
+    """The sheet after some calls of the canvas, which do not outlast it."""
+
+    def draw(canvas):
+        canvas.saveState()
+        for name, *arguments in steps:
+            getattr(canvas, name)(*arguments)
+        sheet(canvas)
+        canvas.restoreState()
+
+    return draw
+
+
+def only_grid(sheet, left=70, top=680):
+    return lambda canvas: sheet.draw_grid(canvas, left, top)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_layout(seed):
+    sheet = Worksheet.in_any_layout(seed)
+    [puzzle], notes = read(pdf(sheet))
+    assert contents(puzzle) == contents(sheet)
+    assert (puzzle.name, puzzle.title) == ("p:1", "River life")
+    assert "passed over" not in notes
+
+
+@pytest.mark.parametrize("bank", ["below", "above", "left", "right"])
+@pytest.mark.parametrize("count, across", [(2, 1), (2, 2), (4, 2)])
+def test_several_on_a_page(bank, count, across):
+    columns = 1 if bank in ("left", "right") else 3
+    sheets = [Worksheet.seeded(n, bank=bank, columns=columns) for n in range(count)]
+    puzzles, _ = read(pdf(side_by_side(*sheets, across=across)))
+    assert list(map(contents, puzzles)) == list(map(contents, sheets))
+    assert [puzzle.name for puzzle in puzzles] == [f"p:1.{n + 1}" for n in range(count)]
+
+
+@pytest.mark.parametrize("letters", ["centred", "left"])
+def test_cells_so_narrow_that_letters_touch(letters):
+    sheet = replace(A, grid=["WWIMMWQOWIMW", *A.grid[1:]], cell=(13.3, 15), letters=letters)
+    assert_reads(pdf(sheet), sheet)
+
+
+def test_letters_beyond_ascii_and_cells_of_two():
+    grid = [list(row) for row in A.grid]
+    grid[5][:6], grid[0][11] = ["Ñ", "Ω", "Ж", "QU", "ß", "7"], "CH"
+    sheet = replace(A, grid=grid, font="DejaVu", cell=(28, 22), words=[*A.words, "crème", "fish"])
+    assert_reads(pdf(replace(sheet, words=[*A.words, "cre\u0300me", "\ufb01sh"])), sheet)
+
+
+def test_one_note_names_the_cover_and_every_kind_of_key():
+    def key(sheet, mark):
+        return replace(sheet, grid=masked(sheet.grid, lambda r, c: r in (1, 2, c), mark))
+
+    round_one = replace(D, grid=rounded(D.grid))
+    small = side_by_side(A, key(B, " "), key(C, "."), round_one)
+    lower = replace(C, grid=[row.lower() for row in C.grid])
+    dense = replace(B, grid=masked(B.grid, lambda r, c: r != 0 and (r + c) % 9))
+    puzzles, notes = read(pdf(COVER, A, B, C, round_one, small, key(A, "-"), lower, dense))
+    assert [puzzle.name for puzzle in puzzles] == ["p:2", "p:3", "p:4", "p:5"]
+    assert (
+        notes.count("passed over") == 1 and "page 1 (" in notes and "pages 6-9 (answers)" in notes
+    )
+
+
+def test_a_key_alone_is_not_a_puzzle():
+    with pytest.raises(InputError, match="only an answer key"):
+        read(pdf(replace(A, grid=masked(A.grid, lambda r, c: r in (1, 5, c) or c == 3))))
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270, 20])
+def test_turned_text(degrees):
+    turn = ("translate", WIDTH / 2, HEIGHT / 2), ("rotate", degrees), ("scale", 0.6, 0.6)
+    assert_reads(pdf(drawn(A, *turn, ("translate", -WIDTH / 2, -HEIGHT / 2))), A)
+
+
+def test_a_turned_page():
+    document, file = pypdfium2.PdfDocument(pdf(A)), io.BytesIO()
+    document[0].set_rotation(90)
+    document.save(file)
+    document.close()
+    assert_reads(file.getvalue(), A)
+
+
+def invisible(canvas):
+    text = canvas.beginText(72, 340)
+    text.setTextRenderMode(3)
+    text.textLine("SECRET")
+    canvas.drawText(text)
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        drawn(invisible),
+        drawn(lines("SECRET", top=340, size=9), ("setFillGray", 1)),
+        drawn(lines("SECRET", top=340, size=9), ("setFillAlpha", 0)),
+        drawn(lines("SAMPLE", top=150, left=400, size=80), ("rotate", 40)),
+        lines("SECRET", top=-30),
+        lines("Rivers and their wildlife", top=25, size=9),
+        lines("Puzzles for Year Four", top=770, size=9),
+    ],
+    ids=["invisible", "white", "clear", "watermark", "off the page", "footer", "running head"],
+)
+def test_text_that_is_no_part_of_the_puzzle(extra):
+    [puzzle], _ = read(pdf([A, extra]))
+    assert (contents(puzzle), puzzle.title) == (contents(A), A.title)
+
+
+def test_white_letters_on_black_are_seen():
+    assert_reads(pdf(drawn(A, ("rect", 0, 0, WIDTH, HEIGHT, 0, 1), ("setFillGray", 1))), A)
+
+
+def test_a_bank_that_runs_onto_the_next_page():
+    start = [only_grid(A), lines(*A.words[:6], top=150)]
+    data = pdf(start, lines(*A.words[6:], top=740), B)
+    assert_reads(data, A, B)
+    assert "passed over" not in read(data)[1]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_bank_on_the_facing_page(step):
+    pages = [page for sheet in (A, B) for page in [only_grid(sheet), lines(*sheet.words)][::step]]
+    assert_reads(pdf(COVER, *pages), A, B)
+
+
+@pytest.mark.parametrize("cut", [1, 6, 11])
+def test_a_grid_that_runs_onto_the_next_page(cut):
+    first = only_grid(replace(A, grid=A.grid[:cut]), top=60 + 22 * cut)
+    second = [only_grid(replace(A, grid=A.grid[cut:]), top=730), lines(*A.words, top=440)]
+    assert_reads(pdf(first, second), A)
+
+
+def test_columns_one_space_apart_and_entries_that_wrap():
+    def typed(canvas):
+        canvas.setFont("Courier", 10)
+        for n, line in enumerate(["EEL        PIKE", "WATER VOLE SWAN", "MINK       SEA LAMPREY"]):
+            canvas.drawString(70, 380 - 14 * n, line)
+
+    words = ["EEL", "PIKE", "WATER VOLE", "SWAN", "MINK", "SEA LAMPREY"]
+    assert_reads(pdf([only_grid(A), typed]), replace(A, words=words))
+    left = lines("EEL", "PIKE", "SWAN", "WATER", top=380, step=30)
+    right = lines("MINK", "NEWT", "REED", "LILY", top=380, step=30, left=200)
+    words = ["EEL", "PIKE", "SWAN", "WATER VOLE", "MINK", "NEWT", "REED", "LILY"]
+    assert_reads(pdf([only_grid(A), left, right, lines("VOLE", top=277)]), replace(A, words=words))
+
+
+@pytest.mark.parametrize("letters", ["centred", "spaced", "packed"])
+def test_a_short_row_is_refused(letters):
+    grid = [*A.grid[:4], A.grid[4][:-1], *A.grid[5:]]
+    font = "Courier" if letters == "packed" else "Helvetica"
+    message = refusal(pdf(replace(A, grid=grid, letters=letters, font=font)))
+    assert message.startswith("p:1: row 5 of the grid has 11 letters")
+
+
+def test_one_grid_printed_over_another_is_refused():
+    assert "grid" in refusal(pdf([A, only_grid(B)]))
+
+
+def test_a_font_that_does_not_name_its_letters_is_refused():
+    names = " ".join(f"/g{n}" for n in range(26))
+    plain = b"/BaseFont /Courier /Encoding /WinAnsiEncoding"
+    coded = f"/BaseFont /Courier /Encoding << /Differences [65 {names}] >>".encode()
+    data = pdf(replace(A, font="Courier"))
+    assert plain in data
+    assert "font" in refusal(data.replace(plain, coded))
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        picture,
+        [picture, lines(*A.words, top=380)],
+        [picture, lines(*["PIKE", "SWAN", "REED", "MINK", "NEWT"], top=380)],
+    ],
+)
+def test_pictures_are_not_read(page):
+    with pytest.raises(InputError, match=r"^p: .*pictures are not read"):
+        read(pdf(page))
+    puzzles, notes = read(pdf(A, page))
+    assert list(map(contents, puzzles)) == [contents(A)]
+    assert "page 2 (no grid as text; pictures are not read)" in notes
+
+
+@pytest.mark.parametrize(
+    "data, cause",
+    [
+        (pdf(A, encrypt="secret"), "encrypted"),
+        (pdf(A)[:900], "damaged"),
+        (b"", "damaged"),
+        (b"\xd0\xcf\x11\xe0" + bytes(600), "encrypted"),
+    ],
+    ids=["encrypted", "cut short", "empty", "locked docx"],
+)
+def test_a_file_that_cannot_be_opened(data, cause):
+    with pytest.raises(InputError, match=cause):
+        read(data)
+
+
+def test_a_bad_page_costs_only_itself():
+    head, mark, tail = pdf(A, B, C).partition(b"/Kids [ ")
+    kids = tail.split(b" ")
+    kids[3] = b"9" * len(kids[3])
+    first, error, last = read(head + mark + b" ".join(kids))[0]
+    assert (contents(first), contents(last)) == (contents(A), contents(C))
+    assert error.puzzle == "p:2" and "damaged" in error.cause
+
+
+def test_limits(monkeypatch):
+    stream = zlib.compress(bytes(documents.pdf.MAX_STREAM_BYTES + 1), 1)
+    with pytest.raises(InputError, match="unpacks to over the limit"):
+        read(pdf(A) + b"99 0 obj <</Filter/FlateDecode>> stream\n" + stream + b"endstream")
+    monkeypatch.setattr(documents.tokens, "MAX_GLYPHS", 100)
+    assert "over the limit of 100 characters" in refusal(pdf(A))
+    monkeypatch.setattr(documents, "MAX_PAGES", 2)
+    with pytest.raises(InputError, match="pages; cut it into parts"):
+        read(pdf(A, B, C))
+
+
+def test_a_missing_library_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pypdfium2", None)
+    with pytest.raises(InputError, match=r"fastsearch\[documents\]"):
+        read(pdf(A))
+
+
+def test_threads_may_read_at_once():
+    data = pdf(A, B, C, D)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda _: assert_reads(data, A, B, C, D), range(8)))
