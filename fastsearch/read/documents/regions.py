@@ -1,5 +1,6 @@
 """A page cut into one region for each grid, and a region as rows of cells for the layout reader."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -48,7 +49,14 @@ class Region:
         return cls(lattice, blocks_of(above), [*beside, *blocks_of(inside), *blocks_of(below)])
 
     def rows(self) -> Cells:
-        parts = [*map(_cells, self.before), self.lattice.cells, *map(_cells, self.after)]
+        """A list above the grid is put below it too, with its label, unless there is one below."""
+        start = len(self.before)
+        if not any(is_list(block, 3) for block in self.after):
+            lists = (n for n, block in enumerate(self.before) if n and is_list(block))
+            start = next(lists, start)
+            start -= 1 < start < len(self.before) and len(phrases_in(self.before[start - 1])) == 1
+        before, after = self.before[:start], self.before[start:] + self.after
+        parts = [*map(_cells, before), self.lattice.cells, *map(_cells, after)]
         rows = [row for part in parts for row in (*part, [])][:-1]
         width = max(map(len, rows))
         return [row + [""] * (width - len(row)) for row in rows]
@@ -56,6 +64,14 @@ class Region:
 
 def phrases_in(block: Block) -> list[Token]:
     return [phrase for line in block for phrase in line]
+
+
+def is_list(block: Block, fewest: int = 4) -> bool:
+    """Whether a block is short entries, and neither sentences nor a table of contents."""
+    entries = [part.strip() for phrase in phrases_in(block) for part in phrase.text.split(",")]
+    entries = [entry for entry in entries if entry and not entry.rstrip(".)")[:-1].isdigit()]
+    short = [entry for entry in entries if entry.count(" ") < 4 and entry[-1].isalpha()]
+    return len(short) >= max(fewest, 0.5 * len(entries))
 
 
 def _cells(block: Block) -> Cells:
@@ -94,8 +110,11 @@ def blocks_of(phrases: list[Token]) -> list[Block]:
 def text_of(words: list[Token], lattices: list[Lattice], height: float) -> list[Token]:
     """The phrases of a page, less tick boxes, the grids' labels, running heads and footers."""
     words = [word for word in words if word.text != UNKNOWN and not _is_label(word, lattices)]
-    phrases = [p for p in phrases_of(words) if any(map(str.isalnum, p.text)) or UNKNOWN in p.text]
-    phrases = unwrapped(phrases)
+    # A number on its own is a word only if a grid has digits.
+    has_digits = any(letter.text.isdigit() for each in lattices for letter in each.box.letters)
+    is_letter = str.isalnum if has_digits else str.isalpha
+    phrases = phrases_of(words, by_column=bool(height))
+    phrases = unwrapped([p for p in phrases if any(map(is_letter, p.text)) or UNKNOWN in p.text])
     if not height or not phrases:
         return phrases
     blocks = blocks_of(phrases)
@@ -104,7 +123,8 @@ def text_of(words: list[Token], lattices: list[Lattice], height: float) -> list[
 
     def is_marginal(block: Block) -> bool:
         own = phrases_in(block)
-        if len(own) > 3 or (len(own) == longest > 1) or _is_running_list(own[0].text):
+        could_be_bank = len(own) == longest > 1 and not re.search(r"\d", str(_cells(block)))
+        if len(own) > 3 or could_be_bank or _is_running_list(own[0].text):
             return False
         if 0 < own[-1].y < _MARGIN * height * 0.7:
             return not alike(own[0].size, largest)
@@ -125,7 +145,7 @@ def _is_label(word: Token, lattices: list[Lattice]) -> bool:
             return True
         if beside < 0.4 and 0 < below < 1.6:
             column = (word.x - box.left) / box.across
-            return abs(column - round(column)) < 0.2 and word.size < 1.05 * box.letters[0].size
+            return abs(column - round(column)) < 0.3 and word.size < 1.05 * box.letters[0].size
     return False
 
 

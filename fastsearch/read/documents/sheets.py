@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from ...model.errors import InputError
 from .grids import find_lattices
 from .lattices import NO_LETTERS
-from .regions import Block, Region, blocks_of, phrases_in, regions_of, text_of
+from .regions import Block, Region, blocks_of, is_list, regions_of, text_of
 from .tokens import UNKNOWN, Line, Page, Token, alike, lines_of
 
 _FOOT = 0.84  # Text that ends this far down its page may go on overleaf.
@@ -136,13 +136,13 @@ def _lend_bank(held: list[Sheet], sheet: Sheet) -> None:
         if blocks and _runs_on(region, blocks, height, ends_page=not sheet.regions):
             region.after[-1] += blocks.pop(0)
             sheet.lent = True
-        elif not _has_bank(region) and not sheet.regions and any(map(_is_list, blocks)):
-            count = next(n for n, block in enumerate(blocks, 1) if _is_list(block))
+        elif not _has_bank(region) and not sheet.regions and any(map(is_list, blocks)):
+            count = next(n for n, block in enumerate(blocks, 1) if is_list(block))
             region.after += blocks[:count]
             sheet.lent = True
     elif not last.regions and not last.lent and len(sheet.regions) == 1:
         region = sheet.regions[0]
-        if not _has_bank(region) and any(map(_is_list, last.loose)):
+        if not _has_bank(region) and any(map(is_list, last.loose)):
             region.before[:0] = last.loose
             last.lent = True
 
@@ -157,19 +157,11 @@ def _runs_on(region: Region, blocks: list[Block], height: float, ends_page: bool
         last.y > _FOOT * height
         and alike(last.size, first.size, 0.01)
         and first.y < 0.2 * height
-        and _is_list(blocks[0], 1)
+        and is_list(blocks[0], 1)
         and abs(last.left - first.left) < 6 * first.size
         and (ends_page or heading_follows)
     )
 
 
 def _has_bank(region: Region) -> bool:
-    return any(_is_list(block, 3) for block in region.before + region.after)
-
-
-def _is_list(block: Block, fewest: int = 4) -> bool:
-    """Whether a block is short entries, and neither sentences nor a table of contents."""
-    entries = [part.strip() for phrase in phrases_in(block) for part in phrase.text.split(",")]
-    entries = [entry for entry in entries if entry and not entry.rstrip(".)")[:-1].isdigit()]
-    short = [entry for entry in entries if entry.count(" ") < 4 and entry[-1].isalpha()]
-    return len(short) >= max(fewest, 0.5 * len(entries))
+    return any(is_list(block, 3) for block in region.before + region.after)

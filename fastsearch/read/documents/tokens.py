@@ -125,16 +125,16 @@ def _is_typed(a: Token, b: Token, gap: float) -> bool:
     return all(alike((glyph.right - glyph.left) / glyph.size, gap, 0.08) for glyph in glyphs)
 
 
-def phrases_of(words: Iterable[Token]) -> list[Token]:
-    """Join words that are one space apart, unless the second starts a column."""
+def phrases_of(words: Iterable[Token], by_column: bool) -> list[Token]:
+    """Join words that are one space apart, unless `by_column` and the second starts a column."""
     lines = [_closed_up(line) for line in lines_of(words)]
     heights = [line[0].y for line in lines]
-    starts = [[b.left for a, b in pairwise(line) if not one_space_apart(a, b)] for line in lines]
+    starts = [[b for a, b in pairwise(line) if not one_space_apart(a, b)] for line in lines]
     phrases: list[Token] = []
     for line in lines:
         y, size = line[0].y, line[0].size
         near = starts[bisect_left(heights, y - 6 * size) : bisect_right(heights, y + 6 * size)]
-        columns = sorted(left for lefts in near for left in lefts)
+        columns = sorted(b.left for row in near for b in row if by_column and alike(b.size, size))
         if _is_justified(line):
             phrases.append(_phrase(line))
             continue
