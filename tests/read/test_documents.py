@@ -5,6 +5,7 @@ import sys
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from string import ascii_uppercase
 
 import pypdfium2
 import pytest
@@ -199,16 +200,13 @@ def test_a_short_row_is_refused(letters):
 
 
 def test_one_grid_printed_over_another_is_refused():
-    assert "grid" in refusal(pdf([A, only_grid(B)]))
+    assert "even rows and columns" in refusal(pdf([A, only_grid(B)]))
 
 
 def test_a_font_that_does_not_name_its_letters_is_refused():
-    names = " ".join(f"/g{n}" for n in range(26))
-    plain = b"/BaseFont /Courier /Encoding /WinAnsiEncoding"
-    coded = f"/BaseFont /Courier /Encoding << /Differences [65 {names}] >>".encode()
-    data = pdf(replace(A, font="Courier"))
-    assert plain in data
-    assert "font" in refusal(data.replace(plain, coded))
+    greek = str.maketrans(ascii_uppercase, "ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩЖЯ")
+    data = pdf(replace(A, grid=[row.translate(greek) for row in A.grid], font="DejaVu"))
+    assert "font does not say" in refusal(data.replace(b"/ToUnicode", b"/Forgotten"))
 
 
 @pytest.mark.parametrize(
@@ -243,12 +241,27 @@ def test_a_file_that_cannot_be_opened(data, cause):
 
 
 def test_a_bad_page_costs_only_itself():
-    head, mark, tail = pdf(A, B, C).partition(b"/Kids [ ")
-    kids = tail.split(b" ")
-    kids[3] = b"9" * len(kids[3])
-    first, error, last = read(head + mark + b" ".join(kids))[0]
+    one, two, three, rest = pdf(A, B, C).split(b"/Type /Page\n")
+    data = b"".join([one, b"/Type /Page\n", two, b"/Type /Torn\n", three, b"/Type /Page\n", rest])
+    first, error, last = read(data)[0]
     assert (contents(first), contents(last)) == (contents(A), contents(C))
     assert error.puzzle == "p:2" and "damaged" in error.cause
+
+
+def test_a_list_of_words_of_one_length_is_no_grid():
+    words = [
+        "ANGLER",
+        "BEAVER",
+        "DIPPER",
+        "HERONS",
+        "MAYFLY",
+        "MINNOW",
+        "OTTERS",
+        "SALMON",
+        "WILLOW",
+    ]
+    with pytest.raises(InputError, match="no grid"):
+        read(pdf(only_grid(replace(A, grid=words, font="Courier", letters="packed"))))
 
 
 def test_limits(monkeypatch):

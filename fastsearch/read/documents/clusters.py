@@ -1,10 +1,10 @@
 """Which letters of a page stand together at even distances, as those of a grid do."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 from statistics import median
 
 import numpy as np
@@ -122,16 +122,30 @@ def _runs(line: Line, xs: list[float], across: float) -> Iterator[Line]:
 
 def _merged(clusters: list[Cluster]) -> list[Cluster]:
     """Put together the parts of one grid, largest first."""
-    clusters.sort(key=lambda cluster: -len(cluster.letters))
     wholes: list[Cluster] = []
-    # Stray letters join the nearest grid, but are not worth comparing with one another.
-    for cluster in clusters:
-        whole = next((whole for whole in wholes if _belong(whole, cluster)), None)
-        if whole:
-            whole.absorb(cluster)
-        elif len(cluster.letters) >= 3:
-            wholes.append(cluster)
+    nearby: dict[tuple[int, int], list[Cluster]] = defaultdict(list)
+    for part in sorted(clusters, key=lambda cluster: -len(cluster.letters)):
+        candidates = (whole for tile in _tiles(part, 0) for whole in nearby[tile])
+        whole = next((whole for whole in candidates if _belong(whole, part)), part)
+        if whole is not part:
+            whole.absorb(part)
+        elif len(part.letters) >= 3:
+            wholes.append(part)
+        else:
+            continue
+        for tile in _tiles(part, 4):
+            nearby[tile].append(whole)
     return wholes
+
+
+def _tiles(box: Cluster, margin: int) -> Iterator[tuple[int, int]]:
+    """The squares of 16 by 16 cells that a cluster touches, with a margin of so many cells."""
+    spans = (box.left, box.right, box.across), (box.top, box.bottom, box.down)
+    xs, ys = (
+        range(int(a / cell - margin) // 16, int(b / cell + margin) // 16 + 1)
+        for a, b, cell in spans
+    )
+    return product(xs, ys)
 
 
 def _belong(whole: Cluster, part: Cluster) -> bool:

@@ -1,5 +1,6 @@
 """Finds the grids of a page, and which of its glyphs are their letters."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -13,6 +14,7 @@ from .clusters import ROW_SLACK, SIZE_SLACK, Cluster, clusters_of
 from .lattices import COVERED, NO_LETTERS, Lattice, fit
 from .tokens import UNKNOWN, Page, Token, alike, lines_of, one_space_apart
 
+_CONSONANTS = re.compile("[b-df-hj-np-tv-xz]{5}", re.IGNORECASE)  # as hardly any word has
 _MARKS = frozenset(punctuation + "·•" + UNKNOWN)
 
 
@@ -84,26 +86,23 @@ def _packed_letters(words: list[Token]) -> list[Token]:
 
 
 def _hides_words(lattice: Lattice, words: list[Token]) -> bool:
-    """Whether packed rows are a grid, and not a list of words that happen to be of one length."""
+    """Whether packed rows are a grid, and not text whose letters happen to line up."""
     box, cells = lattice.box, np.array(lattice.cells)
-    if cells.all() and min(cells.shape) >= 10:
+    if min(cells.shape) < 4 or lattice.fault in (NO_LETTERS, COVERED):
+        return False
+    rows = ["".join(row) for row in lattice.cells]
+    is_block = bool(lattice.fault) or all(map(all, lattice.cells))
+    if is_block and 2 * sum(bool(_CONSONANTS.search(row)) for row in rows) >= max(len(rows), 8):
         return True
-    flipped = cells[::-1]
-    lines = [
-        *cells.T,
-        *(g.diagonal(n) for g in (cells, flipped) for n in range(-box.rows, box.cols)),
-    ]
-    lines += [*cells] * bool(lattice.fault or cells.all())  # Any text has words along its rows.
-    text = " ".join("".join(cell or " " for cell in line) for line in lines).upper()
+    slants = [g.diagonal(n) for g in (cells, cells[::-1]) for n in range(-len(g), len(g.T))]
+    lines = ["".join(cell or " " for cell in line) for line in (*cells.T, *slants)]
+    text = " ".join(lines + rows * is_block).upper()  # Any text has words along its rows.
     text += " " + text[::-1]
     own = set(box.letters)
-    reach = box.top - 60 * box.down, box.bottom + 60 * box.down
-    others = {
-        w.text.upper().strip(",;") for w in _between(words, *reach) if own.isdisjoint(w.parts)
-    }
-    return sum(len(word) - 2 for word in others if len(word) > 2 and word in text) >= 5 or (
-        min(cells.shape) >= 8 and bool(cells.all()) and len(others) < 4
-    )
+    near = _between(words, box.top - 60 * box.down, box.bottom + 60 * box.down)
+    others = {word.text.upper().strip(",;") for word in near if own.isdisjoint(word.parts)}
+    found = [word for word in others if len(word) > 2 and word in text and word not in rows]
+    return sum(len(word) - 2 for word in found) >= 4 + len(others) / 10
 
 
 def _between(words: list[Token], top: float, bottom: float) -> list[Token]:

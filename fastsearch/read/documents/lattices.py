@@ -55,9 +55,11 @@ def fit(box: Cluster, near: list[Token]) -> Lattice | None:
     cells = _by_column(rows, box)
     if cells and not _is_ragged(cells):
         return Lattice(cells, box) if len(cells[0]) >= 3 else None
-    if width < 3 or agreeing < 0.6 * len(rows):
-        return None
     cells = [([letter.text for letter in row] + [""] * width)[:width] for row in rows]
+    if width < 3 or agreeing < 0.6 * len(rows):
+        # Letters further apart than those of spaced-out text were meant as a grid.
+        meant = box.across > 1.2 * box.letters[0].size and min(width, len(rows)) > 5
+        return Lattice(cells, box, _UNEVEN) if meant else None
     for number, row in enumerate(rows, 1):
         if len(row) != width:
             cause = f"row {number} of the grid has {len(row)} letters, where most have {width}"
