@@ -1,9 +1,16 @@
-"""The one reader for all that is laid out as a page: text, sheets and documents."""
+"""The one reader for all that is laid out as a page: text, sheets and documents.
 
+1. `lines` judges each line by itself, and `blocks` groups the lines and gives each block a form.
+2. `readings` chooses, from the forms alone, which blocks are grids, banks, titles and keys.
+3. `puzzles` takes the content out of those blocks.
+
+For many files at once, `compiled` has kernels do steps 1 and 3, and remembers step 2.
+To teach the reader new wording, add a rule to `cues`; for a new order of blocks, to `readings`.
+"""
+
+import re
 from collections.abc import Sequence
-from dataclasses import replace
-
-import numpy as np
+from functools import partial
 
 from ...inputs import ReadOptions
 from ...model.arrays import I64, U8
@@ -11,30 +18,39 @@ from ...model.errors import InputError
 from ...model.log import Log
 from ...model.puzzles import Puzzle, Puzzles
 from ..decode import tidy
+from .blocks import Block, blocks_of
+from .cues import Kind
+from .grids import are_found, array_of, cells_of, folded_line, rows_at
+from .lines import RULE, TEXT, TOKEN, Page, line_of_cells, lines_of_text
+from .numbering import remove_numbering
+from .packed import hidden_grids
+from .puzzles import misfit, puzzles_of
+from .readings import best_layout, is_poor
+from .repairs import join_tips, keep_blank_edges, keep_rows_of_holes
+
+_ROW = "a row is single letters, packed or parted by spaces, tabs, commas, semicolons or |"
 
 
 class NoGrid(InputError):
     """A page that holds no grid at all."""
 
 
-def read_text(
-    text: str, name: str, options: ReadOptions, log: Log, sheet: bool = False
-) -> list[Puzzle]:
+def read_text(text: str, name: str, options: ReadOptions, log: Log) -> list[Puzzle]:
     """The puzzles of decoded text, named NAME, or NAME:N if there are several."""
-    from ..layouts import Page, read_page
-
-    puzzles = [draft.puzzle() for draft in read_page(Page(tidy(text), name, options, log, sheet))]
-    if len(puzzles) == 1:
-        return [replace(puzzles[0], name=name)]
-    return [replace(puzzle, name=f"{name}:{n}") for n, puzzle in enumerate(puzzles, 1)]
+    return _read(Page(lines_of_text(keep_blank_edges(tidy(text))), name, options, log))
 
 
 def read_cells(
     rows: Sequence[Sequence[str]], name: str, options: ReadOptions, log: Log
 ) -> list[Puzzle]:
     """The same, of tokens with places: rows of cells, "" where one is empty."""
-    text = "\n".join("\t".join(row).rstrip("\t") + "\t" for row in rows)
-    return read_text(text, name, options, log, sheet=True)
+    lines = [
+        line_of_cells(
+            row if "".join(row).isalpha() and "".join(row).isascii() else list(map(tidy, row))
+        )
+        for row in rows
+    ]
+    return _read(Page(lines, name, options, log, sheet=True))
 
 
 def read_files(
@@ -45,13 +61,83 @@ def read_files(
     File i is `data[bounds[i]:bounds[i + 1]]`, and ends with a line feed that was added to it. Four
     more follow the last. A file with no puzzle here was declined, and is for `read_text`.
     """
-    from ..clean import read_clean
-    from ..contents import Contents
+    from .compiled import read_compiled
 
-    if options.layout != "auto" or options.encoding:
-        return Puzzles.of([]), np.empty(0, np.int64)
-    read = read_clean(Contents(names, data, bounds))
-    files = np.flatnonzero(read.grids.rows)
-    grids = read.grids.of(read.grids.cells, read.grids.rows[files], read.grids.cols[files])
-    banks = read.banks._replace(bounds=np.append(read.banks.bounds[files], read.banks.bounds[-1]))
-    return Puzzles([names[file] for file in files.tolist()], grids, banks), files
+    return read_compiled(names, data, bounds, options)
+
+
+def _read(page: Page) -> list[Puzzle]:
+    kinds = {line.kind for line in page.lines}
+    if max(kinds, default=RULE) <= RULE:
+        return [Puzzle(page.name, array_of([]))]
+    if RULE in kinds:
+        keep_rows_of_holes(page)
+    if page.options.layout == "grid":
+        return [_all_as_rows(page)]
+    remove_numbering(page)
+    if TEXT in kinds:
+        join_tips(page)
+    blocks = blocks_of(page, {})
+    layout = best_layout(forms := [block.form for block in blocks], partial(_found, page, blocks))
+    if is_poor(forms, layout) and (known := hidden_grids(page, blocks)):
+        blocks = blocks_of(page, known)
+        layout = best_layout([block.form for block in blocks], partial(_found, page, blocks))
+    if not layout.puzzles:
+        raise _no_grid(page, blocks)
+    puzzles = puzzles_of(page, blocks, layout)
+    for number, puzzle in enumerate(puzzles if len(puzzles) > 1 else (), 1):
+        puzzle.name += f":{number}"
+    return puzzles
+
+
+def _found(page: Page, blocks: list[Block], words: int, grid: int) -> bool:
+    block, lines = blocks[words], blocks[grid].lines
+    rows = [line.cells for line in lines]
+    try:
+        quiet = page._replace(log=Log())
+        rows = cells_of(quiet, blocks[grid].start, lines)
+        shape = blocks[grid].shape
+        if len(rows) == 1:
+            rows = folded_line(
+                quiet, 0, rows[0], page.options.shape or shape, lines[0].kind == TOKEN
+            )
+    except InputError:
+        pass  # A damaged grid is still evidence.
+    return are_found([block.rest] if block.rest else (line.text for line in block.lines), rows)
+
+
+def _all_as_rows(page: Page) -> Puzzle:
+    """`--layout grid`."""
+    rows, first = [], page.skip_gaps(0)
+    at = first
+    while at < len(page.lines):
+        line = page.lines[at]
+        if line.kind == TEXT or line.left or line.right:
+            raise page.error(at, f"{line.quoted()} cannot be a row, as --layout grid asks; {_ROW}")
+        stop, more = (line.kind != TOKEN and rows_at(page, at)) or (at + 1, [line])
+        rows += more
+        at = page.skip_gaps(stop)
+    cells = cells_of(page, first, rows)
+    if len(cells) == 1:
+        cells = folded_line(page, first, cells[0], page.options.shape)
+    return Puzzle(page.name, array_of(cells))
+
+
+def _no_grid(page: Page, blocks: list[Block]) -> InputError:
+    for n, block in enumerate(blocks[:-1]):
+        if block.form.kind is Kind.NUMBERS and not block.form.token and not page.sheet:
+            return misfit(page, blocks, n)
+    first = blocks[0]
+    lines = [line for block in blocks for line in block.lines]
+    if 2 * sum(
+        line.kind == TOKEN or not re.search(r"\S+ \S+ \S", line.text) for line in lines
+    ) > len(lines):
+        cause = (
+            "no grid found: this looks like a list of words; to search for them, give it with -w"
+        )
+    else:
+        cause = (
+            f"no grid found: {first.lines[0].quoted()} starts no block of rows, nor does any other "
+            f"line; {_ROW}. If this is a list of words, give it with -w"
+        )
+    return NoGrid(cause, line=first.start + 1)

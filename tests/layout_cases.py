@@ -1,12 +1,8 @@
 """Pages of text: what is read silently, what with a note, and what is refused."""
 
-import warnings
-from pathlib import Path
+from itertools import zip_longest
 
-import pytest
-
-import fastsearch
-from support import BANK, GRID, WORDS, lines_of, rows, write
+from support import BANK, GRID, WORDS, rows
 
 RULE = "+---" * 6 + "+\n"
 LINE = "".join(GRID) + "\n"
@@ -21,6 +17,11 @@ def numbered(template, separator=" ", first=1):
 
 def padded(*lines):
     return "".join(line + "," * (5 - line.count(",")) + "\r\n" for line in lines)
+
+
+def beside(left, right, gap):
+    pairs = zip_longest(left.splitlines(), right, fillvalue="")
+    return "".join(row.ljust(len(left.split("\n")[0])) + gap + word + "\n" for row, word in pairs)
 
 
 GRIDS = {
@@ -69,6 +70,11 @@ GRIDS = {
     "size in a sheet": padded("4,6") + rows(","),
     "size on two lines": "4\n6\n" + LINE,
     "size, double-spaced": "4x6\n\n" + rows(end="\n\n"),
+    "two titles": "Wordsearch\nOrchard\n\n" + rows(),
+    "row ends": rows(after="-"),
+    "semicolons for row ends": rows(" ", after=";"),
+    "rows of a program": rows("', '", "['", "'],"),
+    "rows that run on": "4 6\nPLUMXB QEZKGA\nJWAVIY LIMRFN\n",
     "old Mac": rows("\xa0", end="\r"),
 }
 PUZZLES = {
@@ -103,6 +109,20 @@ PUZZLES = {
     + "".join(f" • {word}\n" for word in WORDS),
     "tick boxes in columns": rows(" ") + "\n☐ PLUM   ☐ PEAR\n☐ FIG    ☐ BAY\n",
     "numbered words": rows() + "\n1. PLUM   2. PEAR\n3. FIG    4. BAY\n",
+    "touching words": rows(" ") + BANK,
+    "unlabelled words above": BANK + "\n" + rows(),
+    "a title on the words above": "Orchard\n" + BANK + "\n" + rows(" "),
+    "counts in another order": "4\n" + BANK + "4 6\n" + rows(),
+    "beside": "Orchard\n\n" + beside(rows(" "), WORDS, "    "),
+    "beside, and longer": beside(rows(" "), ["Words:", *WORDS], "    "),
+    "beside, in a sheet": beside(rows(","), WORDS, ",,"),
+    "beside packed rows": beside(rows(), WORDS, "    "),
+    "at the left": beside("".join(f"{w:4}\n" for w in WORDS), rows(" ").splitlines(), "   "),
+    "tags": "[words]\n" + BANK + "[grid]\n" + rows(","),
+    "flag and count": "4 6\n" + rows() + "NO_WRAP\n4\n" + BANK,
+    "footers": rows(" ") + "\n" + BANK + "\nGood luck!\n© 2026 Example Press\n\n- 3 -\n",
+    "markers": "# START\n" + rows(" ") + " ".join(WORDS) + "\n# END\n",
+    "clues": rows(" ") + "\n" + "".join(f"{word}: a fruit\n" for word in WORDS),
     "generator": "-----\n WORD SEARCH\n-----\n"
     + rows(" ")
     + "\nFind these words: "
@@ -116,7 +136,10 @@ SHAPES = {
     "empty cells": ("A,,B\n,,\n,C,\n", ["A.B", "...", ".C."]),
     "shaped": ("  A\nB C D\nE   F\n", [".A.", "BCD", "E.F"]),
     "shaped and wide": ("   猫\n一 二 三\n", [".猫.", "一二三"]),
-    "dashes for filler": ("- A -\n- - -\n- B -\n", ["-A-", "---", "-B-"]),
+    "dashes for filler": ("- A -\n- - -\n- B -\n", [".A.", "...", ".B."]),
+    "dots for holes": ("· A •\nB C D\n", [".A.", "BCD"]),
+    "packed and shaped": ("  CAT\n ZDOGQ\n  HEN\n", [".CAT.", "ZDOGQ", ".HEN."]),
+    "cells of two letters": ("X QU I\nCH A T\n", ["XQUI", "CHAT"]),
     "digits": ("1 2 3\n4 5 6\n7 8 9\n", ["123", "456", "789"]),
     "digits that could count": ("1 2 3\n1 5 6\n2 8 9\n", ["123", "156", "289"]),
     "digits and letters": ("1 2 3\nA B C\nD E F\n", ["123", "ABC", "DEF"]),
@@ -148,11 +171,13 @@ GUESSES = {
     "column numbers alone": ("1 2 3 4 5 6\n" + rows(" "), GRID, "column numbers"),
     "square": ("abcdefghi\n\ncat\nrat\n", ["abc", "def", "ghi"], "--shape"),
     "square and a long word": ("abcdefghi\n\nhippopotamus\n", ["abc", "def", "ghi"], "--shape"),
-    "title or damaged row": ("PLU XB\n" + rows(), GRID, "--layout"),
     "title or damaged spaced row": ("CA T\nD O G\nX Y Z\n", ["DOG", "XYZ"], "--layout"),
-    "two titles": ("Wordsearch\nOrchard\n\n" + rows(), GRID, "--layout"),
-    "rule or holes": ("C A T\n- - -\nD O G\n", ["CAT", "DOG"], "rule"),
-    "second packed puzzle": ("No. 1\nCAT\nDOG\n\nNo. 2\nABC\nDEF\n", ["CAT", "DOG"], "as words"),
+    "rule or holes": ("C A T\n- - -\nD O G\n", ["CAT", "...", "DOG"], "rule"),
+    "title or damaged row": ("MY PET\n" + rows(), GRID, "--layout"),
+    "title of two rows": ("WORD\nHUNT\n\n" + rows(), GRID, "--layout"),
+    "words on packed rows": (rows() + BANK, GRID, "equal length"),
+    "footer": (rows(" ") + "\n" + BANK + "\nAnn Lee\n", GRID, "footer"),
+    "wrap": ("4 6\n" + rows() + "WRAP\n4\n" + BANK, GRID, "--wrap"),
     "no square": ("abcde\n", ["abcde"], "--shape"),
     "rows after a blank line": (
         rows(grid=GRID[:2]) + "\n" + rows(grid=GRID[2:]),
@@ -170,93 +195,20 @@ ERRORS = {
     "short CSV row": ("A,,C\nA,B\nA,B,C\n", 2, "2 cells"),
     "short double-spaced row": ("ABC\n\nABC\n\nAB\n\nABC\n", 5, "2 cells"),
     "not lined up": ("A B C\n A B\nA B C\n", 2, "2 cells"),
-    "two letters in the first row": ("A BB C\nA B C\nA B C\n", 1, "'BB'"),
-    "two letters in the second row": ("A B C\nA BB C\nA B C\nA B C\n", 2, "'BB'"),
-    "two letters in the last row": ("A,B,C\nA,B,C\nA,BB,C\n", 3, "'BB'"),
     "a space in a packed row": ("ABCD\nAB CD\nABCD\nABCD\n", 2, "no row"),
-    "words beside the grid": ("A,B,C,,CAT\nA,B,C,,\nA,B,C,,\n", 1, "'CAT'"),
-    "touching words": (rows(" ") + BANK, 5, "blank line"),
     "blank line among rows": ("A B C\nA B C\n\nA B C\n", 4, "looks like a row"),
-    "second puzzle": (rows(" ") + "\n" + BANK + "\n" + rows(" "), 11, "one puzzle to a file"),
     "row number skipped": ("  1 2 3\n1 C A T\n2 D O G\n4 X Y Z\n", 4, "4 follows 2"),
     "colon in the last row": ("C A T\nD O G\nX Y Z:\n", 3, "'Z:'"),
-    "broken first case": ("1\n2 3\nCAT\nDO\n1\nCAT\n", 2, "whole case"),
+    "broken first case": ("1\n2 3\nCAT\nDO\n1\nCAT\n", 4, "2 cells and the header says 3"),
     "too few rows": ("5x6\n" + rows(), 1, "4 rows"),
     "too few rows before words": ("3x3\nCAT\nDOG\n\nCOW\n", 1, "2 rows"),
     "too many rows": ("3x6\n" + rows(" "), 5, "looks like a row"),
     "too few words": ("4 6 5\n" + rows() + BANK, 1, "5 words"),
-    "too few cases": ("2\n4 6\n" + rows() + "4\n" + BANK, 12, "1 case of 2"),
+    "too few cases": ("2\n4 6\n" + rows() + "4\n" + BANK, 1, "2 cases and holds 1"),
     "absurd size": ("200000x200000\nA B\n", 1, "limit"),
     "prose": ("\nDear reader, this is\nno puzzle at all.\n", 2, "no grid"),
+    "word list": (BANK, 1, "-w"),
+    "a word in a row": ("A B C\nA LONG C\nA B C\nA B C\n", 2, "'LONG'"),
     "control character": ("ABC\nA\x1bC\n", 2, r"U\+001B"),
     "long word": (rows() + "\nPLUM\n" + "A" * 1001, 7, "1,000 letters"),
 }
-
-
-def load(text, **options):
-    with warnings.catch_warnings(action="error"):
-        return fastsearch.load_puzzle(write("p.txt", text), **options)
-
-
-@pytest.mark.parametrize("name", GRIDS)
-def test_grids(name):
-    puzzle = load(GRIDS[name])
-    assert (lines_of(puzzle), puzzle.words) == (GRID, [])
-
-
-@pytest.mark.parametrize("name", PUZZLES)
-def test_puzzles_with_words(name):
-    puzzle = load(PUZZLES[name])
-    assert (lines_of(puzzle), puzzle.words) == (GRID, WORDS)
-
-
-@pytest.mark.parametrize("name", SHAPES)
-def test_shapes(name):
-    text, expected = SHAPES[name]
-    assert lines_of(load(text)) == expected
-
-
-@pytest.mark.parametrize("name", GUESSES)
-def test_guesses_are_told(name):
-    text, expected, says = GUESSES[name]
-    with pytest.warns(UserWarning, match=f"p.txt.*{says}"):
-        assert lines_of(fastsearch.load_puzzle(write("p.txt", text))) == expected
-
-
-@pytest.mark.parametrize("name", ERRORS)
-def test_errors(name):
-    text, line, says = ERRORS[name]
-    with pytest.raises(fastsearch.InputError, match=f"^p.txt:{line}: .*{says}"):
-        load(text)
-
-
-def test_overruling():
-    assert lines_of(load("FRUITS\n\n" + rows(), layout="grid")) == ["FRUITS", *GRID]
-    assert lines_of(load("2 2\n1 3\n4 5\n", layout="grid")) == ["22", "13", "45"]
-    assert lines_of(load(LINE + "\n" + BANK, shape="4x6")) == GRID
-    with pytest.raises(fastsearch.InputError, match="not 5x5"):
-        load(LINE, shape=(5, 5))
-
-
-@pytest.mark.parametrize("count", ["2\n\n", ""])
-def test_several_contest_cases(count):
-    write("c.in", count + "4 6\n" + rows() + "4\n" + BANK + "\n1 3\nCAT\n1\nice cream\n")
-    puzzles = [(p.name, lines_of(p), p.words) for p in fastsearch.load_puzzles("c.in")]
-    assert puzzles == [("c.in:1", GRID, WORDS), ("c.in:2", ["CAT"], ["ice cream"])]
-
-
-def test_irregular_files_among_clean_ones(table):
-    texts = [text for odd in PUZZLES.values() for text in (PUZZLES["blank line"], odd)]
-    texts[9:9] = [PUZZLES["blank line"]] * 40
-    for number, text in enumerate(texts):
-        write(f"in/{number}.txt", text)
-    found = table("solve", "in", "--engine", "numba")
-    assert [Path(row[0]).stem for row in found[::4]] == list(map(str, range(len(texts))))
-    assert [row[1:] for row in found] == [row[1:] for row in found[:4]] * len(texts)
-
-
-def test_one_note_names_the_first_file(run):
-    for number in range(3):
-        write(f"in/{number}.txt", "abcd\n")
-    notes = run("solve", "in", "--word", "ab", "-q").err.splitlines()
-    assert len(notes) == 1 and "0.txt" in notes[0]

@@ -1,0 +1,156 @@
+"""The layout reader, on tables of cases."""
+
+import warnings
+from pathlib import Path
+
+import pytest
+
+import fastsearch
+from fastsearch.inputs import ReadOptions
+from fastsearch.model.log import Log
+from fastsearch.read.layout import read_cells
+from layout_cases import ERRORS, GRIDS, GUESSES, LINE, PUZZLES, SHAPES
+from layouts import Read, quickly, slowly, summary
+from support import BANK, GRID, WORDS, lines_of, rows, write
+
+OTHER = Read(["CRABQ", "QZJOQ", "EELXZ"], ["CRAB", "EEL"])
+
+
+def load(text, **options):
+    with warnings.catch_warnings(action="error"):
+        return fastsearch.load_puzzle(write("p.txt", text), **options)
+
+
+@pytest.mark.parametrize("name", GRIDS)
+def test_grids(name):
+    puzzle = load(GRIDS[name])
+    assert (lines_of(puzzle), puzzle.words) == (GRID, [])
+
+
+@pytest.mark.parametrize("name", PUZZLES)
+def test_puzzles_with_words(name):
+    puzzle = load(PUZZLES[name])
+    assert (lines_of(puzzle), puzzle.words) == (GRID, WORDS)
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_shapes(name):
+    text, expected = SHAPES[name]
+    assert lines_of(load(text)) == expected
+
+
+@pytest.mark.parametrize("name", GUESSES)
+def test_guesses_are_told(name):
+    text, expected, says = GUESSES[name]
+    with pytest.warns(UserWarning, match=f"p.txt.*{says}"):
+        assert lines_of(fastsearch.load_puzzle(write("p.txt", text))) == expected
+
+
+@pytest.mark.parametrize("name", ERRORS)
+def test_errors(name):
+    text, line, says = ERRORS[name]
+    with pytest.raises(fastsearch.InputError, match=f"^p.txt:{line}: .*{says}"):
+        load(text)
+
+
+def test_overruling():
+    assert lines_of(load("FRUITS\n\n" + rows(), layout="grid")) == ["FRUITS", *GRID]
+    assert lines_of(load("2 2\n1 3\n4 5\n", layout="grid")) == ["22", "13", "45"]
+    assert lines_of(load(LINE + "\n" + BANK, shape="4x6")) == GRID
+    with pytest.raises(fastsearch.InputError, match="not 5x5"):
+        load(LINE, shape=(5, 5))
+
+
+@pytest.mark.parametrize("count", ["2\n\n", ""])
+def test_several_contest_cases(count):
+    write("c.in", count + "4 6\n" + rows() + "4\n" + BANK + "\n1 3\nCAT\n1\nice cream\n")
+    puzzles = [(p.name, lines_of(p), p.words) for p in fastsearch.load_puzzles("c.in")]
+    assert puzzles == [("c.in:1", GRID, WORDS), ("c.in:2", ["CAT"], ["ice cream"])]
+
+
+def test_irregular_files_among_clean_ones(table):
+    texts = [text for odd in PUZZLES.values() for text in (PUZZLES["blank line"], odd)]
+    texts[9:9] = [PUZZLES["blank line"]] * 40
+    for number, text in enumerate(texts):
+        write(f"in/{number}.txt", text)
+    found = table("solve", "in", "--engine", "numba")
+    assert [Path(row[0]).stem for row in found[::4]] == list(map(str, range(len(texts))))
+    assert [row[1:] for row in found] == [row[1:] for row in found[:4]] * len(texts)
+
+
+def test_one_note_names_the_first_file(run):
+    for number in range(3):
+        write(f"in/{number}.txt", "abcd\n")
+    notes = run("solve", "in", "--word", "ab", "-q").err.splitlines()
+    assert len(notes) == 1 and "0.txt" in notes[0]
+
+
+def test_shape_overrules_a_header():
+    assert lines_of(load("2 3\nCATDOG\n", shape="3x2")) == ["CA", "TD", "OG"]
+
+
+@pytest.mark.parametrize(
+    "above, title",
+    [
+        ("", None),
+        ("4 6\n", None),
+        ("Name: ______\nIn the orchard\nBy Ann\n\n", "In the orchard"),
+        ("Find the words:\n", None),
+        ("Year 3\nTitle: Fruit\n\n", "Fruit"),
+        ("# Fruit\n", "Fruit"),
+        ("Fruit,,,,,\n", "Fruit"),
+        ("PLUM\n\n", "PLUM"),
+    ],
+)
+def test_titles(above, title):
+    text = above + rows(" ") + "\n" + BANK
+    assert slowly(text) == ([Read(GRID, WORDS, title)], [])
+    assert quickly([text]) == [[Read(GRID, WORDS, title)]]
+
+
+@pytest.mark.parametrize("by, between", [("", "=======\n"), (" ", "\n"), (",", "\n\nPage 1\n\n")])
+def test_several_puzzles(by, between):
+    text = rows(by) + "\n" + BANK + between + rows(by, grid=OTHER.grid) + "\nCRAB\nEEL\n"
+    assert slowly(text) == ([Read(GRID, WORDS), OTHER], [])
+    assert quickly([text]) == [[Read(GRID, WORDS), OTHER]]
+    names = [puzzle.name for puzzle in fastsearch.load_puzzles(write("p.txt", text))]
+    assert names == ["p.txt:1", "p.txt:2"]
+
+
+@pytest.mark.parametrize("word", ["WORDS", "WRAP", "GRID", "SOLUTION", "PAGE", "1984"])
+def test_a_word_of_the_bank_may_look_like_a_label(word):
+    for words in ["PLUM", word, "FIG"], ["PLUM", "FIG", word]:
+        assert load(rows(" ") + "\n" + "\n".join(words)).words == words
+
+
+def test_columns_keep_their_phrases():
+    bank = "PLUM TREE    PEAR\nFIG          BAY LEAF\n"
+    assert load(rows(" ") + "\n" + bank).words == ["PLUM TREE", "PEAR", "FIG", "BAY LEAF"]
+
+
+def test_cells_with_places():
+    beside = ["Word bank", "☐ PLUM TREE", "☐ PEAR", ""]
+    table = [["Fruit", "", "Page 3"], []]
+    table += [["", *row, "", word] for row, word in zip(GRID, beside, strict=True)]
+    [puzzle] = read_cells(table, "p", ReadOptions(), Log())
+    assert summary(puzzle) == Read(GRID, ["PLUM TREE", "PEAR"], "Fruit")
+
+
+KEYED = "WORD SEARCH\n{}\nWord List:\n{}\n\nAnswer Key (*Secret Words): \n{}\n"
+
+
+@pytest.mark.parametrize(
+    "grid, key",
+    [
+        (" , , , \n ,C,A,T\n , , , \n", '"CAT E @ (2, 2)"'),
+        ("X,X,X,X\nX,C,A,T\nX,X,X,X\n", '"TAC E @ (2, 2)"'),
+        (" ─────── \n         \n   C A T \n         \n ─────── \n", "CAT E @ (2, 2)"),
+    ],
+)
+def test_a_generators_key_is_right(grid, key):
+    puzzle = load(KEYED.format(grid, "CAT", key))
+    assert puzzle.grid.shape == (3, 4) and not fastsearch.check(puzzle)
+
+
+def test_a_placeholder_is_no_word():
+    assert load(KEYED.format(rows(","), "<ALL SECRET WORDS>", "")).words == []
