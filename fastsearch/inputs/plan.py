@@ -20,7 +20,10 @@ from .walk import Listing, Walk, is_file
 def plan(
     paths: Sequence[str], options: ReadOptions, own: OwnFiles, log: Log
 ) -> Iterator[Chunk | InputError]:
-    """What cannot be listed or cut up is an error in its place. An input that is also an output raises."""
+    """The chunks, with an error in the place of what cannot be listed or cut up.
+
+    It raises InputError only if an input would be overwritten by an output.
+    """
     for path in paths:
         own.protect(path)
         own.protect(sidecar_of(path))

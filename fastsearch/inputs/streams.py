@@ -1,5 +1,6 @@
 """Cuts JSON Lines and stacks, which may be of any length, into stretches of whole records."""
 
+import codecs
 import json
 import re
 from collections.abc import Iterator
@@ -56,19 +57,22 @@ def cut(
 def is_json_lines(data: bytes, path: str) -> bool:
     """Whether each line is a record, and ends at the byte of a line feed.
 
-    It is so if the first line is a whole object. Under the name of JSON Lines the first may be
-    damaged, so any line that is an object will do, unless the file opens as indented JSON does.
+    It is so if the first line is a whole object. That one may be damaged, so the second line or
+    the file's ending will do, unless the file opens as a list or as indented JSON.
     """
-    if b"\0" in data[:4] or data.startswith((b"\xff\xfe", b"\xfe\xff")):
+    if is_wide(data):
         return False
-    first, *rest = data.removeprefix(b"\xef\xbb\xbf").lstrip().split(b"\n", 20)
-    if not rest:
+    first, _, rest = data.removeprefix(codecs.BOM_UTF8).lstrip().partition(b"\n")
+    if _is_record(first):
+        return True
+    if first.startswith(b"[") or first.rstrip() == b"{" or rest.startswith((b" ", b"\t", b'"')):
         return False
-    if not has_ending(path, LINES_ENDINGS):
-        return _is_record(first)
-    return not first.startswith(b"[") and (
-        _is_record(first) or not rest[0].startswith((b" ", b"\t", b'"'))
-    )
+    return has_ending(path, LINES_ENDINGS) or _is_record(rest.partition(b"\n")[0])
+
+
+def is_wide(data: bytes) -> bool:
+    """Whether JSON takes several bytes to a character. It opens with ASCII, and holds no NUL."""
+    return b"\0" in data[:4]
 
 
 def _is_record(line: bytes) -> bool:

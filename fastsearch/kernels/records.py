@@ -21,25 +21,10 @@ OPEN_LIST, CLOSE_LIST, OPEN, CLOSE, MINUS, POINT, ZERO, NINE, LETTER_U = b"[]{}-
 # The outputs that grow. Each is also a bit in the set of the keys that a record had.
 CELLS, WORDS, IDS, TITLES, OTHER_WORDS = range(5)
 # A name is known by its first seven bytes, in lower case.
-(
-    GRID,
-    MATRIX,
-    PUZZLE,
-    WORDS_KEY,
-    ID,
-    TITLE,
-    SOLUTION,
-    WORDS_TO,
-    KIND,
-    KEY,
-    ZIGZAG,
-    NULL,
-    TRUE,
-    FALSE,
-) = (
-    int.from_bytes(name)
-    for name in b"grid matrix puzzle words id title solutio wordsto kind key zigzag null true false".split()
-)
+GRID, MATRIX, PUZZLE, ID, TITLE = map(int.from_bytes, b"grid matrix puzzle id title".split())
+WORDS_KEY, SOLUTION, WORDS_TO = map(int.from_bytes, b"words solutio wordsto".split())
+KIND, KEY, ZIGZAG = map(int.from_bytes, b"kind key zigzag".split())
+NULL, TRUE, FALSE = map(int.from_bytes, b"null true false".split())
 
 
 class Records(NamedTuple):

@@ -47,6 +47,9 @@ def _read_stretch(
     records, sidecar, number, line, stack = stretch
     try:
         words = sidecar and stream_words(sidecar, options, log)
+        if isinstance(words, InputError):
+            yield from [words] if line == number == 1 else []  # once for the whole file
+            return
         data = records.read(options.home)
         if stack:
             found = read_slice(stack, data, records.path, number)

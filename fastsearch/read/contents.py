@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +36,7 @@ class Contents(NamedTuple):
 
     def files(self) -> list[bytes]:
         data, bounds = self.data.tobytes(), self.bounds.tolist()
-        return [data[start : stop - 1] for start, stop in zip(bounds, bounds[1:], strict=False)]
+        return [data[start : stop - 1] for start, stop in pairwise(bounds)]
 
 
 def stored_bytes(path: str, files: Files, home: str) -> bytes:

@@ -31,19 +31,18 @@ def _encoding_of(data: bytes) -> str | None:
     """That of a byte-order mark, even if what follows is damaged; else the first that fits."""
     from charset_normalizer import from_bytes, utils
 
+    if marked := utils.identify_sig_or_bom(data)[0]:
+        return marked
     # A grid is not language, so the library's tests of plausibility are turned off.
-    return utils.identify_sig_or_bom(data)[0] or getattr(
-        from_bytes(
-            data,
-            cp_isolation=["utf_8", "cp1252"],
-            steps=1,
-            chunk_size=1,
-            threshold=inf,
-            preemptive_behaviour=False,
-        ).best(),
-        "encoding",
-        None,
-    )
+    best = from_bytes(
+        data,
+        cp_isolation=["utf_8", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=inf,
+        preemptive_behaviour=False,
+    ).best()
+    return best.encoding if best else None
 
 
 def tidy(text: str) -> str:

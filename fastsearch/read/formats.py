@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..inputs import ReadOptions, stacks
 from ..inputs.paths import LINES_ENDINGS, has_ending
+from ..inputs.streams import is_wide
 from ..model.errors import InputError
 from ..model.log import Log
 from .decode import decode
@@ -30,7 +31,7 @@ class Format(NamedTuple):
 
 
 def is_json(data: bytes, path: str = "") -> bool:
-    if b"\0" in data[:4] or not data[:1].isascii():  # Look past a mark, and the zeros of UTF-16.
+    if is_wide(data) or not data[:1].isascii():  # Look past a mark, and the zeros of UTF-16.
         data = data[:4096].lstrip(b"\0\xef\xbb\xbf\xfe\xff").replace(b"\0", b"")
     return bool(_JSON.match(data) or (has_ending(path, JSON_ENDINGS) and data.strip()))
 

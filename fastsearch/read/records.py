@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..inputs import ReadOptions
-from ..inputs.streams import is_json_lines
+from ..inputs.streams import is_json_lines, is_wide
 from ..model.directions import DIRECTIONS
 from ..model.errors import InputError
 from ..model.grids import puzzle_of
@@ -18,11 +18,12 @@ from .runs import Found
 
 _GRID = ("grid", "matrix", "puzzle")  # The last may be a title beside one of the others.
 _WORDS = ("words", "wordstosearchfor", "solution")
+_NEXT_VALUE = re.compile(r"\S")
 
 
 def read_json(data: bytes, path: str, options: ReadOptions, log: Log) -> Iterator[Found]:
     """A whole file, of one JSON value or of JSON Lines."""
-    if b"\0" in data[:4] or data.startswith((b"\xff\xfe", b"\xfe\xff")):
+    if is_wide(data):
         # To cut UTF-16 into lines it must be decoded. A bad escape spoils just the damaged line.
         data = decode(data, path, options.encoding, log, "backslashreplace").encode()
         options = options._replace(encoding="utf-8")
@@ -63,7 +64,7 @@ def read_word_list(text: str) -> list[str]:
 def _read_value(text: str, path: str, log: Log) -> Iterator[Found]:
     if (stripped := text.strip()).startswith("ipuz(") and stripped.endswith(")"):
         text = text.replace("ipuz(", "", 1).rstrip()[:-1]
-    value = _parse(text)
+    value = _parse(text, several=True)
     if not isinstance(value, list):
         value = [value]
     elif not value:
@@ -78,9 +79,16 @@ def _read_value(text: str, path: str, log: Log) -> Iterator[Found]:
         yield found
 
 
-def _parse(text: str) -> Any:
+def _parse(text: str, several: bool = False) -> Any:
+    """With `several`, objects that follow one another, as jq prints them, are taken as a list."""
     try:
-        return json.loads(text)
+        if not (several and text.lstrip().startswith("{")):
+            return json.loads(text)
+        objects, at = [], 0
+        while start := _NEXT_VALUE.search(text, at):
+            value, at = json.JSONDecoder().raw_decode(text, start.start())
+            objects.append(value)
+        return objects
     except json.JSONDecodeError as error:
         cause = f"not valid JSON at column {error.colno} ({error.msg}); correct it"
         raise InputError(cause, line=error.lineno) from None

@@ -6,6 +6,7 @@ must be known beforehand. And it gives a formula with no saved value as an empty
 
 import io
 import re
+import sys
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -26,21 +27,23 @@ _CALC_TYPE = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:
 class Survey:
     """Of one sheet. Places are (row, column), from 0."""
 
-    rows: int = 0
-    cols: int = 0
+    first: tuple[int, int] = (sys.maxsize, sys.maxsize)  # the corners of the cells in use
+    last: tuple[int, int] = (-1, -1)
     unsaved: list[tuple[int, int]] = field(default_factory=list)
 
     def reach(self, row: int, col: int) -> None:
-        self.rows, self.cols = max(self.rows, row + 1), max(self.cols, col + 1)
+        self.first = min(self.first[0], row), min(self.first[1], col)
+        self.last = max(self.last[0], row), max(self.last[1], col)
 
     @property
-    def too_large(self) -> bool:
-        return self.rows * self.cols > MAX_SHEET_CELLS
+    def cells(self) -> int:
+        (top, left), (bottom, right) = self.first, self.last
+        return max(0, bottom - top + 1) * (right - left + 1)
 
     def check(self) -> None:
-        if self.too_large:
+        if self.cells > MAX_SHEET_CELLS:
             raise InputError(
-                f"the cells in use reach {cell_name(self.rows - 1, self.cols - 1)}, over the limit "
+                f"the cells in use reach {cell_name(*self.last)}, over the limit "
                 f"of {MAX_SHEET_CELLS:,} cells in a sheet; delete stray cells, or save it as CSV"
             )
 
@@ -100,7 +103,7 @@ def _survey_sheet(file: IO[bytes], uncalculated: bool) -> Survey:
                     found.reach(row, col)
                     found.unsaved += [(row, col)] * _is_unsaved(cell, uncalculated)
             element.clear()
-            if found.too_large:
+            if found.cells > MAX_SHEET_CELLS:
                 break
     except (SyntaxError, zipfile.BadZipFile):
         pass  # The damage is reported for this sheet alone, when it is read.
@@ -127,7 +130,7 @@ def _survey_ods(file: IO[bytes]) -> Iterator[tuple[str, Survey]]:
     found, row, total = Survey(), 0, 0
     for _, element in iterparse(file):
         if element.tag == _TABLE + "table":
-            if (total := total + found.rows * found.cols) > MAX_SHEET_CELLS:
+            if (total := total + found.cells) > MAX_SHEET_CELLS:
                 raise InputError(
                     f"the sheets are over the limit of {MAX_SHEET_CELLS:,} cells in all; "
                     "delete stray cells, or save them as CSV"
@@ -140,6 +143,7 @@ def _survey_ods(file: IO[bytes]) -> Iterator[tuple[str, Survey]]:
                 start, col = col, col + int(cell.get(_TABLE + "number-columns-repeated", 1))
                 is_saved = cell.get(_VALUE_TYPE) or len(cell)
                 if is_saved:
+                    found.reach(first, start)
                     found.reach(row - 1, col - 1)
                 if cell.get(_CALC_TYPE) == "error" or (
                     cell.get(_TABLE + "formula") and not is_saved

@@ -12,7 +12,7 @@ import numpy as np
 from ..inputs import ReadOptions
 from ..inputs.chunks import Span
 from ..inputs.paths import has_ending
-from ..inputs.raw import blaming, read_file, unpacked
+from ..inputs.raw import FAILURES, blaming, explained, read_file, unpacked
 from ..model.errors import MAX_LETTERS, MAX_WORDS, InputError, check_words
 from ..model.log import Log
 from ..model.texts import Texts
@@ -30,9 +30,9 @@ def read_words(path: str, options: ReadOptions, log: Log) -> Texts:
         return words_of(data, path, options, log)
 
 
-def stream_words(sidecar: Span, options: ReadOptions, log: Log) -> Texts:
-    """The list beside a stream: the same object for all of its chunks."""
-    with _lock, blaming(sidecar.path):
+def stream_words(sidecar: Span, options: ReadOptions, log: Log) -> Texts | InputError:
+    """The list beside a stream: the same object for all of its chunks. It raises if it changed."""
+    with _lock:
         words, notes = _remembered(sidecar, options._replace(compiled=False))
     for note in notes.notes.values():
         log.note(*note)
@@ -40,8 +40,12 @@ def stream_words(sidecar: Span, options: ReadOptions, log: Log) -> Texts:
 
 
 @lru_cache(maxsize=4)
-def _remembered(sidecar: Span, options: ReadOptions) -> tuple[Texts, Log]:
-    return words_of(sidecar.read(options.home), sidecar.path, options, log := Log()), log
+def _remembered(sidecar: Span, options: ReadOptions) -> tuple[Texts | InputError, Log]:
+    data, log = sidecar.read(options.home), Log()
+    try:
+        return words_of(data, sidecar.path, options, log), log
+    except FAILURES as error:
+        return explained(error, sidecar.path), log
 
 
 def words_of(data: bytes, path: str, options: ReadOptions, log: Log) -> Texts:

@@ -4,9 +4,10 @@ import gzip
 import os
 from pathlib import Path
 
+import files
 import pytest
 
-from fastsearch.inputs import chunks as plan
+from fastsearch.inputs import chunks
 from fastsearch.read import contents
 from support import PUZZLE, posix, rows, write, write_crowded
 
@@ -139,7 +140,7 @@ def test_bad_files_cost_only_themselves(engine, run, table, monkeypatch):
     write("in/5b.txt", "ABC\nAB\nABC\n")
     os.symlink("nowhere", "in/7b.txt")
     os.symlink("9b.txt", "in/9b.txt")
-    monkeypatch.setattr(plan, "CHUNK_FILES", 6)
+    monkeypatch.setattr(chunks, "CHUNK_FILES", 6)
     monkeypatch.setattr(contents, "MOST_BYTES", 100)
     job = "solve", "in", "-w", "words.txt", "--engine", engine
     assert table(*job, status=2) == expected
@@ -147,10 +148,43 @@ def test_bad_files_cost_only_themselves(engine, run, table, monkeypatch):
     assert places == ["in/5b.txt:2", "in/7b.txt", "in/9b.txt"]
 
 
-@pytest.mark.parametrize("engine", ["auto", "numba"])
-def test_a_file_that_vanishes(engine, run, monkeypatch):
+@pytest.mark.parametrize("compiled", [False, True])
+def test_a_file_that_vanishes(compiled):
     write_crowded(1, 3)
-    room = plan._room
-    monkeypatch.setattr(plan, "_room", lambda path: (Path("in/1.txt").unlink(True), room(path))[1])
-    done = run("solve", "in", "-w", "words.txt", "--engine", engine, status=2)
-    assert "in/1.txt: no such file" in done.err and "in/2.txt" in done.out
+    planned = list(files.chunks_of("in"))
+    os.remove("in/1.txt")
+    found = files.described(files.runs_of(planned, compiled))
+    assert files.names(found) == ["in/0.txt", "!in/1.txt", "in/2.txt"]
+
+
+def test_other_endings_where_there_is_no_usual_one(names):
+    for name in "in/a", "in/deep/b", "in/c.md":
+        write(name, PUZZLE)
+    write("in/old.csv", "puzzle,word,row,col\n")
+    assert names("in") == ["in/a", "in/deep/b"]
+    assert names(os.path.dirname(write("in/e.txt", PUZZLE))) == ["in/e.txt"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        rows(" ") + "\nFound 1 of 4 words\n\n1 match in 1 puzzle\n",
+        rows(" ") + "\n1 match in 1 puzzle (fastsearch)\n",
+        "a.txt      14 matches    14 of 14 words\n\n1,168 matches in 12 puzzles\n",
+        "a.txt\n  missing  zzz\n\n1 fault in 2 puzzles; 1 puzzle to mend; places are\n",
+        "0 faults in 12 puzzles\n",
+        "puzzle,title,rows,cols,words,found,matches,missing,leftover,error\n",
+        '{"puzzle":"a","title":null,"rows":null,"cols":null}\n',
+        '{"puzzle":"a","title":"\\"b","rows":2,"cols":2}\n',
+        "dictionary\tlength\tlisted\twords\tmatches\n",
+        "dictionary,direction,matches\na,E,1\n",
+        "dictionary,listed,words,matches,puzzles\n",
+        '{"dictionary":"a","length":3,"listed":1}\n',
+        '{"dictionary":"a","direction":"E","matches":1}\n',
+        '{"dictionary":"a","listed":3,"words":1}\n',
+    ],
+)
+def test_results_are_known_by_their_content(text):
+    write("in/a.txt", PUZZLE + "\n2 matches in 1 puzzle\n")
+    write("in/b.txt", text)
+    assert files.names(files.read("in")) == ["in/a.txt"]

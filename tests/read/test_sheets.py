@@ -1,0 +1,124 @@
+"""Workbooks."""
+
+import sys
+
+import pytest
+from files import LETTERS, names, read, saved, workbook, xlsx, zipped
+
+import fastsearch
+from fastsearch.model.log import Log
+from support import GRID, WORDS, write
+
+
+def test_sheets_are_puzzles_and_fail_alone(run):
+    write(
+        "b.xlsx",
+        xlsx(
+            One=[["C", "A", "T"], [], [1, 2.0]],
+            Bad=[["A", "B"], ["A", "BB", "C"]],
+            Two=[["TAC"], ["XXX"]],
+        ),
+    )
+    done = run("solve", "b.xlsx", "--word", "cat", "--word", "12", "-f", "csv", status=2)
+    assert done.out.split()[1:] == [
+        "b.xlsx:One,cat,0,0,E,0,2",
+        "b.xlsx:One,12,2,0,E,2,1",
+        "b.xlsx:Two,cat,0,2,W,0,0",
+    ]
+    assert "b.xlsx:2: sheet 'Bad'" in done.err
+
+
+SHEET = [*LETTERS, [], *([word] for word in WORDS)]
+
+
+def ods(*tables):
+    """Each table is the XML of its rows."""
+    prefixes = "office", "table", "text", "manifest"
+    spaces = " ".join(
+        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in prefixes
+    )
+    body = "".join(
+        f'<table:table table:name="{n}">{xml}</table:table>' for n, xml in enumerate(tables)
+    )
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": f"<manifest:manifest {spaces}/>",
+            "content.xml": f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f"{body}</office:spreadsheet></office:body></office:document-content>",
+        }
+    )
+
+
+def ods_row(cells, rows=1, cols=1):
+    repeated = f'table:number-columns-repeated="{cols}"'
+    inner = "".join(
+        f'<table:table-cell {repeated} office:value-type="string">'
+        f"<text:p>{cell}</text:p></table:table-cell>"
+        if cell
+        else f"<table:table-cell {repeated}/>"
+        for cell in cells or [""]
+    )
+    return f'<table:table-row table:number-rows-repeated="{rows}">{inner}</table:table-row>'
+
+
+def test_opendocument():
+    rest = ods_row([], rows=1_000_000, cols=16_000)
+    assert read(write("p.ods", ods("".join(map(ods_row, SHEET)) + rest))) == [
+        ("p.ods", GRID, WORDS, None)
+    ]
+    [(_, message)] = read(write("p.ods", ods(ods_row("A", rows=9_000, cols=9_000))))
+    assert "over the limit" in message
+    unsaved = ods_row("AB").replace(
+        "</table:table-row>", '<table:table-cell table:formula="of:=1"/></table:table-row>'
+    )
+    [(_, message)] = read(write("p.ods", ods(ods_row("ABC") + unsaved)))
+    assert "C2 has no saved value" in message
+
+
+def test_hidden_sheets_and_far_formatting():
+    book = workbook(Fruit=SHEET, Scratch=LETTERS)
+    book["Scratch"].sheet_state = "hidden"
+    book["Fruit"]["XFD1048576"].number_format = "0.0"
+    assert read(write("p.xlsx", saved(book))) == [("p.xlsx", GRID, WORDS, None)]
+
+
+def test_a_far_cell_costs_its_sheet():
+    book = workbook(One=SHEET, Two=SHEET)
+    book["One"]["CA1000000"] = "stray"
+    found = read(write("p.xlsx", saved(book)))
+    assert names(found) == ["!p.xlsx:One", "p.xlsx:Two"] and "CA1000000" in found[0][1]
+
+
+def test_a_grid_far_from_the_corner():
+    book = workbook(One=[])
+    for row, cells in enumerate(LETTERS, 50_000):
+        for col, letter in enumerate(cells, 5_000):
+            book["One"].cell(row, col, letter)
+    assert read(write("p.xlsx", saved(book)))[0][1] == GRID
+
+
+def test_escapes():
+    write("w.xlsx", xlsx(One=[["PLUM_x000D_\nPEAR"], ["FIG_x000D_"], ["BAY"]]))
+    assert fastsearch.load_words("w.xlsx") == WORDS
+    found = read(write("p.xlsx", xlsx(One=[["A", "_x0001_"], ["B", "C"]], Two=SHEET)))
+    assert names(found) == ["!p.xlsx:One", "p.xlsx:Two"] and "control" in found[0][1]
+
+
+@pytest.mark.parametrize("value", ["=A1", "#N/A"])
+def test_a_formula_with_no_value_is_no_hole(value):
+    book = workbook(One=SHEET)
+    book["One"]["J9"] = value
+    assert read(write("p.xlsx", saved(book)), log=(log := Log()))[0][1] == GRID
+    assert "J9" in log.notes["formula"].text
+    book["One"]["F2"] = value
+    [(_, message)] = read(write("p.xlsx", saved(book)))
+    assert "F2 has no saved value" in message
+    [(_, message)] = read(write("p.xlsx", xlsx(One=[[value] * 3] * 3)))
+    assert "A1 has no saved value" in message
+
+
+def test_a_missing_library_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "python_calamine", None)
+    [(_, message)] = read(write("p.xlsx", xlsx(One=SHEET)))
+    assert "fastsearch[excel]" in message
