@@ -11,9 +11,9 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
+from fastsearch.inputs import ReadOptions
 from fastsearch.model.log import Log
 from fastsearch.read.documents import read_document
-from fastsearch.read.options import Reading
 
 WIDTH, HEIGHT = 612, 792
 ENTRIES = [
@@ -186,7 +186,9 @@ def pdf(*pages, **options):
 def read(data):
     """A document's puzzles and errors, and its notes as one text."""
     log = Log()
-    return list(read_document(data, "p", Reading(), log)), "\n".join(map(str, log.notes.values()))
+    return list(read_document(data, "p", ReadOptions(), log)), "\n".join(
+        map(str, log.notes.values())
+    )
 
 
 def contents(puzzle):

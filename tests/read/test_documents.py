@@ -28,6 +28,10 @@ from fastsearch import InputError
 from fastsearch.read import documents
 
 A, B, C, D = map(Worksheet.seeded, range(4))
+PROSE = [
+    "Otters hold hands when they sleep, so that they do not drift apart, and they keep",
+    "a stone under one arm. A heron stands still for hours, waiting for fish, frogs, or voles.",
+]
 COVER = lines("A book of puzzles", size=30)
 
 
@@ -85,6 +89,11 @@ def test_several_on_a_page(bank, count, across):
 def test_cells_so_narrow_that_letters_touch(letters):
     sheet = replace(A, grid=["WWIMMWQOWIMW", *A.grid[1:]], cell=(13.3, 15), letters=letters)
     assert_reads(pdf(sheet), sheet)
+
+
+def test_rows_typed_with_commas():
+    page = lines(*(", ".join(row) for row in A.grid), "", *A.words)
+    assert_reads(pdf(page), A)
 
 
 def test_letters_beyond_ascii_and_cells_of_two():
@@ -145,8 +154,10 @@ def invisible(canvas):
         lines("SECRET", top=-30),
         lines("Rivers and their wildlife", top=25, size=9),
         lines("Puzzles for Year Four", top=770, size=9),
+        lines("ANIMALS OF THE RIVER", top=408, size=13),
+        lines("RIVERBANK PRESS", top=200, size=9),
+        lines(*PROSE, top=300),
     ],
-    ids=["invisible", "white", "clear", "watermark", "off the page", "footer", "running head"],
 )
 def test_text_that_is_no_part_of_the_puzzle(extra):
     [puzzle], _ = read(pdf([A, extra]))
@@ -241,9 +252,8 @@ def test_a_file_that_cannot_be_opened(data, cause):
 
 
 def test_a_bad_page_costs_only_itself():
-    one, two, three, rest = pdf(A, B, C).split(b"/Type /Page\n")
-    data = b"".join([one, b"/Type /Page\n", two, b"/Type /Torn\n", three, b"/Type /Page\n", rest])
-    first, error, last = read(data)[0]
+    data = pdf(A, B, C).replace(b"/Type /Page\n", b"/Type /Torn\n", 2)
+    first, error, last = read(data.replace(b"/Type /Torn", b"/Type /Page", 1))[0]
     assert (contents(first), contents(last)) == (contents(A), contents(C))
     assert error.puzzle == "p:2" and "damaged" in error.cause
 

@@ -1,9 +1,9 @@
 """PDF and Word documents.
 
 This package only works out where things stand. `pdf` and `docx` give each page's words their
-places. `grids` finds the grids among them, by way of `clusters` and `lattices`, and `regions` and
-`sheets` give each grid its text. The layout reader then decides what that text is: title, label,
-bank or footer.
+places. `grids` finds the grids among them, by way of `clusters` and `lattices`, and `blocks`,
+`regions` and `sheets` give each grid its text. The layout reader then reads that text for its
+title and its words.
 """
 
 from collections.abc import Iterator

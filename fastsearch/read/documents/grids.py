@@ -20,7 +20,7 @@ _MARKS = frozenset(punctuation + "·•" + UNKNOWN)
 
 def find_lattices(page: Page) -> tuple[list[Lattice], list[Token]]:
     """The grids of a page, and the words that are no part of them."""
-    words = sorted(page.words, key=attrgetter("y"))
+    words = sorted(_without_commas(page.words), key=attrgetter("y"))
     letters = _lone_letters(words)
     for _ in range(5):
         boxes = list(clusters_of(letters))
@@ -34,6 +34,14 @@ def find_lattices(page: Page) -> tuple[list[Lattice], list[Token]]:
         found = [lattice for lattice in packed if _hides_words(lattice, words)] or found
     used = {letter for lattice in found for letter in lattice.box.letters}
     return found, [w for w in words if w not in used and not (w.parts and w.parts[0] in used)]
+
+
+def _without_commas(words: list[Token]) -> list[Token]:
+    """The words, with rows typed as `A, B, C` reduced to their letters."""
+    cells = {word for word in words if len(word.parts) == 2 and word.text[-1] in ",;"}
+    return (
+        [word.parts[0] if word in cells else word for word in words] if len(cells) > 20 else words
+    )
 
 
 def _crowded_letters(box: Cluster, words: list[Token]) -> Iterator[Token]:

@@ -1,19 +1,15 @@
 """A page cut into one region for each grid, and a region as rows of cells for the layout reader."""
 
-import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
-from statistics import median
 
+from .blocks import Block, bank_among, blocks_of, cells_of, is_list, is_prose, phrases_in
 from .clusters import Cluster
 from .lattices import Cells, Lattice
-from .tokens import UNKNOWN, Line, Token, alike, lines_of, phrases_of, unwrapped
+from .tokens import Token
 
-Block = list[Line]
 Span = tuple[float, float]
-
-_MARGIN = 0.09  # of the page's height
 
 
 @dataclass
@@ -49,104 +45,18 @@ class Region:
         return cls(lattice, blocks_of(above), [*beside, *blocks_of(inside), *blocks_of(below)])
 
     def rows(self) -> Cells:
-        """A list above the grid is put below it too, with its label, unless there is one below."""
-        start = len(self.before)
-        if not any(is_list(block, 3) for block in self.after):
-            lists = (n for n, block in enumerate(self.before) if n and is_list(block))
-            start = next(lists, start)
-            start -= 1 < start < len(self.before) and len(phrases_in(self.before[start - 1])) == 1
-        before, after = self.before[:start], self.before[start:] + self.after
-        parts = [*map(_cells, before), self.lattice.cells, *map(_cells, after)]
-        rows = [row for part in parts for row in (*part, [])][:-1]
+        """Where the page's look shows which blocks are the bank, they follow the grid as one."""
+        before, after = self.before, self.after
+        above = [block for block in before[1:] if len(block) > 1 and is_list(block)]
+        if bank := bank_among(above + after) or bank_among(before[1:]):
+            keys = [block for block in after if "@ (" in block[0][0].text and block not in bank]
+            before = [block for block in before if block not in bank and not is_prose(block)]
+            lines = [line for block in bank for line in block]
+            after = [lines[lines[0][-1].text.endswith(":") :], *keys]  # A label has done its work.
+        parts = [*map(cells_of, before), self.lattice.cells, *map(cells_of, after)]
+        rows = [row for part in parts for row in (*part, [], [])][:-2]
         width = max(map(len, rows))
         return [row + [""] * (width - len(row)) for row in rows]
-
-
-def phrases_in(block: Block) -> list[Token]:
-    return [phrase for line in block for phrase in line]
-
-
-def is_list(block: Block, fewest: int = 4) -> bool:
-    """Whether a block is short entries, and neither sentences nor a table of contents."""
-    entries = [part.strip() for phrase in phrases_in(block) for part in phrase.text.split(",")]
-    entries = [entry for entry in entries if entry and not entry.rstrip(".)")[:-1].isdigit()]
-    short = [entry for entry in entries if entry.count(" ") < 4 and entry[-1].isalpha()]
-    return len(short) >= max(fewest, 0.5 * len(entries))
-
-
-def _cells(block: Block) -> Cells:
-    """A list with commas is one cell, since a line may end in the middle of an entry."""
-    rows: Cells = []
-    for line in block:
-        if len(line) == 1 and rows and len(rows[-1]) == 1 and _is_running_list(rows[-1][0]):
-            rows[-1][0] += " " + line[0].text
-        else:
-            rows.append([phrase.text for phrase in line])
-    return rows
-
-
-def _is_running_list(text: str) -> bool:
-    return text.count(",") >= max(2, text.count(" ") / 3) and not text.endswith((".", ":", "!"))
-
-
-def blocks_of(phrases: list[Token]) -> list[Block]:
-    """Lines, parted where the lettering changes or the gap is wider than those around it."""
-    lines = lines_of(phrases, 0.45)
-    gaps = [b[0].y - a[0].y for a, b in pairwise(lines)]
-    sizes = [median(phrase.size for phrase in line) for line in lines]
-    blocks = [[line] for line in lines[:1]]
-    for n, gap in enumerate(gaps):
-        size = sizes[n]
-        around = [
-            gaps[m] for m in (n - 1, n + 1) if 0 <= m < len(gaps) and alike(*sizes[m : m + 2])
-        ]
-        usual = max(min(around, default=2.5 * size), 1.2 * size)
-        if gap > min(1.7 * usual, 6 * size) or not alike(size, sizes[n + 1], 0.12):
-            blocks.append([])
-        blocks[-1].append(lines[n + 1])
-    return blocks
-
-
-def text_of(words: list[Token], lattices: list[Lattice], height: float) -> list[Token]:
-    """The phrases of a page, less tick boxes, the grids' labels, running heads and footers."""
-    words = [word for word in words if word.text != UNKNOWN and not _is_label(word, lattices)]
-    # A number on its own is a word only if a grid has digits.
-    has_digits = any(letter.text.isdigit() for each in lattices for letter in each.box.letters)
-    is_letter = str.isalnum if has_digits else str.isalpha
-    phrases = phrases_of(words, by_column=bool(height))
-    phrases = unwrapped([p for p in phrases if any(map(is_letter, p.text)) or UNKNOWN in p.text])
-    if not height or not phrases:
-        return phrases
-    blocks = blocks_of(phrases)
-    largest = max(phrase.size for phrase in phrases)
-    longest = max(len(phrases_in(block)) for block in blocks)
-
-    def is_marginal(block: Block) -> bool:
-        own = phrases_in(block)
-        could_be_bank = len(own) == longest > 1 and not re.search(r"\d", str(_cells(block)))
-        if len(own) > 3 or could_be_bank or _is_running_list(own[0].text):
-            return False
-        if 0 < own[-1].y < _MARGIN * height * 0.7:
-            return not alike(own[0].size, largest)
-        return own[0].y > (1 - _MARGIN) * height and own[0].text.count(" ") < 12
-
-    return [phrase for block in blocks if not is_marginal(block) for phrase in phrases_in(block)]
-
-
-def _is_label(word: Token, lattices: list[Lattice]) -> bool:
-    """Whether a word numbers or letters a row or a column."""
-    text = word.text.strip(".:)")
-    if not (len(text) == 1 or (len(text) == 2 and text.isdigit())) or not text.isascii():
-        return False
-    for _, box, _ in lattices:
-        beside = max(box.left - word.x, word.x - box.right) / box.across
-        below = max(box.top - word.y, word.y - box.bottom) / box.down
-        if below < 0.4 and 0 < beside < 2:
-            return True
-        if beside < 0.4 and 0 < below < 1.6:
-            column = (word.x - box.left) / box.across
-            return abs(column - round(column)) < 0.3 and word.size < 1.05 * box.letters[0].size
-    return False
 
 
 def regions_of(lattices: list[Lattice], phrases: list[Token]) -> Iterator[Region]:
@@ -226,15 +136,19 @@ def _cut(
     trailing = {(round(a - grids[-1][1]), size) for a, b, size in placed if b > grids[-1][1]}
     between = sorted({p for p in placed if p[1] > first[1] and p[0] < second[0]})
 
+    # With no bank before the first grid, each bank must follow its grid.
+    sizes = Counter(size for _, _, size in between).most_common(1)
+    bank_size = sizes[0][0] if sizes and sizes[0][1] > 3 >= len(leading) else 0
+
     def echoes(known: set[tuple[int, int]], distance: float, size: int) -> bool:
         return any((round(distance) + slip, size) in known for slip in (-1, 0, 1))
 
-    def merit(cut: tuple[float, float, float]) -> tuple[int, float]:
+    def merit(cut: tuple[float, float, float]) -> tuple[float, float]:
         at, width, growth = cut
-        score = 0
+        score = 0.0
         for start, end, size in between:
             if end <= at:
-                score += echoes(trailing, start - first[1], size)
+                score += echoes(trailing, start - first[1], size) + (size == bank_size) / 2
             elif start >= at:
                 score += echoes(leading, second[0] - start, size)
             else:

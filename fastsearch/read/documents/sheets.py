@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from ...model.errors import InputError
+from .blocks import Block, blocks_of, is_list, text_of
 from .grids import find_lattices
 from .lattices import NO_LETTERS
-from .regions import Block, Region, blocks_of, is_list, regions_of, text_of
+from .regions import Region, regions_of
 from .tokens import UNKNOWN, Line, Page, Token, alike, lines_of
 
 _FOOT = 0.84  # Text that ends this far down its page may go on overleaf.
