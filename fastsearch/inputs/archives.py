@@ -22,32 +22,6 @@ _PASSES = 8
 _LEAST_WINDOW = 1 << 26
 
 
-def read_archive(
-    file: IO[bytes], path: str, walk: Walk, depth: int = 1
-) -> Iterator[Chunk | InputError]:
-    with _blaming_damage():
-        is_zip = file.read(2) == b"PK"
-        file.seek(0)
-        archive = _Zip(file) if is_zip else _Tar(file)
-    if archive.damage and not archive.sizes:
-        raise archive.damage
-    listing = walk.archive(path, archive.sizes)
-    for names in _batches(listing, archive):
-        yield from _chunks(listing._replace(names=names), archive, depth)
-    if archive.damage:
-        raise archive.damage
-
-
-def office_kind(file: IO[bytes]) -> str | None:
-    """The ending that goes with a zip that is really a workbook or a document."""
-    names: set[str] = set()
-    with suppress(Exception), zipfile.ZipFile(file) as archive:  # Its reader reports any damage.
-        names.update(archive.namelist())
-    if names & {"[Content_Types].xml", "xl/workbook.xml", "word/document.xml"}:
-        return ".docx" if any(name.startswith("word/") for name in names) else ".xlsx"
-    return ".ods" if {"mimetype", "content.xml"} <= names else None
-
-
 class _Zip:
     window = _LEAST_WINDOW // 16
     damage = None
@@ -122,7 +96,37 @@ class _Tar:
         return self.open(name).read()
 
 
-def _batches(listing: Listing, archive: _Zip | _Tar) -> Iterator[list[str]]:
+Archive = _Zip | _Tar
+
+
+def open_archive(file: IO[bytes]) -> Archive:
+    """Its `sizes` name the files in it, and its `damage` is any that cost only some of them."""
+    with _blaming_damage():
+        is_zip = file.read(2) == b"PK"
+        file.seek(0)
+        return _Zip(file) if is_zip else _Tar(file)
+
+
+def office_kind(archive: Archive) -> str | None:
+    """The ending that goes with a zip that is really a workbook or a document."""
+    names = archive.sizes.keys()
+    if names & {"[Content_Types].xml", "xl/workbook.xml", "word/document.xml"}:
+        return ".docx" if any(name.startswith("word/") for name in names) else ".xlsx"
+    return ".ods" if names >= {"mimetype", "content.xml"} else None
+
+
+def archive_chunks(
+    archive: Archive, path: str, walk: Walk, depth: int = 1
+) -> Iterator[Chunk | InputError]:
+    if archive.sizes or not archive.damage:
+        listing = walk.archive(path, archive.sizes)
+        for names in _batches(listing, archive):
+            yield from _chunks(listing._replace(names=names), archive, depth)
+    if archive.damage:
+        raise archive.damage
+
+
+def _batches(listing: Listing, archive: Archive) -> Iterator[list[str]]:
     """Runs of files that fit in the archive's window. A larger file stands alone."""
     names: list[str] = []
     room = archive.window
@@ -138,7 +142,7 @@ def _batches(listing: Listing, archive: _Zip | _Tar) -> Iterator[list[str]]:
     yield names
 
 
-def _chunks(listing: Listing, archive: _Zip | _Tar, depth: int) -> Iterator[Chunk | InputError]:
+def _chunks(listing: Listing, archive: Archive, depth: int) -> Iterator[Chunk | InputError]:
     folder, names, beside = listing
     lists = {name: sidecar_of(name) for name in (names if beside else ())}
     lists = {name: words for name, words in lists.items() if words in beside}
@@ -200,7 +204,7 @@ def _files(
 
 def _zip_name(member: zipfile.ZipInfo) -> str:
     name = member.filename.replace("\\", "/")
-    if not member.flag_bits & 0x800:  # macOS writes UTF-8 without saying so.
+    if not (name.isascii() or member.flag_bits & 0x800):  # macOS writes UTF-8 without saying so.
         with suppress(UnicodeError):
             name = name.encode("cp437").decode()
     return "" if name.endswith("/") else name

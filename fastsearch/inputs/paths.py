@@ -50,7 +50,9 @@ def with_ending(paths: list[str], endings: tuple[str, ...]) -> list[int]:
 
 def sidecar_of(path: str) -> str:
     """Where the puzzle's word list would be."""
-    return os.path.splitext(path[:-3] if is_gzip_name(path) else path)[0] + SIDECAR
+    plain = path[:-3] if is_gzip_name(path) else path
+    stem, _, ending = plain.rpartition(".")  # os.path.splitext is slow for a folder's worth.
+    return (stem if stem and "/" not in ending and os.sep not in ending else plain) + SIDECAR
 
 
 def natural_order(names: list[str]) -> list[str]:

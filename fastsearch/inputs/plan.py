@@ -125,12 +125,10 @@ def _file(
 
 
 def _archive(file: Any, whole: Files, walk: Walk) -> Iterator[Chunk | InputError]:
-    from .archives import office_kind, read_archive
+    from .archives import archive_chunks, office_kind, open_archive
 
-    if file.peek(2).startswith(b"PK") and office_kind(file):
-        return iter([whole])
-    file.seek(0)
-    return read_archive(file, whole.paths[0], walk)
+    archive = open_archive(file)
+    return iter([whole]) if office_kind(archive) else archive_chunks(archive, whole.paths[0], walk)
 
 
 def _sidecar(path: str | None) -> Span | None:

@@ -1,6 +1,7 @@
 """Chooses the puzzle files of a folder or an archive, and puts them in natural order."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatch
 from typing import NamedTuple
@@ -17,6 +18,7 @@ SPARE_ENDINGS = (".pdf", ".docx", ".ods", ".xls", ".zip")
 # Also Excel's lock files, which only Windows hides, the mark of a finished folder of parts, and
 # what macOS adds to a zip.
 _HIDDEN = (".", "~$", "_SUCCESS", "__MACOSX")
+_IN_HIDDEN = re.compile("|".join(re.escape("/" + start) for start in _HIDDEN))
 
 # Whether to take a file, given its path below the root of the walk.
 Rule = Callable[[str], bool]
@@ -52,7 +54,7 @@ class Walk:
         yield self._nothing_in(root, "folder")
 
     def archive(self, root: str, members: Iterable[str]) -> Listing:
-        shown = [name for name in members if not any(map(_is_hidden, name.split("/")))]
+        shown = [name for name in members if not _IN_HIDDEN.search("/" + name)]
         sidecars = {name for name in shown if name.endswith(SIDECAR)}
         files = [name for name in shown if name not in sidecars]
         for rule in self._rules:
@@ -148,10 +150,6 @@ class Walk:
 def is_file(path: str) -> bool:
     """A broken link counts, to be reported. A pipe does not: opening it might never return."""
     return os.path.lexists(path) and (os.path.isfile(path) or not os.path.exists(path))
-
-
-def _is_hidden(name: str) -> bool:
-    return name.startswith(_HIDDEN)
 
 
 def _is_usual(path: str) -> bool:

@@ -110,7 +110,7 @@ def parse_name(data: U8, at: int) -> tuple[int, int]:
     name, start, at = 0, at, at + 1
     while data[at] != QUOTE:
         byte = int(data[at])
-        if byte < SPACE or byte > 127 or byte == BACKSLASH:
+        if not is_plain(byte):
             return FAILED, 0
         if at - start <= 7:
             name = name << 8 | (byte | 0x20 if 65 <= byte <= 90 else byte)
@@ -133,7 +133,8 @@ def parse_grid(data: U8, at: int, is_cell: U8, cells: U32, size: int) -> tuple[i
                 return FAILED, 0, 0
             at += 1
             while data[u(at)] != QUOTE:
-                point, at = next_point(data, at)
+                point = int(data[u(at)])
+                point, at = (point, at + 1) if is_plain(point) else next_point(data, at)
                 if not is_cell[u(point)]:
                     return FAILED, 0, 0
                 cells[u(size)] = point
@@ -194,15 +195,15 @@ def copy_string(data: U8, at: int, text: U8, size: int) -> tuple[int, int]:
         return FAILED, size
     at += 1
     while data[u(at)] != QUOTE:
+        if is_plain(data[u(at)]):
+            text[u(size)] = data[u(at)]
+            at, size = at + 1, size + 1
+            continue
         point, at = next_point(data, at)
         if point < SPACE:
             return FAILED, size
-        if point < 0x80:
-            text[u(size)] = point
-            size += 1
-            continue
-        length = 2 if point < 0x800 else 3
-        text[size] = 0xC0 | point >> 6 if length == 2 else 0xE0 | point >> 12
+        length = 1 if point < 0x80 else 2 if point < 0x800 else 3
+        text[size] = (0, 0, 0xC0, 0xE0)[length] | point >> 6 * (length - 1)
         for n in range(1, length):
             text[size + n] = 0x80 | point >> 6 * (length - 1 - n) & 0x3F
         size += length
@@ -264,7 +265,7 @@ def skip_scalar(data: U8, at: int) -> int:
 def next_point(data: U8, at: int) -> tuple[int, int]:
     """(code point, the next place) in a string. It is 0 if invalid, unusual or over 16 bits."""
     lead = int(data[u(at)])
-    if SPACE <= lead < 0x80 and lead != BACKSLASH:
+    if is_plain(lead):
         return lead, at + 1
     second, third = int(data[at + 1]), int(data[at + 2])
     point, length = 0, 2
@@ -285,7 +286,13 @@ def next_point(data: U8, at: int) -> tuple[int, int]:
 
 
 @helper
+def is_plain(byte: int) -> bool:
+    """Whether it stands for itself in a string."""
+    return SPACE <= byte < 0x80 and byte != BACKSLASH
+
+
+@helper
 def skip_space(data: U8, at: int) -> int:
-    while data[u(at)] in (SPACE, TAB, CR):
+    while data[u(at)] == SPACE or data[u(at)] == TAB or data[u(at)] == CR:
         at += 1
     return at

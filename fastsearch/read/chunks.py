@@ -16,7 +16,7 @@ from ..inputs.walk import Walk
 from ..model.arrays import I64, bounds_of, owners_of
 from ..model.errors import InputError
 from ..model.log import Log
-from ..model.puzzles import Banks, Puzzles
+from ..model.puzzles import Banks, Puzzle, Puzzles
 from ..model.texts import Texts
 from .contents import Contents, read_contents, stored_bytes
 from .formats import NOT_TEXT, is_archive, is_text, read_puzzles
@@ -88,8 +88,13 @@ def _read_file(
         del data
         if sidecar := files.sidecars.get(path):
             with blaming(sidecar):
-                words = words_of(stored_bytes(sidecar, files, options.home), sidecar, options, log)
-            found = _sharing(words, found)
+                listed = stored_bytes(sidecar, files, options.home)
+                words = short_list(listed, options) or words_of(listed, sidecar, options, log)
+            match found:
+                case [Puzzle() as only]:
+                    only.words = words
+                case _:
+                    found = _sharing(Texts.of(words), found)
         yield from found
     except FAILURES as error:
         yield explained(error, path)
@@ -181,14 +186,14 @@ def _read_archive(
     data: bytes, path: str, depth: int, options: ReadOptions, log: Log
 ) -> Iterable[Found]:
     """One that the plan did not know by its name, or found inside another."""
-    from ..inputs.archives import read_archive
+    from ..inputs.archives import archive_chunks, open_archive
 
     if has_ending(path, ".npz"):
         raise InputError("an .npz file is not read; save each array with numpy.save, as .npy")
     if depth > _DEEPEST_ARCHIVE:
         raise InputError("archives are read only two deep; unpack the outer one")
     walk = Walk(options.glob, OwnFiles())
-    for item in read_archive(io.BytesIO(data), path, walk, depth):
+    for item in archive_chunks(open_archive(io.BytesIO(data)), path, walk, depth):
         yield from (
             [item]
             if isinstance(item, InputError)

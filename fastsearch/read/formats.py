@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from importlib import import_module
 from typing import NamedTuple
 
@@ -64,9 +65,11 @@ def _is_document(data: bytes, path: str) -> bool:
 def _is_office(data: bytes, path: str, endings: tuple[str, ...]) -> bool:
     if not data.startswith(_ZIP):
         return False
-    from ..inputs.archives import office_kind
+    from ..inputs.archives import office_kind, open_archive
 
-    return has_ending(office_kind(io.BytesIO(data)) or path, endings)
+    with suppress(InputError):  # A damaged one goes by its name.
+        path = office_kind(open_archive(io.BytesIO(data))) or path
+    return has_ending(path, endings)
 
 
 FORMATS = (

@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import threading
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
@@ -19,7 +20,10 @@ from ..model.texts import Texts
 from .decode import decode, tidy
 from .formats import is_archive, is_json, is_workbook
 
+LF, CR = b"\n\r"
 _IN_WORDS = b"\n'-.0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+_MARKED = re.compile(rb"\n(\d+(\.(?!\d)|-\n)|[-.]+\n)")  # as in `1.cat`, or `---`
+_BLOCK = 1 << 16
 _lock = threading.Lock()
 
 
@@ -81,14 +85,13 @@ def _entries(data: bytes, path: str, options: ReadOptions, log: Log) -> Sequence
         text = dictionary_text(data, path, options, log)
     else:
         text = decode(data, path, options.encoding, log)
-    text = tidy(text)
     if plain := _one_word_a_line(text.encode("utf-8", "surrogatepass")):
         return plain
     from .wordlists import entries, hide_quoted, restore_quoted
 
     note = partial(log.note, "list", path=path)
     ending = ".csv" if is_table else ".dic" * has_ending(path, ".dic")
-    hidden = hide_quoted(text, options.split_words)
+    hidden = hide_quoted(text := tidy(text), options.split_words)
     words = entries(hidden.split("\n"), options.split_words, note, ending)
     return words if hidden == text else restore_quoted(words)
 
@@ -106,24 +109,33 @@ def _workbook_text(data: bytes, path: str, log: Log) -> str:
 def _one_word_a_line(data: bytes) -> Texts | None:
     """A list to which none of the rules applies, taken as it is. Most long lists are such."""
     if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n")
+        array = np.frombuffer(data, np.uint8)
+        data = data.translate(None, b"\r")
+        if len(array) - len(data) > np.count_nonzero((array[:-1] == CR) & (array[1:] == LF)):
+            return None
     if not data.endswith(b"\n") or data.startswith(b"\n") or data.endswith(b"\n\n"):
         data = data.strip(b"\n") + b"\n"
     if re.match(rb"(?i)(words?|\d*)\n", data):  # It may be a header or a count.
         return None
     array = np.frombuffer(data, np.uint8)
-    count = np.count_nonzero(array == ord("\n"))
-    if count > MAX_WORDS:  # The rules will refuse it, unless many of the lines are blank.
-        check_words(count - 2 * data.count(b"\n\n") if data[:1].isalpha() else 0)
-        return None
-    words = Texts.from_lines(data)
-    sizes = np.diff(words.bounds)
-    if sizes.min() < 2 or sizes.max() > MAX_LETTERS:
-        return None
-    if np.count_nonzero((array | 0x20) - np.uint8(ord("a")) > 25) == count:
-        return words
-    others = data.translate(None, _IN_WORDS).decode("utf-8", "replace")
-    if others and not others.isalpha():
-        return None
-    # What starts like `1.cat` or `---` is for the rules.
-    return None if re.search(rb"\n(\d+(\.(?!\d)|-\n)|[-.]+\n)", b"\n" + data) else words
+    bounds = np.zeros(min(len(data) // 2, MAX_WORDS + _BLOCK) + 1, np.int64)
+    count, only_letters = 0, True
+    for start in range(0, len(data), _BLOCK):  # Fresh memory for the whole would be slower.
+        block = array[start : start + _BLOCK]
+        ends = np.flatnonzero(block == LF) + (start + 1)
+        sizes = np.diff(ends, prepend=bounds[count])
+        if not len(ends) or sizes.min() < 2 or sizes.max() > MAX_LETTERS:
+            return None
+        only_letters &= bool(np.count_nonzero((block | 0x20) - ord("a") > 25) == len(ends))
+        bounds[count + 1 : count + 1 + len(ends)] = ends
+        if (count := count + len(ends)) > MAX_WORDS:
+            break
+    bounds = bounds[: count + 1]
+    if not only_letters:
+        others = data.translate(None, _IN_WORDS).decode("utf-8", "replace")
+        if others and not (others.isalpha() and unicodedata.is_normalized("NFC", others)):
+            return None
+        if array[bounds[:-1]].min() <= ord("9") and _MARKED.search(b"\n" + data):
+            return None
+    check_words(count)
+    return Texts(array, bounds)

@@ -15,7 +15,7 @@ def test_sheets_are_puzzles_and_fail_alone(run):
         "b.xlsx",
         xlsx(
             One=[["C", "A", "T"], [], [1, 2.0]],
-            Bad=[["A", "B"], ["A", "BB", "C"]],
+            Bad=[["Nothing to see here."], ["Nor on this line."]],
             Two=[["TAC"], ["XXX"]],
         ),
     )
@@ -25,7 +25,7 @@ def test_sheets_are_puzzles_and_fail_alone(run):
         "b.xlsx:One,12,2,0,E,2,1",
         "b.xlsx:Two,cat,0,2,W,0,0",
     ]
-    assert "b.xlsx:2: sheet 'Bad'" in done.err
+    assert "b.xlsx:1: sheet 'Bad'" in done.err
 
 
 SHEET = [*LETTERS, [], *([word] for word in WORDS)]
