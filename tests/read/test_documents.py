@@ -210,8 +210,9 @@ def test_a_short_row_is_refused(letters):
     assert message.startswith("p:1: row 5 of the grid has 11 letters")
 
 
-def test_one_grid_printed_over_another_is_refused():
-    assert "even rows and columns" in refusal(pdf([A, only_grid(B)]))
+@pytest.mark.parametrize("rows", [1, 12])
+def test_letters_printed_over_others_are_refused(rows):
+    assert "the grid" in refusal(pdf([A, only_grid(replace(B, grid=B.grid[::-1][:rows]))]))
 
 
 def test_a_font_that_does_not_name_its_letters_is_refused():

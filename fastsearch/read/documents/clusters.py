@@ -114,7 +114,8 @@ def _runs(line: Line, xs: list[float], across: float) -> Iterator[Line]:
     for start, end in pairwise([0, *cuts, len(line)]):
         run = line[start:end]
         if len(run) >= 3:
-            if median(steps[start : end - 1]) > 0.62 * across:  # Else it is a spaced-out word.
+            apart = [step for step in steps[start : end - 1] if step > 0.1 * across]
+            if apart and median(apart) > 0.62 * across:  # Else it is a spaced-out word.
                 yield run
         elif any(letter.text.isalnum() for letter in run):  # Else it is a bullet.
             yield run
