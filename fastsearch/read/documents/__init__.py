@@ -1,9 +1,11 @@
 """PDF and Word documents.
 
-This package only works out where things stand. `pdf` and `docx` give each page's words their
-places. `grids` finds the grids among them, by way of `clusters` and `lattices`, and `blocks`,
-`regions` and `sheets` give each grid its text. The layout reader then reads that text for its
-title and its words.
+This package only works out where things stand. A page goes through these steps:
+
+1. `pdf` (by way of `glyphs`) or `docx` gives its words their places, as `tokens`.
+2. `grids` finds grids: `clusters` gathers letters, and `lattices` puts them in rows and columns.
+3. `blocks` groups the other text, `regions` shares it among the grids, and `sheets` joins pages.
+4. `repeats` sets answer keys aside, and the layout reader finds each puzzle's title and words.
 """
 
 from collections.abc import Iterator

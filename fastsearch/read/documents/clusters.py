@@ -1,8 +1,8 @@
 """Which letters of a page stand together at even distances, as those of a grid do."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise, product
 from statistics import median
@@ -49,7 +49,7 @@ def clusters_of(letters: list[Token]) -> Iterator[Cluster]:
     for _ in range(_ROUNDS):
         if len(letters) < 9:
             return
-        size = Counter(round(letter.size, 1) for letter in letters).most_common(1)[0][0]
+        size = _commonest(np.array([letter.size for letter in letters]), 1.02)
         low, high = size * (1 - SIZE_SLACK), size / (1 - SIZE_SLACK)
         peers = [letter for letter in letters if low <= letter.size <= high]
         found = [c for c in _merged(_linked(peers, size)) if c.rows >= 3 and c.cols >= 3]
@@ -58,12 +58,16 @@ def clusters_of(letters: list[Token]) -> Iterator[Cluster]:
         letters = [letter for letter in letters if letter not in tried]
 
 
-def _usual(distances: Sequence[float], size: float) -> float:
+def _usual(distances: np.ndarray, size: float) -> float:
     """The commonest of the distances that could be a cell's, or 0."""
-    values = np.sort([d for d in distances if 0.3 * size < d < _WIDEST_CELL * size])
-    if not len(values):
-        return 0
-    ends = np.searchsorted(values, values * 1.25)
+    possible = distances[(distances > 0.3 * size) & (distances < _WIDEST_CELL * size)]
+    return _commonest(possible, 1.25) if len(possible) else 0
+
+
+def _commonest(values: np.ndarray, ratio: float) -> float:
+    """The middle of the most values that are within a ratio of one another."""
+    values = np.sort(values)
+    ends = np.searchsorted(values, values * ratio)
     start = int(np.argmax(ends - np.arange(len(values))))
     return float(values[(start + ends[start]) // 2])
 
@@ -72,15 +76,17 @@ def _linked(letters: list[Token], size: float) -> list[Cluster]:
     """Letters joined to their eight neighbours."""
     lines = lines_of(letters, ROW_SLACK)
     middles = [[letter.x for letter in line] for line in lines]
-    across = _usual([b - a for xs in middles for a, b in pairwise(xs)], size)
+    xs = np.concatenate(middles)
+    across = _usual(np.diff(xs), size)
     if not across:
         return []
-    stacked = sorted((round(letter.x / across), letter.y) for letter in letters)
-    down = _usual([b[1] - a[1] for a, b in pairwise(stacked) if a[0] == b[0]], size)
+    heights = [line[0].y for line in lines]
+    columns, ys = np.round(xs / across), np.repeat(heights, list(map(len, lines)))
+    order = np.lexsort((ys, columns))
+    down = _usual(np.diff(ys[order])[np.diff(columns[order]) == 0], size)
     if not down:
         return []
     reach = _NEIGHBOUR * across
-    heights = [line[0].y for line in lines]
     runs = [list(_runs(line, xs, across)) for line, xs in zip(lines, middles, strict=True)]
     clusters, seen = [], set()
     for number, run in ((n, run) for n, line in enumerate(runs) for run in line):

@@ -73,7 +73,7 @@ def _lone_letters(words: list[Token]) -> list[Token]:
     for line in lines_of(words):
         beside = set()
         for a, b in pairwise(line):
-            if max(len(a.parts), len(b.parts)) > 2 and one_space_apart(a, b):
+            if (a.parts[2:] or b.parts[2:]) and one_space_apart(a, b):
                 beside |= {a, b}
         lone += [word for word in line if not word.parts and word not in beside]
     letters = [glyph for glyph in lone if glyph.text[0].isalpha() or glyph.text in _MARKS]

@@ -124,13 +124,14 @@ def _without_headings(rows: list[Line]) -> list[Line]:
 
 def _by_column(rows: list[Line], box: Cluster) -> Cells | None:
     """Cells by place, if the letters line up by their middles or by either side."""
-    spans = np.array([(letter.left, letter.right) for letter in box.letters])
+    sides = np.array([[x.left for x in box.letters], [x.right for x in box.letters]])
     down = _steps(np.array([letter.y for letter in box.letters]), box.down)
-    for places in (spans.mean(axis=1), *spans.T):
+    for places in (sides.mean(axis=0), *sides):
         across = _steps(places, box.across)
         if down is None or across is None:
             continue
-        cells = [[""] * (max(across) + 1) for _ in range(max(down) + 1)]
+        width = max(across) + 1
+        cells = [[""] * width for _ in range(max(down) + 1)]
         for letter, row, col in zip(box.letters, down, across, strict=True):
             if cells[row][col]:
                 return None

@@ -54,9 +54,7 @@ class Region:
             lines = [line for block in bank for line in block]
             after = [lines[lines[0][-1].text.endswith(":") :], *keys]  # A label has done its work.
         parts = [*map(cells_of, before), self.lattice.cells, *map(cells_of, after)]
-        rows = [row for part in parts for row in (*part, [], [])][:-2]
-        width = max(map(len, rows))
-        return [row + [""] * (width - len(row)) for row in rows]
+        return [row for part in parts for row in (*part, [], [])][:-2]
 
 
 def regions_of(lattices: list[Lattice], phrases: list[Token]) -> Iterator[Region]:

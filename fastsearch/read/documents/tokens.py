@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from operator import attrgetter
 from statistics import median
 from typing import NamedTuple
@@ -89,13 +89,11 @@ def words_of(glyphs: Iterable[Token]) -> list[Token]:
 
     The order is used only to keep apart two entries of a bank that are printed over each other.
     """
-    words = []
-    pieces = [joined(run) for run in _touching(glyphs)]
-    for line in lines_of(pieces):
-        for run in _touching(line):
-            whole = [glyph for piece in run for glyph in piece.parts or [piece]]
-            words.append(joined(whole))
-    return words
+    pieces = [joined(run) if run[1:] else run[0] for run in _touching(glyphs)]
+    return [
+        joined([glyph for piece in run for glyph in piece.parts or [piece]]) if run[1:] else run[0]
+        for run in _touching(chain.from_iterable(lines_of(pieces)))
+    ]
 
 
 def _touching(tokens: Iterable[Token]) -> list[Line]:
