@@ -10,7 +10,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from fastsearch.write.chart import duration
+from fastsearch.draw.chart import duration
 
 OURS, THEIRS = "#0969da", "#8c959f"
 

@@ -16,7 +16,7 @@ DATA = HERE.parent / "fastsearch" / "data"
 def main() -> None:
     if not (WORDS.exists() and NOTICE.exists()):
         sys.exit(f"{WORDS} or {NOTICE} is missing; run: apt-get install wamerican")
-    excluded = set(re.sub("#.*", "", (HERE / "excluded.txt").read_text()).split())
+    excluded = set(re.sub("#.*", "", (DATA / "rude.txt").read_text()).split())
     plain = set(re.findall("(?m)^[a-z]+$", WORDS.read_text("utf-8")))
     words = sorted(plain - excluded)
     (DATA / "english.txt").write_bytes("".join(f"{word}\n" for word in words).encode())

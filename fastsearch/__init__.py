@@ -8,19 +8,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .data import english_words
     from .model.directions import Direction
     from .model.errors import InputError
     from .model.matches import Match, Matches
     from .model.puzzles import Puzzle
     from .read.load import load_puzzle, load_puzzles, load_words
-    from .solver.solution import Solution
-    from .solver.solver import Solver, solve
+    from .search.solution import Solution
+    from .search.solver import Solver, solve
     from .tasks.bench import bench
     from .tasks.check import check
     from .tasks.generate import generate
-    from .tasks.solve import solve_files
+    from .tasks.solve import solve_files, summarize
     from .tasks.sweep import sweep
+    from .words.builtin import english_words
 
 __version__ = "0.1.0"
 
@@ -31,23 +31,24 @@ _HOMES = {
     "Match": "model.matches",
     "Matches": "model.matches",
     "Puzzle": "model.puzzles",
-    "Solution": "solver.solution",
-    "Solver": "solver.solver",
+    "Solution": "search.solution",
+    "Solver": "search.solver",
     "bench": "tasks.bench",
     "check": "tasks.check",
-    "english_words": "data",
+    "english_words": "words.builtin",
     "generate": "tasks.generate",
     "load_puzzle": "read.load",
     "load_puzzles": "read.load",
     "load_words": "read.load",
-    "solve": "solver.solver",
+    "solve": "search.solver",
     "solve_files": "tasks.solve",
+    "summarize": "tasks.solve",
     "sweep": "tasks.sweep",
 }
 __all__ = [
     "Direction", "InputError", "Match", "Matches", "Puzzle", "Solution", "Solver", "bench", "check",
     "english_words", "generate", "load_puzzle", "load_puzzles", "load_words", "solve",
-    "solve_files", "sweep",
+    "solve_files", "summarize", "sweep",
 ]  # fmt: skip
 
 

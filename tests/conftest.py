@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from fastsearch import kernels
+from fastsearch.aot import declare
 from fastsearch.cli import main
 from support import parse_csv
 
@@ -18,6 +19,22 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 def compiled_kernels():
     """Compile once, so that no test finds the message about it in its output."""
     kernels.load()
+
+
+@pytest.fixture
+def uncompiled(monkeypatch):
+    """As in a first run, before the kernels have arrived."""
+    monkeypatch.setattr(kernels._loader, "is_loaded", False)
+    monkeypatch.setattr(kernels, "request", lambda: False)
+    monkeypatch.setattr(declare, "runner_of", declare.interpreted)
+
+
+@pytest.fixture(autouse=True)
+def no_kernels_for_python_engines(request):
+    """So that the tests of every engine cover both ways to read, count and write."""
+    parameters = getattr(getattr(request.node, "callspec", None), "params", {})
+    if parameters.get("engine") in ("auto", "pyahocorasick"):
+        request.getfixturevalue("uncompiled")
 
 
 @pytest.fixture(autouse=True)

@@ -25,32 +25,59 @@ def distinct(words, exact=False):
     return [word for word in first.values() if fold(word, exact)]
 
 
-def line(grid, row, col, direction):
-    """The cells from here to an edge or a hole."""
-    down, across = STEPS[direction]
+def line(grid, row, col, direction, wrap=False):
+    """The cells from here to an edge or a hole. One that wraps ends where it began."""
+    (down, across), cells = STEPS[direction], []
     while 0 <= row < len(grid) and 0 <= col < len(grid[0]) and grid[row][col] not in HOLES:
-        yield row, col
+        if (row, col) in cells[:1]:
+            break
+        cells.append((row, col))
         row, col = row + down, col + across
+        if wrap:
+            row, col = row % len(grid), col % len(grid[0])
+    return cells
 
 
-def occurrences(grid, words, directions=ALL, twice=False, exact=False, min_length=1):
+def occurrences(
+    grid, words, directions=ALL, twice=False, exact=False, min_length=1, max_length=None,
+    longest=False, wrap=False,
+):  # fmt: skip
     """(word, direction, cells) in the order of output. Earlier `directions` win a palindrome."""
     by_key = {}
     for word in distinct(words, exact):
-        if len(fold(word, exact)) >= min_length:
+        if min_length <= len(fold(word, exact)) <= (max_length or 1000):
             by_key.setdefault(fold(word, exact), []).append(word)
     found, seen = [], set()
     for direction in directions:
         for row in range(len(grid)):
             for col in range(len(grid[0])):
-                text, cells = "", []
-                for r, c in line(grid, row, col, direction):
-                    text, cells = text + fold(grid[r][c], exact), [*cells, (r, c)]
+                text, cells = "", ()
+                for r, c in line(grid, row, col, direction, wrap):
+                    text, cells = text + fold(grid[r][c], exact), (*cells, (r, c))
                     for word in by_key.get(text, ()):
-                        if (word, frozenset(cells)) not in seen or (twice and len(cells) > 1):
-                            seen.add((word, frozenset(cells)))
-                            found.append((word, direction, cells))
+                        if (word, cells) not in seen and (twice or (word, cells[::-1]) not in seen):
+                            seen.add((word, cells))
+                            found.append((word, direction, list(cells)))
+    if longest:
+        found = [m for m in found if not any(set(m[2]) < set(other[2]) for other in found)]
     return sorted(found, key=lambda match: (match[2][0], ALL.index(match[1]), len(match[2])))
+
+
+def summary(grid, words, **rules):
+    """(words, found, matches, missing, leftover), as `solve --by puzzle` gives them."""
+    found = occurrences(grid, words, **rules)
+    covered = {cell for _, _, cells in found for cell in cells}
+    sought = distinct(words)
+    missing = [word for word in sought if word not in {match[0] for match in found}]
+    cells = [(r, c) for r in range(len(grid)) for c in range(len(grid[0]))]
+    leftover = [grid[r][c] for r, c in cells if (r, c) not in covered and grid[r][c] not in HOLES]
+    return (
+        len(sought),
+        len(sought) - len(missing),
+        len(found),
+        "; ".join(missing),
+        "".join(leftover),
+    )
 
 
 def matches(grid, words, **rules):
@@ -58,15 +85,15 @@ def matches(grid, words, **rules):
     return [(w, *cells[0], d, *cells[-1]) for w, d, cells in occurrences(grid, words, **rules)]
 
 
-def faults(grid, words, block=(), allowed=ALL):
+def faults(grid, words, block=(), allowed=ALL, wrap=False):
     """(fault, word, row, col, direction), in no particular order. For plain letters only."""
-    listed = occurrences(grid, words, [*allowed, *(d for d in ALL if d not in allowed)])
+    listed = occurrences(grid, words, [*allowed, *(d for d in ALL if d not in allowed)], wrap=wrap)
     rows = []
     for word in distinct(words):
         every = [match for match in listed if match[0] == word]
         alone = [m for m in every if not any(set(m[2]) < set(other[2]) for other in listed)]
         if not every:
-            rows.append(("missing", word, *_misprint(grid, fold(word), allowed)))
+            rows.append(("missing", word, *_misprint(grid, fold(word), allowed, wrap)))
         if len(alone) > 1:
             rows += [_row("duplicate", match) for match in alone]
         if every and not alone:
@@ -75,7 +102,7 @@ def faults(grid, words, block=(), allowed=ALL):
             rows.append(_row("direction", (alone or every)[0]))
         if [each.lower() for each in words].count(word.lower()) > 1:
             rows.append(("repeated", word, None, None, None))
-    for match in occurrences(grid, block):
+    for match in occurrences(grid, block, wrap=wrap):
         if not any(set(match[2]) <= set(other[2]) for other in listed):
             rows.append(_row("blocked", match))
     return rows
@@ -85,11 +112,11 @@ def _row(fault, match):
     return fault, match[0], *match[2][0], match[1]
 
 
-def _misprint(grid, key, allowed):
+def _misprint(grid, key, allowed, wrap):
     for row in range(len(grid) if len(key) > 1 else 0):
         for col in range(len(grid[0])):
             for direction in allowed:
-                letters = [fold(grid[r][c]) for r, c in line(grid, row, col, direction)]
+                letters = [fold(grid[r][c]) for r, c in line(grid, row, col, direction, wrap)]
                 if len(letters) >= len(key) and sum(map(str.__ne__, letters, key)) == 1:
                     return row, col, direction
     return None, None, None

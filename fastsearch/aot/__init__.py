@@ -5,9 +5,9 @@ Importing numba takes longer than most whole runs. So a child process compiles t
 """
 
 from .declare import helper, kernel, u
-from .primitives import append_odd, close_file, open_file, prefetch, rarely, read_into
+from .primitives import append_odd, close_file, copy_eight, open_file, prefetch, rarely, read_into
 
 __all__ = [
-    "append_odd", "close_file", "helper", "kernel", "open_file", "prefetch", "rarely", "read_into",
-    "u",
+    "append_odd", "close_file", "copy_eight", "helper", "kernel", "open_file", "prefetch",
+    "rarely", "read_into", "u",
 ]  # fmt: skip

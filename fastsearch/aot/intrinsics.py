@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba.core.cgutils import get_or_insert_function, global_constant
 from numba.extending import intrinsic, lower_builtin, type_callable
 
-from .primitives import append_odd, close_file, open_file, prefetch, rarely, read_into
+from .primitives import append_odd, close_file, copy_eight, open_file, prefetch, rarely, read_into
 
 _ARRAY, _INTEGER = numba.types.Array, numba.types.Integer
 _BIT, _INT, _LONG = ir.IntType(1), ir.IntType(32), ir.IntType(64)
@@ -17,6 +17,7 @@ _POINTER = ir.IntType(8).as_pointer()
 type_callable(prefetch)(lambda _: lambda array, index: numba.void)
 type_callable(rarely)(lambda _: lambda condition: numba.boolean)
 type_callable(append_odd)(lambda _: lambda values, start, out, size: numba.int64)
+type_callable(copy_eight)(lambda _: lambda source, start, target, at: numba.void)
 type_callable(open_file)(lambda _: lambda paths, start: numba.int64)
 type_callable(read_into)(lambda _: lambda descriptor, data, at, size: numba.int64)
 type_callable(close_file)(lambda _: lambda descriptor: numba.int64)
@@ -81,6 +82,19 @@ def _append_odd(context: Any, builder: Any, signature: Any, arguments: Any) -> A
     indexes = builder.add(found, builder.shuffle_vector(first, first, eight([0] * 8)))
     builder.store(indexes, vector_at(signature.args[2], out, size), align=4)
     return builder.add(size, builder.ctpop(bits))
+
+
+@lower_builtin(copy_eight, _ARRAY, numba.int64, _ARRAY, numba.int64)
+def _copy_eight(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    source, target = (
+        builder.bitcast(
+            _address(context, builder, signature.args[at], *arguments[at : at + 2]),
+            _LONG.as_pointer(),
+        )
+        for at in (0, 2)
+    )
+    builder.store(builder.load(source, align=1), target, align=1)
+    return context.get_dummy_value()
 
 
 @lower_builtin(open_file, _ARRAY, numba.int64)

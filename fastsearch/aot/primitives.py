@@ -24,6 +24,11 @@ def append_odd(values: Any, start: int, out: Any, size: int) -> int:
     return size
 
 
+def copy_eight(source: Any, start: int, target: Any, at: int) -> None:
+    """Copy eight bytes. Compiled, it is one load and one store."""
+    target[at : at + 8] = source[start : start + 8]
+
+
 def open_file(paths: Any, start: int) -> int:
     """POSIX `open`, to read, of the path that runs from `start` to a zero; -1 on failure."""
     try:

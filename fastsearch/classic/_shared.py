@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from ..draw.escapes import visible
 from ..inputs import Path
 from ..inputs.raw import blaming, read_file
 from ..model.errors import InputError
@@ -14,8 +15,7 @@ from ..model.lists import entries_of
 from ..model.log import Log, warn
 from ..model.matches import Match
 from ..read.decode import decode, tidy
-from ..solver.solver import Solver
-from ..write.escapes import visible
+from ..search.solver import Solver
 from ..write.files import writing
 
 

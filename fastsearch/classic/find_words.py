@@ -6,10 +6,10 @@ As a program it reads input_puzzle.txt and valid_words.txt in the current folder
 from collections.abc import Iterable
 from math import isqrt
 
+from ..draw.escapes import visible
 from ..model.errors import InputError
 from ..model.letters import composed, letters_of
 from ..model.lists import entries_of
-from ..write.escapes import visible
 from ._shared import matches, read_text, run
 
 

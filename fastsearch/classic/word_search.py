@@ -8,9 +8,9 @@ import os
 import sys
 from itertools import islice
 
+from ..draw.escapes import visible
 from ..model.errors import InputError
 from ..read.load import load_puzzle, load_words
-from ..write.escapes import visible
 from ._shared import matches, run
 
 

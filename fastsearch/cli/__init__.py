@@ -21,8 +21,16 @@ COMMANDS = {
     "check": "proofread puzzles before they are printed",
     "generate": "make puzzles that pass check",
     "bench": "race the engines against naive find()",
+    "compile": "compile the kernels ahead of time",
 }
 INTERRUPTED = 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        from ..draw.escapes import visible
+
+        super().error(visible(message))  # It repeats what the user typed.
 
 
 def run() -> NoReturn:
@@ -44,7 +52,7 @@ def run() -> NoReturn:
 
 
 def main(arguments: Sequence[str]) -> int:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="fastsearch",
         description="A batch word-search solver.",
         epilog="Try: fastsearch solve FOLDER -w WORDS -o out.tsv. Each command has its own --help.",
@@ -63,7 +71,7 @@ def main(arguments: Sequence[str]) -> int:
 
     name = arguments[0]
     command = import_module(f".{name}", __name__)  # Only the one: each import costs time.
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog=f"fastsearch {name}",
         description=command.__doc__,
         usage=command.USAGE,
@@ -73,6 +81,6 @@ def main(arguments: Sequence[str]) -> int:
     # Before Python 3.13 the intermixed parser loses "--".
     parse = parser.parse_args if "--" in arguments else parser.parse_intermixed_args
     options = parse(arguments[1:])
-    with Console(options.quiet) as console:
+    with Console(options.quiet, STARTED) as console:
         command.main(options, console)
     return console.status

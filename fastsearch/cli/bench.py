@@ -5,14 +5,14 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from typing import Any
 
+from ..draw.chart import draw_race, duration, factor
 from ..model.errors import InputError, counted, require
 from ..model.log import Log
 from ..tasks.bench import EnginesDisagree, race
-from ..write.chart import draw_race, duration, factor
 from ..write.files import output_file
 from . import options as shared
 from .console import Console
-from .session import as_json, new_run
+from .output import as_json, new_run
 
 USAGE = "%(prog)s [PATH...] [-w FILE] [--json FILE] [--plot FILE.png] [options]"
 _PICTURES = ("png", "svg", "pdf")
@@ -34,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     shared.add_words(
         parser, "By default the puzzles' own, if all have some, else the built-in list."
     )
-    shared.add_matching(parser)
+    shared.add_matching(parser, longest=True)
     shared.add_reading(parser)
 
 
@@ -44,7 +44,7 @@ def main(options: Namespace, console: Console) -> None:
         require("matplotlib", "plot")
         if picture not in _PICTURES:
             raise InputError("a chart must end in .png, .svg or .pdf", options.plot)
-    run = new_run(options, console, [options.json, options.plot, options.output], options.threads)
+    run = new_run(options, console, [options.json, options.plot, options.output])
     words = shared.words_of(options, log := Log())
     run.add(log)
     with ExitStack() as stack:

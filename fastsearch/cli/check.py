@@ -1,74 +1,49 @@
-"""Proofread puzzles: missing, duplicate and blocked words, directions and answer keys.
+"""Proofread puzzles: find missing, duplicate and blocked words, wrong directions and wrong keys.
 
 The exit status is 1 if there is a fault.
 """
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from typing import Any
 
-from ..engines import Choice
-from ..model.answers import Proof
-from ..model.errors import counted
-from ..tasks.check import SCHEMA, Check, fault_table
-from ..write import ROW_FORMATS, html
-from ..write.rows import Rows
-from ..write.text import proof_text
+from ..model.faults import FAULT_SCHEMA
+from ..search.engines import EngineChoice
+from ..tasks.check import DescribeFaults, FindFaults, with_rude
+from ..write.formats import ROW_FORMATS
+from ..write.pages import FaultPages
+from ..write.reports import FaultReport
 from . import options as shared
 from .console import FAULTS, Console
-from .session import Session
+from .output import Output, new_run, reading_lists
 
-USAGE = "%(prog)s PATH... [--block FILE] [--directions LIST] [options]"
+USAGE = "%(prog)s PATH... [--block FILE] [--rude] [--directions LIST] [options]"
 _FORMATS = ("text", *ROW_FORMATS, "html")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     shared.add_block(parser)
-    shared.add_run(parser, _FORMATS, "The words that each puzzle should hold. By default its own.")
+    parser.add_argument(
+        "--rude", action="store_true", help="also block the built-in list of slurs and obscenities"
+    )
+    about_words = "These are the words that each puzzle should hold. The default is its own."
+    shared.add_run(parser, _FORMATS, about_words, longest=False)
 
 
 def main(options: Namespace, console: Console) -> None:
-    session, rules = Session(options, console, _FORMATS), shared.rules_of(options)
-    with session.reading_lists() as log:
+    output, rules = Output(options, console, _FORMATS), shared.rules_of(options)
+    run, choice = new_run(options, console, output.files()), EngineChoice(options.engine)
+    with reading_lists(run) as log:
         words, block = shared.words_of(options, log), shared.block_of(options, log)
-    job = Check(words, block, rules, Choice(options.engine))
-    job.origin, job.doubt_phrases = options.origin, shared.doubts_phrases(options)
+    block = with_rude(block) if options.rude else block
+    job = words, block, rules, choice, shared.doubts_phrases(options), options.origin
     try:
-        if session.format in ROW_FORMATS:
-            rows = session.rows(SCHEMA)
-            job.encode = partial(_as_rows, rows, options.origin)
-            session.write_rows(job, rows)
-        elif session.format == "html":
-            job.with_grids = True
-            job.encode = partial(_joined, partial(html.proof_section, origin=options.origin))
-            session.write_text(
-                job, lambda pages: html.page(pages, partial(_totals, session, options.origin))
-            )
+        if output.format in ROW_FORMATS:
+            output.write(run, FindFaults(*job), output.rows(FAULT_SCHEMA))
+        elif output.format == "html":
+            output.write(run, DescribeFaults(*job).with_grids(), FaultPages(options.origin))
         else:
-            job.encode = partial(_joined, partial(proof_text, style=session.style()))
-            session.write_text(job, partial(_report, session, options.origin))
+            output.write(run, DescribeFaults(*job), FaultReport(output.style()))
     except BrokenPipeError:
-        if not session.run.complete:  # Until the end, all that is written is faults.
+        if run.ended is None:  # Until the end, all that is written is faults.
             console.status = max(console.status, FAULTS)
-    if session.run.total.faults:
+    if run.total.faults:
         console.status = max(console.status, FAULTS)
-
-
-def _as_rows(rows: Rows, origin: int, proofs: list[Proof]) -> Any:
-    return rows.of_table(fault_table(proofs, origin))
-
-
-def _joined(draw: Callable[[Proof], str], proofs: list[Proof]) -> str:
-    return "".join(map(draw, proofs))
-
-
-def _report(session: Session, origin: int, texts: Iterable[str]) -> Iterator[str]:
-    yield from texts
-    yield _totals(session, origin)
-
-
-def _totals(session: Session, origin: int) -> str:
-    total = session.run.total
-    more = f"; {counted(total.faulty, 'puzzle')} to mend; places are (row, column) from {origin}"
-    return session.totals(counted(total.faults, "fault"), more * bool(total.faults))

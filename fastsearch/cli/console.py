@@ -7,10 +7,9 @@ from contextlib import suppress
 from time import perf_counter
 from typing import Any
 
+from ..draw.escapes import visible
 from ..model.errors import InputError, MissingExtra, counted
 from ..model.log import Note
-from ..write.escapes import visible
-from . import STARTED
 
 FAULTS, BAD_INPUT = 1, 2
 _PROGRESS_AFTER, _PROGRESS_EVERY = 1.0, 0.1
@@ -19,11 +18,11 @@ _PROGRESS_AFTER, _PROGRESS_EVERY = 1.0, 0.1
 class Console(logging.Handler):
     """As a context manager, it turns the failures that a user can mend into messages."""
 
-    def __init__(self, quiet: bool) -> None:
+    def __init__(self, quiet: bool, started: float) -> None:
         super().__init__()
-        self.quiet, self.status = quiet, 0
-        self._shows_progress = not quiet and os.isatty(2)
-        self._progress_due = STARTED + _PROGRESS_AFTER
+        self.quiet, self.started, self.status = quiet, started, 0
+        self.shows_progress = not quiet and os.isatty(2)
+        self._progress_due = started + _PROGRESS_AFTER
         self._progress_width = 0
 
     def __enter__(self) -> "Console":
@@ -33,8 +32,11 @@ class Console(logging.Handler):
     def __exit__(self, kind: Any, error: BaseException | None, trace: Any) -> bool:
         logging.getLogger("fastsearch").removeHandler(self)
         self.clear_progress()
-        if isinstance(error, MemoryError):
-            error = InputError("out of memory; try fewer --threads, or a shorter word list")
+        if isinstance(error, MemoryError) or "can't start new thread" in str(error):
+            error = InputError(
+                "this job needs more memory than it may have here; try --threads 1, a shorter "
+                "word list or a smaller grid"
+            )
         if isinstance(error, InputError | MissingExtra):
             self.tell(error)
         elif isinstance(error, KeyboardInterrupt):
@@ -57,7 +59,7 @@ class Console(logging.Handler):
             self.status = BAD_INPUT
 
     def progress(self, line: str, at_once: bool = False) -> None:
-        if self._shows_progress and (at_once or perf_counter() >= self._progress_due):
+        if self.shows_progress and (at_once or perf_counter() >= self._progress_due):
             self._progress_due = perf_counter() + _PROGRESS_EVERY
             self._write("\r" + line.ljust(self._progress_width))
             self._progress_width = len(line)

@@ -32,9 +32,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="words in each (default: 20, or all of a shorter list)",
     )
     shared.add_block(parser)
+    parser.add_argument(
+        "--allow-rude",
+        action="store_true",
+        help="do not keep the built-in list of slurs and obscenities out of the grids",
+    )
     shared.add_quiet(parser)
     shared.add_words(parser, "The words to draw from. By default the built-in English list.")
-    shared.add_matching(parser)
+    shared.add_matching(parser, longest=False)
 
 
 def main(options: Namespace, console: Console) -> None:
@@ -43,7 +48,7 @@ def main(options: Namespace, console: Console) -> None:
     for note in log.notes.values():
         console.tell(note)
     composer = new_composer(
-        options.size, words, block, shared.rules_of(options), options.per_puzzle
+        options.size, words, block, shared.rules_of(options), options.per_puzzle, options.allow_rude
     )
     seed = new_seed() if options.seed is None else options.seed
 

@@ -5,8 +5,6 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..data import english
-from ..engines import ENGINES
 from ..inputs import LAYOUTS, READ_OPTIONS, ReadOptions
 from ..model.errors import InputError
 from ..model.lists import word_list
@@ -14,6 +12,8 @@ from ..model.log import Log
 from ..model.rules import PALINDROMES, Rules
 from ..model.texts import Texts
 from ..read.words import read_words
+from ..search.engines import ENGINES
+from ..words.builtin import english
 from ..words.folding import without_punctuation
 
 
@@ -69,7 +69,7 @@ def add_block(parser: ArgumentParser) -> None:
     )
 
 
-def add_matching(parser: ArgumentParser) -> None:
+def add_matching(parser: ArgumentParser, longest: bool) -> None:
     group = parser.add_argument_group("matching")
     group.add_argument(
         "--directions",
@@ -84,6 +84,7 @@ def add_matching(parser: ArgumentParser) -> None:
         metavar="N",
         help="skip shorter words (default: 3 for the built-in list, else 1)",
     )
+    group.add_argument("--max-length", type=at_least(1), metavar="N", help="skip longer words")
     group.add_argument(
         "--palindromes",
         choices=PALINDROMES,
@@ -91,7 +92,16 @@ def add_matching(parser: ArgumentParser) -> None:
         help="how often a word that reads both ways is reported (default: once)",
     )
     group.add_argument("--exact", action="store_true", help="case, spaces and punctuation count")
-    group.add_argument("--ignore-accents", action="store_true", help="É matches E")
+    group.add_argument("--ignore-accents", action="store_true", help="let É match E")
+    group.add_argument(
+        "--wrap", action="store_true", help="let words go on at the opposite edge of the grid"
+    )
+    if longest:
+        group.add_argument(
+            "--longest",
+            action="store_true",
+            help="leave out a match that lies inside a longer one, such as CAT in CATS",
+        )
 
 
 def add_reading(parser: ArgumentParser) -> None:
@@ -103,11 +113,13 @@ def add_reading(parser: ArgumentParser) -> None:
     group.add_argument("--shape", metavar="RxC", help="the rows and columns of a grid on one line")
 
 
-def add_run(parser: ArgumentParser, formats: Sequence[str], about_words: str) -> None:
+def add_run(
+    parser: ArgumentParser, formats: Sequence[str], about_words: str, longest: bool
+) -> None:
     """All that solve, sweep and check have in common."""
     add_paths(parser)
     add_words(parser, about_words)
-    add_matching(parser)
+    add_matching(parser, longest)
     add_reading(parser)
     group = parser.add_argument_group("output")
     group.add_argument(
@@ -134,11 +146,11 @@ def add_quiet(parser: "argparse._ActionsContainer") -> None:
 
 
 def rules_of(options: Namespace) -> Rules:
-    names = "directions", "min_length", "palindromes", "exact", "ignore_accents"
-    return Rules.of(**{name: getattr(options, name) for name in names})
+    names = Rules.of.__kwdefaults__ or ()
+    return Rules.of(**{name: getattr(options, name) for name in names if name in options})
 
 
-def reading_of(options: Namespace) -> ReadOptions:
+def read_options_of(options: Namespace) -> ReadOptions:
     return ReadOptions.of(
         **{name: getattr(options, name) for name in READ_OPTIONS if name in options}
     )
@@ -159,9 +171,12 @@ def named_lists(options: Namespace, log: Log) -> list[tuple[str, Texts]]:
     lists = []
     for kind, value in dict.fromkeys((kind, value or "") for kind, value in options.sources or ()):
         if kind == "file":
-            lists.append((value, read_words(value, reading_of(options), log)))
+            lists.append((value, read_words(value, read_options_of(options), log)))
         elif kind == "word":
             lists.append(("--word", Texts.of(word_list([value]))))
+            if "?" in value or "*" in value:
+                text = f"there are no wildcards, so '{value}' is sought just as it is written"
+                log.note("wildcard", text + "; give each spelling with a --word of its own")
         else:
             lists.append(("english", english(options.min_length)))
     return lists
@@ -181,7 +196,7 @@ def words_of(options: Namespace, log: Log) -> Texts | None:
 
 
 def block_of(options: Namespace, log: Log) -> Texts | None:
-    return _joined([read_words(path, reading_of(options), log) for path in options.block])
+    return _joined([read_words(path, read_options_of(options), log) for path in options.block])
 
 
 def doubts_phrases(options: Namespace) -> bool:

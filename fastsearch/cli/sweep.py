@@ -1,70 +1,54 @@
 """Count which words of each dictionary occur, how often and in how many puzzles."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator
-from functools import partial
-from typing import Any
 
-from ..data import english
-from ..engines import Choice
 from ..model.texts import Texts
-from ..tasks.sweep import SCHEMAS, Sweep
-from ..write import ROW_FORMATS
-from ..write.text import TableText
+from ..run.task import MergingTask
+from ..search.engines import EngineChoice
+from ..tasks.sweep import SCHEMAS, new_sweep
+from ..words.builtin import english
+from ..write.formats import ROW_FORMATS
 from . import options as shared
 from .console import Console
-from .session import Session
+from .output import Output, new_run, reading_lists
 
-USAGE = "%(prog)s PATH... -w FILE [-w FILE ...] [--by word|puzzle] [--top N] [options]"
+USAGE = "%(prog)s PATH... -w FILE [-w FILE ...] [--by KIND] [--top N] [--zeros] [options]"
 _FORMATS = ("text", *ROW_FORMATS)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--by", choices=SCHEMAS, default="word", help="what a row is for (default: word)"
+        "--by", choices=SCHEMAS, default="word", help="what each row counts (default: word)"
     )
     parser.add_argument(
         "--top",
         type=shared.at_least(1),
         metavar="N",
-        help="keep each dictionary's N rows with the most matches",
+        help="for each dictionary, keep only the N rows with the most matches",
     )
-    shared.add_run(
-        parser, _FORMATS, "Each list is a dictionary of its own. By default, the built-in one."
+    parser.add_argument(
+        "--zeros", action="store_true", help="with --by word, also list the words never found"
     )
+    about_words = "Each list is counted as a dictionary of its own. The default is --english."
+    shared.add_run(parser, _FORMATS, about_words, longest=True)
 
 
 def main(options: Namespace, console: Console) -> None:
-    session, rules = Session(options, console, _FORMATS), shared.rules_of(options)
+    output, rules = Output(options, console, _FORMATS), shared.rules_of(options)
+    run = new_run(options, console, output.files())
     lists: dict[str, Texts] = {}
-    with session.reading_lists() as log:
+    with reading_lists(run) as log:
         for name, words in shared.named_lists(options, log):
             lists[name] = Texts.join([lists[name], words]) if name in lists else words
         if not lists:
-            log.note(
-                "english",
-                "no dictionary given, so the built-in English list was used; -w FILE gives another",
-            )
+            text = "no dictionary was given, so the built-in English list was used"
+            log.note("english", text + "; -w FILE gives another list")
             lists["english"] = english(rules.min_length)
-    job = Sweep(lists, rules, Choice(options.engine), options.by, options.top)
-    if session.format == "text":
-        session.write_text(job, partial(_report, session, job))
-        return
-    rows = session.rows(job.schema)
-    if job.streams:
-        job.encode = rows.of_table
-        session.write_rows(job, rows)
+    choice = EngineChoice(options.engine)
+    task = new_sweep(lists, rules, choice, options.by, options.top, options.zeros)
+    if output.format == "text":
+        from ..write.reports import TableReport
+
+        output.write(run, task, TableReport(output.style(), isinstance(task, MergingTask)))
     else:
-        session.write_rows(job, rows, lambda results: map(rows.of_table, job.tables(results)))
-
-
-def _report(session: Session, job: Sweep, results: Iterable[Any]) -> Iterator[str]:
-    lines = TableText(session.style())
-    tables = job.tables(results)
-    if not job.streams:  # All at once, so that the columns line up from top to bottom.
-        whole, *rest = tables
-        for table in rest:
-            whole._extend(table)
-        tables = iter([whole])
-    yield from map(lines.block, tables)
-    yield "\n" + session.totals()
+        output.write(run, task, output.rows(SCHEMAS[options.by]))

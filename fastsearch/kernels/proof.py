@@ -2,12 +2,25 @@
 
 import numpy as np
 
-from ..model.patterns import Columns
-from .tally import count_matches, new_tally
+from ..model.matches import Matches
+from ..model.patterns import Patterns, Tile
+from ..model.puzzles import Grids
+from .automaton import build, new_automaton
+from .scan import new_workspace, scan
 
 
 def prove() -> None:
-    matches = Columns._make(np.zeros_like(column) for column in Columns.empty(3))
-    count_matches(matches, tally := new_tally(1, 1))
-    if tally.word_matches.tolist() != [3]:
-        raise RuntimeError("the compiled kernels give a wrong answer")
+    """Seek the codes 1 2, in every direction, in a grid of the rows 2 1 and 0 2."""
+    zero, two = np.zeros(1, np.int64), np.array([2], np.int64)
+    letters, every_way = np.array([1, 2], np.uint32), np.array([255], np.uint8)
+    patterns = Patterns(
+        letters, zero, two.astype(np.int16), zero.astype(np.int32), every_way, zero[:0], 3
+    )
+    grids = Grids.of(np.array([2, 1, 0, 2], np.uint32), two, two)
+    tile, out = Tile(grids, np.arange(3, dtype=np.uint32)), Matches.empty(8)
+    automaton, sorting = new_automaton(patterns)
+    build(automaton, sorting, patterns, 0, 1)
+    found = out.take(slice(scan(automaton, sorting, patterns, tile, new_workspace(grids), out)))
+    places = found.row.tolist(), found.col.tolist(), found.direction_index.tolist()
+    if places != ([0, 0], [1, 1], [2, 4]):
+        raise RuntimeError(f"the compiled kernels give a wrong answer: {places}")

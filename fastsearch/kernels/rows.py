@@ -1,71 +1,91 @@
-"""Writes matches as rows of text, from fragments that are already quoted and punctuated."""
-
-from typing import NamedTuple
+"""Writes rows of text from fields that are already escaped, and the marks that go between them."""
 
 import numpy as np
 
-from ..aot import helper, kernel, prefetch, u
+from ..aot import copy_eight, helper, kernel, prefetch, u
 from ..model.arrays import I64, U8
 from ..model.directions import STEPS
-from ..model.patterns import Columns
+from ..model.matches import Matches
+from ..model.texts import Texts
 
 # Text is copied eight bytes at a time, so buffers read and written end with this much slack.
 SLACK = 8
-# The fragments of `marks`: one for each direction, then these.
-AFTER_ROW, AFTER_END_ROW, LINE_END = 8, 9, 10
+# The marks of a match: each direction with the marks around it, and then these.
+AFTER_WORD, AFTER_ROW, AFTER_END_ROW, LINE_END = 8, 9, 10, 11
+# The kinds of a table's columns. Its marks are one before each, the line's end, and these two.
+NUMBER, TEXT, TEXT_OR_NULL = range(3)
+QUOTE, NULL = 1, 2
+MOST_DIGITS = 19
 ZERO = ord("0")
 AHEAD = 16
 
 
-class Fragments(NamedTuple):
-    data: U8  # ends with SLACK
-    bounds: I64  # fragment i is data[bounds[i]:bounds[i + 1] - 1], as in Texts
-    longest: int
-
-
-def row_room(names: Fragments, words: Fragments, marks: Fragments) -> int:
-    """The most that one row can write: six fragments and four numbers of ten digits."""
-    return names.longest + words.longest + 4 * marks.longest + 40 + SLACK
+def with_slack(texts: Texts) -> Texts:
+    return Texts(np.concatenate([texts.data, np.zeros(SLACK, np.uint8)]), texts.bounds)
 
 
 @kernel
-def format_rows(
-    matches: Columns, names: Fragments, words: Fragments, marks: Fragments, origin: int, out: U8
+def format_matches(
+    matches: Matches, names: Texts, words: Texts, marks: Texts, origin: int, out: U8
 ) -> int:
-    """Write a row for each match, and return the bytes used. `out` has `row_room` for each."""
-    at, count = 0, len(matches.word)
+    """Write a row for each match, and return the bytes used. Each name has its marks around it.
+
+    A row takes a name, a word, five marks and four numbers.
+    """
+    at, count = 0, len(matches.word_index)
     for i in range(count):
         if i + 2 * AHEAD < count:  # The words of a large list lie all over memory.
-            prefetch(words.bounds, matches.word[u(i + 2 * AHEAD)])
-            prefetch(words.data, words.bounds[u(matches.word[u(i + AHEAD)])])
-        row, col, direction = matches.row[i] + origin, matches.col[i] + origin, matches.direction[i]
+            prefetch(words.bounds, matches.word_index[u(i + 2 * AHEAD)])
+            prefetch(words.data, words.bounds[u(matches.word_index[u(i + AHEAD)])])
+        row, col, direction = matches.row[i], matches.col[i], matches.direction_index[i]
         down, across = STEPS[direction & 7]
         last = matches.length[i] - 1
-        at = put_fragment(out, at, names, matches.puzzle[i])
-        at = put_fragment(out, at, words, matches.word[i])
-        at = put_fragment(out, put_number(out, at, row), marks, AFTER_ROW)
-        at = put_fragment(out, put_number(out, at, col), marks, direction)
-        at = put_fragment(out, put_number(out, at, row + down * last), marks, AFTER_END_ROW)
-        at = put_fragment(out, put_number(out, at, col + across * last), marks, LINE_END)
+        end_row, end_col = row + down * last, col + across * last
+        if len(matches.wrap_rows):
+            end_row, end_col = end_row % matches.wrap_rows[i], end_col % matches.wrap_cols[i]
+        at = put_text(out, at, names, matches.puzzle_index[i])
+        at = put_text(out, put_text(out, at, words, matches.word_index[i]), marks, AFTER_WORD)
+        at = put_text(out, put_number(out, at, row + origin), marks, AFTER_ROW)
+        at = put_text(out, put_number(out, at, col + origin), marks, direction)
+        at = put_text(out, put_number(out, at, end_row + origin), marks, AFTER_END_ROW)
+        at = put_text(out, put_number(out, at, end_col + origin), marks, LINE_END)
+    return at
+
+
+@kernel
+def format_table(kinds: U8, texts: Texts, numbers: I64, rows: int, marks: Texts, out: U8) -> int:
+    """Write the rows of a table whose columns lie end to end in `texts` and `numbers`.
+
+    A row takes its fields, a mark for each and one more, and two quotes or a null for each text.
+    """
+    at, columns = 0, len(kinds)
+    for row in range(rows):
+        text = number = row
+        for column in range(columns):
+            at = put_text(out, at, marks, column)
+            if kinds[column] == NUMBER:
+                at, number = put_number(out, at, numbers[u(number)]), number + rows
+                continue
+            if kinds[column] == TEXT or texts.bounds[u(text + 1)] - texts.bounds[u(text)] > 1:
+                at = put_text(out, put_text(out, at, marks, columns + QUOTE), texts, text)
+                at = put_text(out, at, marks, columns + QUOTE)
+            else:
+                at = put_text(out, at, marks, columns + NULL)
+            text += rows
+        at = put_text(out, at, marks, columns)
     return at
 
 
 @helper
-def put_fragment(out: U8, at: int, fragments: Fragments, index: int) -> int:
-    start = fragments.bounds[u(index)]
-    size = fragments.bounds[u(index + 1)] - start - 1
-    done = 0
-    while True:
-        eight = np.int64(
-            0
-        )  # Loaded whole before it is stored, so that each loop becomes one instruction.
-        for i in range(8):
-            eight |= np.int64(fragments.data[u(start + done + i)]) << 8 * i
-        for i in range(8):
-            out[u(at + done + i)] = eight >> 8 * i & 255
+def put_text(out: U8, at: int, texts: Texts, index: int) -> int:
+    start = texts.bounds[u(index)]
+    size = texts.bounds[u(index + 1)] - start - 1
+    copy_eight(texts.data, start, out, at)
+    done = 8
+    while done < size:
+        copy_eight(texts.data, start + done, out, at + done)
         done += 8
-        if done >= size:
-            return at + size
+    return at + size
 
 
 @helper
@@ -76,11 +96,18 @@ def put_number(out: U8, at: int, number: int) -> int:
         at += tens > 0
         out[u(at)] = ZERO + number - 10 * tens
         return at + 1
-    digits, bound = 3, 1000
-    while number >= bound:
-        digits, bound = digits + 1, bound * 10
-    for i in range(digits):
-        rest = number * 0xCCCCCCCD >> 35  # number // 10
-        out[u(at + digits - 1 - i)] = ZERO + number - 10 * rest
-        number = rest
-    return at + digits
+    if number < 10_000:
+        hundreds = number * 5243 >> 19
+        thousands, tens = hundreds * 103 >> 10, (number - 100 * hundreds) * 103 >> 10
+        out[u(at)] = ZERO + thousands
+        at += thousands > 0
+        out[u(at)] = ZERO + hundreds - 10 * thousands
+        out[u(at + 1)] = ZERO + tens
+        out[u(at + 2)] = ZERO + number - 100 * hundreds - 10 * tens
+        return at + 3
+    stop, rest = at, number
+    while rest:
+        stop, rest = stop + 1, rest // 10
+    for place in range(stop - at):
+        out[u(stop - 1 - place)], number = ZERO + number % 10, number // 10
+    return stop

@@ -11,7 +11,8 @@ import numpy as np
 
 from ..aot import append_odd, helper, kernel, prefetch, u
 from ..model.arrays import I64, U32
-from ..model.patterns import Columns, Patterns, Piece
+from ..model.matches import Matches
+from ..model.patterns import Patterns, Tile
 from ..model.puzzles import Grids
 from .automaton import DIRECTIONS, LENGTH, NEXT, NONE, WORD, Automaton, Sorting, build_bank, step
 
@@ -30,7 +31,8 @@ class Workspace(NamedTuple):
 
 def new_workspace(grids: Grids) -> Workspace:
     """Room for the largest frame, and a hit in every direction of it."""
-    size = int(((grids.rows + 2) * (grids.cols + 1)).max(initial=0)) + 1
+    shapes = zip(grids.rows.tolist(), grids.cols.tolist(), strict=True)
+    size = max([(rows + 2) * (cols + 1) for rows, cols in set(shapes)], default=0) + 1
     frame, moves, hits = (np.empty(size * each, np.uint32) for each in (1, 8, 8))
     return Workspace(frame, moves, hits, np.array([-1, 0, 0], np.int64))
 
@@ -44,16 +46,16 @@ def scan(
     automaton: Automaton,
     sorting: Sorting,
     patterns: Patterns,
-    piece: Piece,
+    tile: Tile,
     work: Workspace,
-    out: Columns,
+    out: Matches,
 ) -> int:
-    """Write the matches of a piece, and count them.
+    """Write the matches of a tile, and count them.
 
     Stops when `out` is full; the next call goes on from there. Where the grids have banks, it
     builds each one's automaton in turn.
     """
-    grids, cursor, size = piece.grids, work.cursor, 0
+    grids, cursor, size = tile.grids, work.cursor, 0
     while True:
         if cursor[HIT] == cursor[HITS]:
             cursor[GRID] += 1
@@ -61,22 +63,19 @@ def scan(
             if grid == len(grids.rows):
                 return size
             if len(patterns.banks):
-                build_bank(
-                    automaton, sorting, patterns, patterns.banks[grid], patterns.banks[grid + 1]
-                )
+                bank, banks = tile.puzzle + grid, patterns.banks
+                build_bank(automaton, sorting, patterns, banks[bank], banks[bank + 1])
             rows, cols = grids.rows[grid], grids.cols[grid]
-            frame_grid(work, piece, grids.bounds[grid], rows, cols)
-            walk(automaton, work, rows, cols)
-            cursor[HIT] = 0
-            stop_cell = min(piece.stop_cell, rows * cols)
-            cursor[HITS] = gather_hits(automaton, work, cols, piece.first_cell, stop_cell)
-        size = list_matches(automaton, work, grids.cols[cursor[GRID]] + 1, out, size)
+            frame_grid(work, tile, grids.bounds[grid], rows, cols)
+            walk(automaton, work, tile, rows, cols)
+            cursor[HIT], cursor[HITS] = 0, gather_hits(automaton, work, tile, rows, cols)
+        size = list_matches(automaton, work, tile, out, size)
         if cursor[HIT] < cursor[HITS]:
             return size
 
 
 @helper
-def frame_grid(work: Workspace, piece: Piece, start: int, rows: int, cols: int) -> None:
+def frame_grid(work: Workspace, tile: Tile, start: int, rows: int, cols: int) -> None:
     """Put cell (row, col) at `(row + 1) * pitch + col + 1`. Rows share the column between them.
 
     The frame's own cells are in the root state. Their letters are read only to prefetch with.
@@ -87,37 +86,37 @@ def frame_grid(work: Workspace, piece: Piece, start: int, rows: int, cols: int) 
         for direction in range(8):
             work.moves[u(8 * (row + 1) * pitch + direction)] = 0
         for col in range(cols if row < rows else 0):
-            point = piece.grids.cells[u(start + row * cols + col)]
-            work.frame[u((row + 1) * pitch + col + 1)] = piece.codes[point]
+            point = tile.grids.cells[u(start + row * cols + col)]
+            work.frame[u((row + 1) * pitch + col + 1)] = tile.codes[point]
     for i in range(8 * (pitch + 1)):
         work.moves[u(i)] = work.moves[u(8 * last + 7 - i)] = 0
 
 
 @helper
-def walk(automaton: Automaton, work: Workspace, rows: int, cols: int) -> None:
+def walk(automaton: Automaton, work: Workspace, tile: Tile, rows: int, cols: int) -> None:
     """Fill `moves`, in waves that take all eight directions a step further.
 
     The lookups of one wave are independent, and each fetches what the next wave will need. The
-    wider the wave, the more of the memory's latency is hidden.
+    wider the wave, the more of the memory's latency is hidden. No walk goes on into a margin.
     """
     frame, moves, pitch = work.frame, work.moves, cols + 1
     for top in range(0, rows, STRIP):
         height = min(STRIP, rows - top)
         for wave in range(height):
             first = (rows - top - wave) * pitch + 1
-            for cell in range(first, first + cols):
+            for cell in range(first, first + cols * (top + wave < rows - tile.top)):
                 letter, ahead, behind = frame[u(cell)], cell + pitch, cell - pitch
                 advance(automaton, moves, cell, 1, ahead + 1, letter, frame[u(behind - 1)])  # SE
                 advance(automaton, moves, cell, 2, ahead, letter, frame[u(behind)])  # S
                 advance(automaton, moves, cell, 3, ahead - 1, letter, frame[u(behind + 1)])  # SW
             first = (top + wave + 1) * pitch + 1
-            for cell in range(first, first + cols):
+            for cell in range(first, first + cols * (top + wave < rows - tile.bottom)):
                 letter, ahead, behind = frame[u(cell)], cell - pitch, cell + pitch
                 advance(automaton, moves, cell, 5, ahead - 1, letter, frame[u(behind + 1)])  # NW
                 advance(automaton, moves, cell, 6, ahead, letter, frame[u(behind)])  # N
                 advance(automaton, moves, cell, 7, ahead + 1, letter, frame[u(behind - 1)])  # NE
             for col in range(wave * cols // height + 1, (wave + 1) * cols // height + 1):
-                for row in range(top + 1, top + height + 1):
+                for row in range(max(top, tile.top) + 1, min(top + height, rows - tile.bottom) + 1):
                     east, west = row * pitch + pitch - col, row * pitch + col
                     advance(automaton, moves, east, 0, east + 1, frame[u(east)], frame[u(east - 1)])
                     advance(automaton, moves, west, 4, west - 1, frame[u(west)], frame[u(west + 1)])
@@ -134,16 +133,12 @@ def advance(
 
 
 @helper
-def gather_hits(
-    automaton: Automaton, work: Workspace, cols: int, first_cell: int, stop_cell: int
-) -> int:
-    if first_cell >= stop_cell:
-        return 0
-    first = first_cell + first_cell // cols + cols + 2
-    last = stop_cell - 1 + (stop_cell - 1) // cols + cols + 2
-    count = 0
-    for cell in range(first, last + 1):
-        count = append_odd(work.moves, 8 * cell, work.hits, count)
+def gather_hits(automaton: Automaton, work: Workspace, tile: Tile, rows: int, cols: int) -> int:
+    """List the hits inside the margins, and put each one's first ending in place of its move."""
+    count, pitch = 0, cols + 1
+    for row in range(tile.top + 1, rows - tile.bottom + 1):
+        for cell in range(row * pitch + tile.left + 1, (row + 1) * pitch - tile.right):
+            count = append_odd(work.moves, 8 * cell, work.hits, count)
     for hit in range(count):
         i = work.hits[u(hit)]
         work.moves[i] = automaton.table[u(work.moves[i] - 1)]
@@ -152,27 +147,30 @@ def gather_hits(
 
 
 @helper
-def list_matches(automaton: Automaton, work: Workspace, pitch: int, out: Columns, size: int) -> int:
+def list_matches(automaton: Automaton, work: Workspace, tile: Tile, out: Matches, size: int) -> int:
     """Expand hits into `out` from `size` on, as far as whole hits fit. Returns the new size."""
     grid, endings = work.cursor[GRID], automaton.endings
+    pitch = tile.grids.cols[grid] + 1
+    first_row, first_col = tile.row - tile.top - 1, tile.col - tile.left - 1
     for hit in range(work.cursor[HIT], work.cursor[HITS]):
         index = work.hits[u(hit)]
         cell, direction, begin = np.uint32(index >> 3), index & 7, size
         row = np.uint32(cell // np.uint32(pitch))
         ending = work.moves[index]
         while ending != NONE:
-            if size == len(out.word):
+            if size == len(out.word_index):
                 work.cursor[HIT] = hit
                 return begin
             at = u(size)
-            out.puzzle[at], out.direction[at] = grid, direction
-            out.row[at], out.col[at] = row - 1, cell - row * pitch - 1
-            out.word[at], out.length[at] = endings[u(ending + WORD)], endings[u(ending + LENGTH)]
+            out.puzzle_index[at], out.direction_index[at] = tile.puzzle + grid, direction
+            out.row[at], out.col[at] = first_row + row, first_col + cell - row * pitch
+            out.word_index[at] = endings[u(ending + WORD)]
+            out.length[at] = endings[u(ending + LENGTH)]
             size += endings[u(ending + DIRECTIONS)] >> direction & 1
             ending = endings[u(ending + NEXT)]
         for i in range((size - begin) >> 1):  # The list runs longest first.
             a, b = u(begin + i), u(size - 1 - i)
-            out.word[a], out.word[b] = out.word[b], out.word[a]
+            out.word_index[a], out.word_index[b] = out.word_index[b], out.word_index[a]
             out.length[a], out.length[b] = out.length[b], out.length[a]
     work.cursor[HIT] = work.cursor[HITS]
     return size

@@ -1,46 +1,105 @@
-"""Counts matches by word and by puzzle, a batch at a time, so that none need be kept."""
+"""Counts matches, a batch at a time, so that none need be kept."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ..aot import kernel, u
-from ..model.arrays import I32, I64
-from ..model.patterns import Columns
+from ..aot import helper, kernel, prefetch, u
+from ..model.arrays import I32, I64, U8
+from ..model.directions import STEPS
+from ..model.matches import Matches
+from ..model.puzzles import Grids
+
+# The fields of a word's counts. LAST is 1 + the last puzzle in which it was seen.
+MATCHES, PUZZLES, LAST, FIELDS = range(4)
+AHEAD = 16
 
 
 class Tally(NamedTuple):
-    word_matches: I64
-    word_puzzles: I32
-    last_puzzle: I32  # 1 + the last puzzle in which each word was seen
-    puzzle_matches: I64
-    puzzle_words: I32
-    longest_word: I32  # of each puzzle's first longest match
-    longest_length: I32
+    by_word: I32  # FIELDS for each, side by side, so that a match costs one line of the cache
+    matches: I64  # for each puzzle
+    words: I64  # for each puzzle, the distinct words found
 
 
 def new_tally(words: int, puzzles: int) -> Tally:
-    def zeros(size: int) -> I32:
-        return np.zeros(size, np.int32)
-
-    return Tally(
-        np.zeros(words, np.int64), zeros(words), zeros(words),
-        np.zeros(puzzles, np.int64), zeros(puzzles), zeros(puzzles), zeros(puzzles),
-    )  # fmt: skip
+    return Tally(np.zeros(FIELDS * words, np.int32), *np.zeros((2, puzzles), np.int64))
 
 
 @kernel
-def count_matches(matches: Columns, tally: Tally) -> int:
-    """Add matches, which come in order of puzzle."""
-    for i in range(len(matches.word)):
-        word, puzzle = u(matches.word[i]), u(matches.puzzle[i])
-        is_new = tally.last_puzzle[word] != matches.puzzle[i] + 1
-        tally.last_puzzle[word] = matches.puzzle[i] + 1
-        tally.word_matches[word] += 1
-        tally.word_puzzles[word] += is_new
-        tally.puzzle_matches[puzzle] += 1
-        tally.puzzle_words[puzzle] += is_new
-        if matches.length[i] > tally.longest_length[puzzle]:
-            tally.longest_length[puzzle] = matches.length[i]
-            tally.longest_word[puzzle] = matches.word[i]
+def count_matches(matches: Matches, tally: Tally, is_first: U8) -> int:
+    """Add matches, and mark those that are the first of their word in their puzzle."""
+    count = len(matches.word_index)
+    for i in range(count):
+        prefetch(tally.by_word, FIELDS * matches.word_index[u(min(i + AHEAD, count - 1))])
+        word, puzzle = FIELDS * matches.word_index[i], matches.puzzle_index[i]
+        is_first[i] = first = tally.by_word[u(word + LAST)] != puzzle + 1
+        tally.by_word[u(word + LAST)] = puzzle + 1
+        tally.by_word[u(word + MATCHES)] += 1
+        tally.by_word[u(word + PUZZLES)] += first
+        tally.matches[u(puzzle)] += 1
+        tally.words[u(puzzle)] += first
     return 0
+
+
+class Holders(NamedTuple):
+    """The lists that hold each word of a union: `lists[bounds[word]:bounds[word + 1]]`."""
+
+    bounds: I32
+    lists: I32
+
+
+class ListTally(NamedTuple):
+    """Counts for each of several lists. The first four are at `puzzle * lists + list`."""
+
+    matches: I64
+    words: I64
+    longest_word: I64  # of the first longest match
+    longest_length: I64
+    by_direction: I64  # at `direction * lists + list`
+    lists: int
+
+
+def new_list_tally(lists: int, puzzles: int) -> ListTally:
+    matches, words, word, length = np.zeros((4, puzzles * lists), np.int64)
+    return ListTally(matches, words, word, length, np.zeros(8 * lists, np.int64), lists)
+
+
+@kernel
+def count_for_lists(matches: Matches, is_first: U8, holders: Holders, tally: ListTally) -> int:
+    """Add each match to every list that holds its word."""
+    count = len(matches.word_index)
+    for i in range(count):
+        if i + 2 * AHEAD < count:
+            prefetch(holders.bounds, matches.word_index[u(i + 2 * AHEAD)])
+            prefetch(holders.lists, holders.bounds[u(matches.word_index[u(i + AHEAD)])])
+        word, length, first = matches.word_index[i], matches.length[i], is_first[i]
+        puzzle = matches.puzzle_index[i] * tally.lists
+        direction = matches.direction_index[i] * tally.lists
+        for holder in range(holders.bounds[u(word)], holders.bounds[u(word + 1)]):
+            at = u(puzzle + holders.lists[u(holder)])
+            tally.by_direction[u(direction + holders.lists[u(holder)])] += 1
+            tally.matches[at] += 1
+            tally.words[at] += first
+            if length > tally.longest_length[at]:
+                tally.longest_word[at], tally.longest_length[at] = word, length
+    return 0
+
+
+@kernel
+def cover_cells(matches: Matches, grids: Grids, covered: U8) -> int:
+    """Mark the cells of these matches. `covered` is as long as the grids' cells."""
+    for i in range(len(matches.word_index)):
+        puzzle, row, col = u(matches.puzzle_index[i]), matches.row[i], matches.col[i]
+        start, rows, cols = grids.bounds[puzzle], grids.rows[puzzle], grids.cols[puzzle]
+        down, across = STEPS[matches.direction_index[i] & 7]
+        for _ in range(matches.length[i]):
+            covered[u(start + row * cols + col)] = 1
+            row, col = step_round(row, down, rows), step_round(col, across, cols)
+    return 0
+
+
+@helper
+def step_round(place: int, step: int, size: int) -> int:
+    """One step along a row or column, which comes back in at the opposite edge."""
+    place += step
+    return size - 1 if place < 0 else 0 if place == size else place

@@ -27,9 +27,9 @@ def owners(bounds: I64) -> I64:
     return np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
 
 
-def owners_of(bounds: I64, elements: I64) -> I64:
+def owners_of(bounds: I64, elements: ArrayLike) -> I64:
     """`owners`, for just these elements."""
-    return np.searchsorted(bounds, elements, "right") - 1
+    return np.searchsorted(bounds, np.asarray(elements), "right") - 1
 
 
 def text_of(points: U32) -> str:

@@ -11,15 +11,11 @@ from numpy.typing import NDArray
 
 from .errors import InputError, check_cells, counted
 from .letters import composed, letters_of
-from .puzzles import Banks, Draft, Grid, Grids, Puzzle, Puzzles, grid_of
+from .puzzles import Banks, Grid, Grids, Puzzle, Puzzles, grid_of
 
 _FORMS = "a list of strings, a list of lists, a string with line breaks, or an array of letters"
 # A cell such as QU or SCH holds at most this many letters.
 MAX_CELL_LETTERS = 3
-
-
-def draft_of(grid: Any) -> Draft:
-    return Puzzles.of([puzzle_of(grid)]).draft(0)
 
 
 def puzzle_of(grid: Any) -> Puzzle:

@@ -1,10 +1,14 @@
 """What a run has to tell besides its results."""
 
 import warnings
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from time import perf_counter
+from typing import NamedTuple, TypeVar
 
 from .errors import InputError
+
+Item = TypeVar("Item")
 
 
 class Note(NamedTuple):
@@ -19,20 +23,52 @@ class Note(NamedTuple):
 
 
 class Log:
-    """The errors and notes met while reading."""
+    """The errors, notes, counts and timings of a run, or of one step of it."""
 
     def __init__(self, *errors: InputError) -> None:
         self.errors = list(errors)
         self.notes: dict[str, Note] = {}
+        self.puzzles = self.matches = 0
+        self.faults = self.faulty = 0  # of `check`: the faults, and the puzzles that have them
+        self.engine = ""
+        self.phases: dict[str, float] = {}
 
     def note(self, kind: str, text: str, path: str | None = None) -> None:
         self.notes.setdefault(kind, Note(kind, text, path))
 
-    def drain(self) -> "Log":
-        """Move all so far to another log."""
-        taken = Log()
-        taken.errors, taken.notes, self.errors, self.notes = self.errors, self.notes, [], {}
-        return taken
+    def add(self, other: "Log") -> None:
+        self.errors += other.errors
+        for kind, note in other.notes.items():
+            self.notes.setdefault(kind, note)
+        self.puzzles += other.puzzles
+        self.matches += other.matches
+        self.faults += other.faults
+        self.faulty += other.faulty
+        if self.engine != "numba":  # `auto` may start with the other, and never goes back.
+            self.engine = other.engine or self.engine
+        for name, seconds in other.phases.items():
+            self.phases[name] = self.phases.get(name, 0) + seconds
+
+    @contextmanager
+    def phase(self, name: str) -> Iterator[None]:
+        """Time a block, less the phases inside it."""
+        start, before = perf_counter(), sum(self.phases.values())
+        try:
+            yield
+        finally:
+            inside = sum(self.phases.values()) - before
+            self.phases[name] = self.phases.get(name, 0) + perf_counter() - start - inside
+
+    def timed(self, name: str, items: Iterable[Item]) -> Iterator[Item]:
+        """The items, with the time taken to make them put down to a phase."""
+        waiting = iter(items)
+        while True:
+            with self.phase(name):
+                try:
+                    item = next(waiting)
+                except StopIteration:
+                    return
+            yield item
 
 
 def warn(notes: Iterable[Note]) -> None:

@@ -1,25 +1,34 @@
 """One match as an object, and many as arrays."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from .arrays import I8, I32
-from .directions import COL_STEPS, DIRECTIONS, ROW_STEPS, Direction
+from .arrays import I8, I16, I32
+from .directions import COL_STEPS, DIRECTIONS, ROW_STEPS, STEPS, Direction
 from .errors import counted, require
-from .patterns import Columns
+from .table import Schema
 from .texts import Texts, as_unicode
 
-MATCH_SCHEMA = {
+MATCH_SCHEMA: Schema = {
     "puzzle": str, "word": str, "row": int, "col": int, "direction": str,
     "end_row": int, "end_col": int,
 }  # fmt: skip
+_NO_WRAP = np.empty(0, np.int32)
+_OBJECTS_AT_ONCE = 4096
+
+
+class _Wrapping:
+    """A slot that is no field: (length, rows, columns) of a match that may run over an edge."""
+
+    __slots__ = ("_wrap",)
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
+class Match(_Wrapping):
     """One occurrence of a word. Rows and columns count from 0, and the end is inclusive."""
 
     word: str
@@ -32,50 +41,118 @@ class Match:
     @property
     def cells(self) -> list[tuple[int, int]]:
         """The (row, col) of each letter, in the word's order."""
-        down, across = self.end_row - self.row, self.end_col - self.col
-        last = max(abs(down), abs(across))
-        step = last or 1
-        return [
-            (self.row + i * down // step, self.col + i * across // step) for i in range(last + 1)
-        ]
+        down, across = STEPS[DIRECTIONS.index(self.direction)]
+        if wrap := getattr(self, "_wrap", None):
+            length, rows, cols = wrap
+            return [
+                ((self.row + i * down) % rows, (self.col + i * across) % cols)
+                for i in range(length)
+            ]
+        length = max(abs(self.end_row - self.row), abs(self.end_col - self.col)) + 1
+        return [(self.row + i * down, self.col + i * across) for i in range(length)]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        fields = self.word, self.row, self.col, self.direction, self.end_row, self.end_col
+        wrap = getattr(self, "_wrap", None)
+        return (_wrapped, (Match(*fields), wrap)) if wrap else (Match, fields)
 
 
+class _Unfrozen(_Wrapping):
+    __slots__ = Match.__slots__
+
+
+def new_matches(fields: Iterable[tuple[str, int, int, Direction, int, int]]) -> list[Match]:
+    """A frozen dataclass is slow to fill, so each is filled as an unfrozen twin, then frozen."""
+    matches = []
+    for values in fields:
+        match: Any = _Unfrozen()
+        match.word, match.row, match.col, match.direction, match.end_row, match.end_col = values
+        match.__class__ = Match
+        matches.append(match)
+    return matches
+
+
+def _wrapped(match: Match, wrap: tuple[int, int, int]) -> Match:
+    object.__setattr__(match, "_wrap", wrap)
+    return match
+
+
+@dataclass(eq=False, repr=False)
 class Matches:
     """Matches as integer arrays, in order of puzzle, row, column, direction and length.
 
     `puzzle_index` points into `names` (None for bare grids) and `word_index` into `words`.
     """
 
-    def __init__(self, columns: Columns, names: Sequence[str] | None, words: Sequence[str]) -> None:
-        self._columns, self.names, self.words = columns, names, words
-        self.puzzle_index: I32 = columns.puzzle
-        self.word_index: I32 = columns.word
-        self.row: I32 = columns.row
-        self.col: I32 = columns.col
-        self.direction_index: I8 = columns.direction
+    puzzle_index: I32
+    word_index: I32
+    row: I32
+    col: I32
+    direction_index: I8
+    length: I16  # in cells
+    # Where lines wrap, the shape of each match's grid. Otherwise these are empty.
+    wrap_rows: I32 = field(default_factory=lambda: _NO_WRAP)
+    wrap_cols: I32 = field(default_factory=lambda: _NO_WRAP)
+    names: Sequence[str] | None = None
+    words: Sequence[str] = ()
+
+    @classmethod
+    def empty(cls, size: int = 0) -> "Matches":
+        """Room for this many, not yet filled in."""
+        numbers = np.empty((4, size), np.int32)
+        return cls(*numbers, np.empty(size, np.int8), np.empty(size, np.int16))  # type: ignore[call-arg]
+
+    @classmethod
+    def join(cls, batches: Iterable["Matches"]) -> "Matches":
+        first, *rest = [*batches] or [cls.empty()]
+        if not rest:
+            return first
+        columns = zip(*(batch.arrays for batch in (first, *rest)), strict=True)
+        return first._with(map(np.concatenate, columns))
+
+    @property
+    def arrays(self) -> tuple[Any, ...]:
+        places = self.row, self.col, self.direction_index, self.length
+        return self.puzzle_index, self.word_index, *places, self.wrap_rows, self.wrap_cols
+
+    def take(self, index: Any) -> "Matches":
+        return self._with([array[index] if len(array) else array for array in self.arrays])
+
+    def named(self, names: Sequence[str] | None, words: Sequence[str]) -> "Matches":
+        return replace(self, names=names, words=words)
+
+    def _with(self, arrays: Iterable[Any]) -> "Matches":
+        return Matches(*arrays, names=self.names, words=self.words)  # type: ignore[misc]
 
     @property
     def end_row(self) -> I32:
-        return self.row + ROW_STEPS.take(self.direction_index) * (self._columns.length - 1)
+        row = self.row + ROW_STEPS.take(self.direction_index) * (self.length - 1)
+        return row % self.wrap_rows if len(self.wrap_rows) else row
 
     @property
     def end_col(self) -> I32:
-        return self.col + COL_STEPS.take(self.direction_index) * (self._columns.length - 1)
+        col = self.col + COL_STEPS.take(self.direction_index) * (self.length - 1)
+        return col % self.wrap_cols if len(self.wrap_cols) else col
 
     def __len__(self) -> int:
-        return self._columns.size
+        return len(self.word_index)
 
     def __iter__(self) -> Iterator[Match]:
+        if len(self) > _OBJECTS_AT_ONCE:
+            starts = range(0, len(self), _OBJECTS_AT_ONCE)
+            return chain.from_iterable(self.take(slice(at, at + starts.step)) for at in starts)
         if isinstance(self.words, Texts):
             words: Iterable[str] = self.words.take(self.word_index)
         else:
             words = map(self.words.__getitem__, self.word_index.tolist())
         directions = map(DIRECTIONS.__getitem__, self.direction_index.tolist())
-        rows, cols, *ends = (a.tolist() for a in (self.row, self.col, self.end_row, self.end_col))
-        return map(Match, words, rows, cols, directions, *ends)
-
-    def _head(self, count: int) -> "Matches":
-        return Matches(self._columns.take(slice(count)), self.names, self.words)
+        start = self.row.tolist(), self.col.tolist()
+        end = self.end_row.tolist(), self.end_col.tolist()
+        matches = new_matches(zip(words, *start, directions, *end, strict=True))
+        if not len(self.wrap_rows):
+            return iter(matches)
+        wraps = self.length.tolist(), self.wrap_rows.tolist(), self.wrap_cols.tolist()
+        return map(_wrapped, matches, zip(*wraps, strict=True))
 
     def __repr__(self) -> str:
         return f"<Matches: {counted(len(self), 'match', 'matches')}>"

@@ -1,14 +1,14 @@
 """One puzzle as users see it, and many as flat arrays."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import I64, U32, Bools, bounds_of, text_of
+from .arrays import I64, U32, Bools, bounds_of
 from .errors import check_cells
 from .texts import Texts
 
@@ -17,7 +17,8 @@ Grid = NDArray[np.str_]
 FIRST_CLUSTER = 0x110000
 # The cells that are holes.
 HOLES = frozenset("\0 .#_")
-_IS_HOLE = np.array([chr(point) in HOLES for point in range(128)])
+# By point, for ASCII. The last entry, which is no hole, stands for all higher points.
+IS_HOLE = np.array([chr(point) in HOLES for point in range(128)], np.uint8)
 
 
 class KeyEntry(NamedTuple):
@@ -38,34 +39,6 @@ class Puzzle:
     words: Sequence[str] = field(default_factory=list)
     title: str | None = None
     _key: Sequence[KeyEntry] = field(default=(), repr=False)
-
-
-class Draft(NamedTuple):
-    """A puzzle as a reader finds it. Plain Python, since an array for each would be slow."""
-
-    name: str
-    cells: Sequence[str]  # row by row; a string if every letter is one code point
-    rows: int
-    cols: int
-    words: Sequence[str] = ()
-    key: Sequence[KeyEntry] = ()
-
-    @classmethod
-    def of(cls, rows: Sequence[Sequence[str]], name: str = "") -> "Draft":
-        """From rows of equal length: strings of one code point a cell, or lists of cells."""
-        cols = len(rows[0]) if rows else 0
-        check_cells(len(rows) * cols)
-        cells: Sequence[str]
-        try:
-            cells = "".join(rows)  # type: ignore[arg-type]
-        except TypeError:
-            cells = [cell for row in rows for cell in row]
-        return cls(name, cells, len(rows) if cols else 0, cols)
-
-    def puzzle(self) -> Puzzle:
-        starts = range(0, len(self.cells), self.cols or 1)
-        grid = grid_of([self.cells[at : at + self.cols] for at in starts])
-        return Puzzle(self.name, grid, list(self.words), None, self.key)
 
 
 def grid_of(rows: Sequence[Sequence[str]]) -> Grid:
@@ -112,7 +85,7 @@ def letter_at(point: int, clusters: Sequence[str]) -> str:
 
 
 def is_hole(points: U32) -> Bools:
-    return _IS_HOLE.take(points, mode="clip")
+    return IS_HOLE.view(bool).take(points, mode="clip")
 
 
 class Grids(NamedTuple):
@@ -177,6 +150,9 @@ class Banks(NamedTuple):
         return list(self.part(index, index + 1).words)
 
 
+_NO_BANK = Banks.none(1)
+
+
 @dataclass(eq=False)
 class Puzzles:
     """Many puzzles in flat arrays: the form in which they travel from readers to engines."""
@@ -189,8 +165,7 @@ class Puzzles:
     keys: Sequence[Sequence[KeyEntry]] = ()  # one for each puzzle, or none at all
 
     @classmethod
-    def of(cls, given: Sequence[Any]) -> "Puzzles":
-        puzzles = [each.puzzle() if isinstance(each, Draft) else each for each in given]
+    def of(cls, puzzles: Sequence[Puzzle]) -> "Puzzles":
         grids, clusters = [puzzle.grid for puzzle in puzzles], Clusters()
         points = [
             grid if grid.itemsize == 4 else clusters.points(grid.ravel().tolist()).view("U1")
@@ -207,6 +182,15 @@ class Puzzles:
             clusters.letters,
             keys if any(keys) else (),
         )
+
+    @classmethod
+    def of_grid(cls, grid: Grid) -> "Puzzles":
+        """One bare grid, with as little work as may be."""
+        if grid.itemsize != 4:
+            return cls.of([Puzzle("", grid)])
+        numbers = np.array([0, grid.size, *grid.shape], np.int64)
+        cells = grid.ravel().view(np.uint32)
+        return cls([""], Grids(cells, numbers[:2], numbers[2:3], numbers[3:]), _NO_BANK)
 
     @classmethod
     def join(cls, parts: Sequence["Puzzles"]) -> "Puzzles":
@@ -237,19 +221,11 @@ class Puzzles:
             self.keys[first:stop],
         )
 
+    def without_words(self) -> "Puzzles":
+        return replace(self, banks=Banks.none(len(self)))
+
     def __len__(self) -> int:
         return len(self.names)
-
-    def draft(self, index: int) -> Draft:
-        points = self.grids.grid(index)
-        cells: Sequence[str]
-        if self.clusters:
-            cells = [letter_at(point, self.clusters) for point in points.ravel().tolist()]
-        else:
-            cells = text_of(points)
-        key = self.keys[index] if self.keys else ()
-        rows, cols = points.shape
-        return Draft(self.names[index], cells, rows, cols, self.banks.bank(index), key)
 
     def __getitem__(self, index: int) -> Puzzle:
         points = self.grids.grid(index)

@@ -1,41 +1,68 @@
-"""The rows that `sweep` and `check` report."""
+"""The rows that `sweep`, `summarize` and `check` report."""
 
 from collections import namedtuple
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import chain
 from typing import Any
 
-from .errors import counted, require
-from .texts import as_unicode
+import numpy as np
 
-# Each column's name and type, `str` or `int`.
-Schema = Mapping[str, type]
+from .arrays import I64
+from .errors import counted, require
+from .texts import Texts, as_unicode
+
+# Each column's name and type: `int`, `str`, or `str | None` for text that is None when empty.
+Schema = Mapping[str, Any]
+# Only a list can hold None. The other two need no Python object for each row.
+Column = list[Any] | Texts | I64
 
 
 class Table(Sequence[Any]):
-    """A sequence of named tuples, stored by column. A value may be None."""
+    """A sequence of named tuples, stored by column."""
 
-    def __init__(self, schema: Schema, columns: Iterable[list[Any]] | None = None) -> None:
-        self._schema = schema
-        self._columns = [[] for _ in schema] if columns is None else list(columns)
+    def __init__(self, schema: Schema, columns: Iterable[Column] | None = None) -> None:
+        self.schema = schema
+        self.columns: list[Column] = [[] for _ in schema] if columns is None else list(columns)
 
-    def _extend(self, other: "Table") -> None:
-        for column, more in zip(self._columns, other._columns, strict=True):
-            column.extend(more)
+    @classmethod
+    def of_rows(cls, schema: Schema, rows: Sequence[Sequence[Any]]) -> "Table":
+        return cls(schema, map(list, zip(*rows, strict=True)) if rows else None)
 
-    def _take(self, rows: Sequence[int]) -> "Table":
-        return Table(self._schema, ([column[i] for i in rows] for column in self._columns))
+    @classmethod
+    def join(cls, schema: Schema, tables: Iterable["Table"]) -> "Table":
+        columns = list(zip(*(table.lists() for table in tables), strict=True))
+        return cls(schema, [list(chain(*parts)) for parts in columns] if columns else None)
+
+    def lists(self) -> list[list[Any]]:
+        """The columns as lists of Python values."""
+        lists = [c.tolist() if isinstance(c, np.ndarray) else list(c) for c in self.columns]
+        return [
+            values if kind in (int, str) else [value or None for value in values]
+            for kind, values in zip(self.schema.values(), lists, strict=True)
+        ]
+
+    def take(self, rows: I64) -> "Table":
+        picked = rows.tolist()
+        return Table(
+            self.schema,
+            (
+                [c[row] for row in picked] if isinstance(c, list) else c.take(rows)
+                for c in self.columns
+            ),
+        )
 
     def __len__(self) -> int:
-        return len(self._columns[0])
+        return len(self.columns[0])
 
     def __iter__(self) -> Iterator[Any]:
-        return map(_row_type(tuple(self._schema))._make, zip(*self._columns, strict=True))
+        return map(_row_type(tuple(self.schema))._make, zip(*self.lists(), strict=True))
 
     def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, slice):
-            return self._take(range(len(self))[index])
-        return _row_type(tuple(self._schema))._make(column[index] for column in self._columns)
+        rows = range(len(self))[index]
+        if isinstance(rows, range):
+            return self.take(np.array(rows, np.int64))
+        return next(iter(self.take(np.array([rows]))))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Table | list) and list(self) == list(other)
@@ -48,12 +75,12 @@ class Table(Sequence[Any]):
         """The rows as a `pyarrow.Table`."""
         arrow = require("pyarrow", "parquet")
         arrays = [
-            arrow.array([text and as_unicode(text) for text in column], arrow.string())
-            if kind is str
-            else arrow.array(column, arrow.int64())
-            for kind, column in zip(self._schema.values(), self._columns, strict=True)
+            arrow.array(values, arrow.int64())
+            if kind is int
+            else arrow.array([text and as_unicode(text) for text in values], arrow.string())
+            for kind, values in zip(self.schema.values(), self.lists(), strict=True)
         ]
-        return arrow.table(arrays, names=list(self._schema))
+        return arrow.table(arrays, names=list(self.schema))
 
     def to_pandas(self) -> Any:
         """The rows as a `pandas.DataFrame`."""
@@ -63,4 +90,11 @@ class Table(Sequence[Any]):
 
 @cache
 def _row_type(names: tuple[str, ...]) -> Any:
-    return namedtuple("Row", names)
+    def reduce(row: tuple[Any, ...]) -> tuple[Any, ...]:
+        return _row, (names, tuple(row))  # The class has no name by which pickle could find it.
+
+    return type("Row", (namedtuple("Row", names),), {"__slots__": (), "__reduce__": reduce})
+
+
+def _row(names: tuple[str, ...], values: tuple[Any, ...]) -> Any:
+    return _row_type(names)._make(values)

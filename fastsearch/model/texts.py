@@ -6,11 +6,14 @@ from typing import Any, overload
 
 import numpy as np
 
-from .arrays import I32, I64, U8, Bools, bounds_of, ranges
+from .arrays import I32, I64, U8, bounds_of, ranges
 
 
 class Texts(Sequence[str]):
     """Strings as UTF-8, each followed by a line feed. Entry i is `bounds[i]:bounds[i + 1]`."""
+
+    data: U8
+    bounds: I64
 
     def __init__(self, data: U8, bounds: I64) -> None:
         self.data, self.bounds = data, bounds
@@ -28,6 +31,11 @@ class Texts(Sequence[str]):
         if len(texts) != len(strings):  # Some string holds a line feed of its own.
             texts.bounds = bounds_of([len(_encode(string)) + 1 for string in strings])
         return texts
+
+    @classmethod
+    def repeated(cls, string: str, times: int) -> "Texts":
+        line = _encode(string + "\n")
+        return cls(np.frombuffer(line * times, np.uint8), np.arange(times + 1) * len(line))
 
     @classmethod
     def join(cls, parts: Sequence["Texts"]) -> "Texts":
@@ -72,23 +80,6 @@ class Texts(Sequence[str]):
 
     def __repr__(self) -> str:
         return f"<{len(self):,} entries: {self[:5]}{'...' * (len(self) > 5)}>"
-
-
-class Picked(Sequence[str]):
-    """The entries from `first` on that a mask picks. Of a large list, few are ever looked at."""
-
-    def __init__(self, texts: Texts, mask: Bools, first: int) -> None:
-        self._texts, self._mask, self._first = texts, mask, first
-
-    def __len__(self) -> int:
-        return int(np.count_nonzero(self._mask))
-
-    def __getitem__(self, index: Any) -> Any:
-        picked = np.flatnonzero(self._mask)[index] + self._first
-        return list(self._texts.take(picked)) if isinstance(index, slice) else self._texts[picked]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self[:])
 
 
 # A file name that is not UTF-8 reaches us with lone surrogates, which must survive the trip.

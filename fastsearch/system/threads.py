@@ -1,21 +1,19 @@
-"""Runs tasks on threads and gives their results in order, in bounded memory."""
+"""Works out streams of results on threads, ahead of their turn and in bounded memory."""
 
 import os
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, TypeVar
 
 from ..model.errors import whole_number
 
-# A task is a generator of results. It may yield a Fork, which stands for the results of others.
-Task = Iterator[Any]
-# A task that is ahead of its turn stops after this many results, until they are taken.
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+Item = TypeVar("Item")
+# A stream that is ahead of its turn stops after this many results, until they are taken.
 _RESULTS_AHEAD = 8
-
-
-class Fork(NamedTuple):
-    tasks: list[Task]
 
 
 def thread_count(threads: int | None) -> int:
@@ -27,54 +25,48 @@ def thread_count(threads: int | None) -> int:
     return os.cpu_count() or 1
 
 
-def spread(tasks: list[Task]) -> Task:
-    """One task for several. A lone one stays on this thread, where its data is still in cache."""
-    return tasks[0] if len(tasks) == 1 else iter([Fork(tasks)])
+class Threads:
+    """A context manager. With a count of 1 there are no threads, and nothing is done ahead."""
 
+    def __init__(self, count: int) -> None:
+        self.count, self._pool = count, None
+        if count > 1:
+            from concurrent.futures import ThreadPoolExecutor
 
-def in_turn(tasks: Iterable[Task]) -> Iterator[Any]:
-    """The results, worked out on this thread."""
-    for task in tasks:
-        for result in task:
-            if isinstance(result, Fork):
-                yield from in_turn(result.tasks)
-            else:
-                yield result
+            self._pool = ThreadPoolExecutor(count, "fastsearch")
 
+    def __enter__(self) -> "Threads":
+        return self
 
-def in_parallel(tasks: Iterable[Task], threads: int) -> Generator[Any, None, None]:
-    """The same results, worked out on other threads."""
-    from concurrent.futures import Future, ThreadPoolExecutor
+    def __exit__(self, *_: object) -> None:
+        if self._pool:
+            self._pool.shutdown(wait=False, cancel_futures=True)
 
-    waiting, window = iter(tasks), 2 * threads
-    queue: deque[Any] = deque()  # in order; a task is replaced by its future when it starts
-    pool = ThreadPoolExecutor(threads, "fastsearch")
-    results: list[Any] = []
-    try:
-        while True:
-            for place in range(window):
-                if place == len(queue):
-                    queue.extend(islice(waiting, 1))
-                if place == len(queue):
-                    break
-                if not isinstance(queue[place], Future):
-                    queue[place] = pool.submit(_advance, queue[place])
+    def start(self, stream: Iterator[Item]) -> Iterator[Item]:
+        """The same results, which a thread starts on now."""
+        return self._results(self._submit(stream), stream) if self._pool else stream
+
+    def ahead(self, items: Iterable[Item], per_thread: int = 2) -> Iterator[Item]:
+        """The items, each taken from `items` some turns early. Taking one starts its work."""
+        waiting = iter(items)
+        window = deque(islice(waiting, per_thread * self.count if self._pool else 0))
+        for item in waiting:
+            window.append(item)
+            yield window.popleft()
+        while window:
+            yield window.popleft()
+
+    def chain(self, streams: Iterable[Iterator[Item]]) -> Iterator[Item]:
+        """The results of all the streams, in order."""
+        for stream in self.ahead(map(self.start, streams)):
+            yield from stream
+
+    def _submit(self, stream: Iterator[Item]) -> "Future[list[Item]]":
+        assert self._pool
+        return self._pool.submit(list, islice(stream, _RESULTS_AHEAD))
+
+    def _results(self, future: "Future[list[Item]]", stream: Iterator[Item]) -> Iterator[Item]:
+        while len(results := future.result()) == _RESULTS_AHEAD:
+            future = self._submit(stream)
             yield from results
-            if not queue:
-                return
-            results, unfinished = queue.popleft().result()
-            queue.extendleft(reversed(unfinished))
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-
-
-def _advance(task: Task) -> tuple[list[Any], list[Task]]:
-    """Some more results of a task, and the tasks that go on from there."""
-    results: list[Any] = []
-    for result in task:
-        if isinstance(result, Fork):
-            return results, [*result.tasks, task]
-        results.append(result)
-        if len(results) == _RESULTS_AHEAD:
-            return results, [task]
-    return results, []
+        yield from results

@@ -2,28 +2,28 @@
 
 import statistics
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
-from .. import kernels
-from ..batch.calls import Call
-from ..batch.job import Job
-from ..batch.report import Report
-from ..batch.run import Run
-from ..data import english
-from ..engines import Choice
 from ..inputs import Path
 from ..model.errors import InputError
 from ..model.lists import optional_list
-from ..model.patterns import Columns
-from ..model.puzzles import Draft, Puzzles
+from ..model.log import Log
+from ..model.matches import Matches
+from ..model.puzzles import Banks, Puzzle, Puzzles
 from ..model.rules import Rules
 from ..model.texts import Texts
-from ..solver.pieces import groups
-from ..solver.search import Search
-from ..system.threads import Task, in_parallel, in_turn
+from ..run.calls import new_run
+from ..run.run import Run
+from ..run.task import Task
+from ..search.engines import EngineChoice
+from ..search.search import Search
+from ..search.tiles import groups
+from ..system.threads import Threads
+from ..words.builtin import english
 from .generate import composed, new_composer
 
 _ENGINES = ("naive", "pyahocorasick", "numba")
@@ -41,10 +41,10 @@ class EnginesDisagree(RuntimeError):
     """A fault in fastsearch itself."""
 
 
-class _Collect(Job):
-    choice = Choice("pyahocorasick")
+class _Collect(Task[Puzzles]):
+    choice = EngineChoice("pyahocorasick")
 
-    def work(self, group: Puzzles, report: Report) -> Task:
+    def work(self, group: Puzzles, log: Log) -> Iterator[Puzzles]:
         yield group
 
 
@@ -52,28 +52,32 @@ class _Racer:
     """One engine, set up for the words."""
 
     def __init__(self, name: str, words: Texts | None, rules: Rules, threads: int) -> None:
-        self.name, self._rules, self._choice, self._threads = name, rules, Choice(name), threads
+        self.name, self._rules, self._choice, self._threads = (
+            name,
+            rules,
+            EngineChoice(name),
+            threads,
+        )
         start = perf_counter()
-        if self._choice.compiled:
-            kernels.load()
-        self._shared = None if words is None else Search(words, rules, self._choice)
+        self._choice.foresee()
+        self._shared = None if words is None else Search(Banks.shared(words), rules, self._choice)
         if self._shared:
             self._shared.engine()
         self.setup_seconds = perf_counter() - start
 
-    def batches(self, puzzles: Puzzles) -> Iterator[Columns]:
-        tasks = map(self._scan, groups(puzzles))
-        return in_turn(tasks) if self._threads == 1 else in_parallel(tasks, self._threads)
+    def batches(self, puzzles: Puzzles) -> Iterator[Matches]:
+        with Threads(self._threads) as threads:
+            yield from threads.chain(map(self._scan, groups(puzzles)))
 
     def seconds(self, puzzles: Puzzles, matches: int | None = None) -> float:
         start = perf_counter()
-        found = sum(batch.size for batch in self.batches(puzzles))
+        found = sum(len(batch) for batch in self.batches(puzzles))
         if matches not in (None, found):
             raise EnginesDisagree(f"{self.name} found {matches:,} matches, and then {found:,}")
         return perf_counter() - start
 
-    def _scan(self, group: Puzzles) -> Task:
-        yield from (self._shared or Search.own(group, self._rules, self._choice)).batches(group)
+    def _scan(self, group: Puzzles) -> Iterator[Matches]:
+        yield from (self._shared or Search(group.banks, self._rules, self._choice)).batches(group)
 
 
 def bench(
@@ -83,27 +87,26 @@ def bench(
 
     Takes the options of `solve_files`, but `threads` defaults to 1.
     """
-    call = Call.of(paths, **{"threads": 1, **options})
-    shared = optional_list(words)
-    return race(call.run(), shared, call.rules, lambda step: None)
+    run, rules, _ = new_run(paths, **{"threads": 1, **options})
+    return race(run, optional_list(words), rules, lambda step: None)
 
 
 def race(
     run: Run, words: Texts | None, rules: Rules, on_step: Callable[[str], None]
 ) -> dict[str, Any]:
-    on_step("reading" if run.source.paths else "generating puzzles")
-    drafts, total = _entrants(run)
-    if words is None and not (run.source.paths and all(draft.words for draft in drafts)):
+    on_step("reading" if run.paths else "generating puzzles")
+    entrants, total = _entrants(run)
+    if words is None and not (run.paths and all(puzzle.words for puzzle in entrants)):
         words = english(rules.min_length)
-    count = len(words) if words else max(len(draft.words) for draft in drafts)
+    count = len(words) if words else max(len(puzzle.words) for puzzle in entrants)
     side = max(15, int((_MOST_WORK / count) ** 0.5))
-    cropped = any(len(draft.cells) > side * side for draft in drafts)
-    drafts = [_cropped(draft, side) for draft in drafts]
-    racers = [_Racer(name, words, rules, run.source.threads) for name in _ENGINES]
+    cropped = any(puzzle.grid.size > side * side for puzzle in entrants)
+    entrants = [_cropped(puzzle, side) for puzzle in entrants]
+    racers = [_Racer(name, words, rules, run.threads) for name in _ENGINES]
     samples, matches = [], []
     for racer in racers:
         on_step(f"proving that {racer.name} agrees")
-        samples.append(_sample(racer, drafts))
+        samples.append(_sample(racer, entrants))
         matches.append(_agreed(racer, racers[1 if racer is racers[2] else 2], samples[-1]))
     engines: dict[str, dict[str, Any]] = {}
     for racer, sample, found in zip(racers, samples, matches, strict=True):
@@ -124,59 +127,56 @@ def race(
     return {
         "puzzles": total,
         "words": count,
-        "threads": run.source.threads,
+        "threads": run.threads,
         "repeats": _REPEATS,
         "cropped_to": side if cropped else None,
         "engines": engines,
     }
 
 
-def _entrants(run: Run) -> tuple[list[Draft], int]:
+def _entrants(run: Run) -> tuple[list[Puzzle], int]:
     """The puzzles that race, and how many there are in all."""
-    if not run.source.paths:
+    if not run.paths:
         return list(
             composed(new_composer(15, None, None, Rules(), None), _GENERATED, 0)
         ), _GENERATED
-    drafts: list[Draft] = []
+    entrants: list[Puzzle] = []
     cells = 0
-    for group in run.results(_Collect()):
+    for group in run.output(_Collect()):
         if cells < _MOST_CELLS:
-            drafts += map(group.draft, range(len(group)))
+            entrants += group
             cells += len(group.grids.cells) + len(group)
-    if not drafts:
+    if not entrants:
         raise InputError("no puzzle could be read, so there is nothing to race on")
-    return drafts, run.total.puzzles
+    return entrants, run.total.puzzles
 
 
-def _cropped(draft: Draft, side: int) -> Draft:
-    if len(draft.cells) <= side * side:
-        return draft
-    starts = range(0, len(draft.cells), draft.cols)[:side]
-    rows = [draft.cells[start : start + min(side, draft.cols)] for start in starts]
-    return Draft.of(rows, draft.name)._replace(words=draft.words)
+def _cropped(puzzle: Puzzle, side: int) -> Puzzle:
+    is_large = puzzle.grid.size > side * side
+    return replace(puzzle, grid=puzzle.grid[:side, :side]) if is_large else puzzle
 
 
-def _sample(racer: _Racer, drafts: list[Draft]) -> Puzzles:
+def _sample(racer: _Racer, entrants: list[Puzzle]) -> Puzzles:
     """As many puzzles as the engine solves in a pass, spread evenly through them all."""
     count = 1
     while True:
-        sample = Puzzles.of([drafts[n * len(drafts) // count] for n in range(count)])
-        if count == len(drafts):
+        sample = Puzzles.of([entrants[n * len(entrants) // count] for n in range(count)])
+        if count == len(entrants):
             return sample
         affordable = int(count * _PASS_SECONDS / racer.seconds(sample))
-        if affordable < 2 * count and affordable < len(drafts):
+        if affordable < 2 * count and affordable < len(entrants):
             return sample
-        count = min(len(drafts), affordable, 16 * count)
+        count = min(len(entrants), affordable, 16 * count)
 
 
 def _agreed(racer: _Racer, witness: _Racer, puzzles: Puzzles) -> int:
     """The number of matches, once two engines are seen to find the very same ones."""
     count = 0
     for group in groups(puzzles):
-        ours, theirs = (Columns.join(each.batches(group)) for each in (racer, witness))
+        ours, theirs = (Matches.join(each.batches(group)) for each in (racer, witness))
         if not all(map(np.array_equal, ours.arrays, theirs.arrays)):
             rows = [
-                set(zip(*(field.tolist() for field in each), strict=True))
+                set(zip(*(field.tolist() for field in each.arrays[:6]), strict=True))
                 for each in (ours, theirs)
             ]
             name = group.names[min(rows[0] ^ rows[1], default=(0,))[0]] or "a generated puzzle"
@@ -184,5 +184,5 @@ def _agreed(racer: _Racer, witness: _Racer, puzzles: Puzzles) -> int:
                 f"{racer.name} and {witness.name} DISAGREE on {name}, so nothing was timed; "
                 "this is a fault in fastsearch, so please report it with that puzzle"
             )
-        count += ours.size
+        count += len(ours)
     return count

@@ -1,22 +1,21 @@
 """Writing folders of new puzzles."""
 
-import json
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from ..data import english
-from ..inputs import Path, ReadOptions, parse_size, paths_of
+from ..inputs.options import parse_size
+from ..inputs.paths import Path, paths_of
 from ..model.errors import InputError, check_cells, whole_number
 from ..model.lists import optional_list
-from ..model.log import Log
-from ..model.puzzles import Draft, Puzzles
+from ..model.puzzles import Puzzle
 from ..model.rules import Rules
 from ..model.texts import Texts
-from ..read.formats import read_puzzles
-from ..solver.pieces import GROUP_CELLS
+from ..search.tiles import TILE_CELLS
+from ..words.builtin import english
 from ..write.files import output_folder
+from ..write.puzzles import as_file
 from .compose.composer import Composer
 
 
@@ -29,14 +28,16 @@ def generate(
     words: Iterable[str] | None = None,
     per_puzzle: int | None = None,
     block: Iterable[str] | None = None,
+    allow_rude: bool = False,
     **options: Any,
 ) -> list[str]:
     """Write `count` puzzles that pass `check` with the same options, and return their paths.
 
-    Options: `directions`, `min_length`, `exact` and `ignore_accents`. No file is overwritten.
+    Options: `directions`, `min_length`, `max_length`, `exact`, `ignore_accents` and `wrap`. No file
+    is overwritten.
     """
     listed, blocked = optional_list(words), optional_list(block)
-    composer = new_composer(size, listed, blocked, Rules.of(**options), per_puzzle)
+    composer = new_composer(size, listed, blocked, Rules.of(**options), per_puzzle, allow_rude)
     return write_puzzles(
         paths_of([folder])[0], composer, count, new_seed() if seed is None else seed
     )
@@ -47,17 +48,24 @@ def new_seed() -> int:
 
 
 def new_composer(
-    size: object, words: Texts | None, block: Texts | None, rules: Rules, per_puzzle: int | None
+    size: object,
+    words: Texts | None,
+    block: Texts | None,
+    rules: Rules,
+    per_puzzle: int | None,
+    allow_rude: bool = False,
 ) -> Composer:
     rows, cols = parse_size("size", size)
     check_cells(rows * cols)
     count = None if per_puzzle is None else whole_number("per_puzzle", per_puzzle, 1)
-    return Composer((rows, cols), words or english(rules.min_length), block, rules, count)
+    return Composer(
+        (rows, cols), words or english(rules.min_length), block, rules, count, allow_rude
+    )
 
 
-def composed(composer: Composer, count: int, seed: int) -> Iterator[Draft]:
+def composed(composer: Composer, count: int, seed: int) -> Iterator[Puzzle]:
     """In groups that start small, so that an impossible request fails soon."""
-    most = max(1, GROUP_CELLS // (composer.size[0] * composer.size[1] + 1))
+    most = max(1, TILE_CELLS // (composer.size[0] * composer.size[1] + 1))
     first = 0
     while first < count:
         stop = min(count, first + min(most, 7 * first + 1))
@@ -82,8 +90,8 @@ def write_puzzles(
                 cause = "exists already, and generate never overwrites; choose a new folder"
                 raise InputError(cause, os.path.join(folder, name))
         try:
-            for number, draft in enumerate(composed(composer, count, seed), 1):
-                ending, content = _saved(draft)
+            for number, puzzle in enumerate(composed(composer, count, seed), 1):
+                ending, content = as_file(puzzle)
                 path = os.path.join(folder, f"{number:0{digits}}{ending}")
                 with open(path, "xb") as file:
                     paths.append(path)
@@ -96,15 +104,3 @@ def write_puzzles(
                     os.remove(path)
             raise
     return paths
-
-
-def _saved(draft: Draft) -> tuple[str, bytes]:
-    """As text if that reads back the same without a guess, and else as JSON."""
-    rows = [draft.cells[at : at + draft.cols] for at in range(0, len(draft.cells), draft.cols)]
-    text = "\n".join([*map(" ".join, rows), "", *draft.words, ""]).encode(errors="replace")
-    with suppress(InputError):
-        read = Puzzles.of(list(read_puzzles(text, "", ReadOptions(), log := Log())))
-        if len(read) == 1 and read.draft(0)[:5] == draft[:5] and not log.notes:
-            return ".txt", text
-    record = {"grid": list(map(list, rows)), "words": draft.words}
-    return ".json", json.dumps(record).encode() + b"\n"

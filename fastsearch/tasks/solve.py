@@ -1,63 +1,70 @@
-"""Solving files."""
+"""Solving puzzles: for every match, for the words found, or for what is known of each puzzle."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import pairwise
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from ..batch.calls import Call
-from ..batch.job import Dictionary, Job
-from ..batch.report import Report
-from ..data import english
-from ..engines import Choice
-from ..inputs import Path
 from ..model.errors import InputError
 from ..model.lists import optional_list
+from ..model.log import Log
 from ..model.matches import Matches
-from ..model.puzzles import Puzzles
+from ..model.puzzles import Banks, Puzzles
 from ..model.rules import Rules
+from ..model.table import Table
 from ..model.texts import Texts
-from ..solver.search import Search
-from ..system.threads import Task
-from .forms import Form, Scanning, as_blocks
-from .phrases import note_split_phrases
+from ..run.calls import new_run, table_of
+from ..run.run import Run
+from ..run.task import Result, Task, scanned
+from ..search import tiles
+from ..search.engines import EngineChoice
+from ..search.findings import SUMMARY_SCHEMA, Findings, failure_row, word_counts
+from ..search.search import Search
+from ..words.builtin import english
+from .phrases import PhraseDoubt
 
 
-class Solve(Job):
+class Solving(Task[Result]):
     """Seeks `words`; else each puzzle's own; else the built-in list.
 
-    `form` makes the results. `doubt_phrases` is for words that were read from a file.
+    `doubt_phrases` is for words that were read from a file, in which a phrase is only a guess.
     """
 
     def __init__(
-        self, words: Texts | None, rules: Rules, choice: Choice, form: Form, doubt_phrases: bool
+        self, words: Texts | None, rules: Rules, choice: EngineChoice, doubt_phrases: bool
     ) -> None:
-        self.choice, self._rules, self._form = choice, rules, form
-        self._shared = None if words is None else Dictionary(words, rules, choice)
-        self.dictionaries = [self._shared] if self._shared else []
-        self._english: Dictionary | None = None
-        self._doubt_phrases = doubt_phrases
+        self.choice, self._rules, self._doubt = choice, rules, PhraseDoubt(doubt_phrases)
+        self._given = None if words is None else Search(Banks.shared(words), rules, choice)
+        self._recent: list[Search] = []  # of lists that puzzles share
 
-    def work(self, group: Puzzles, report: Report) -> Task:
-        for run in [group] if self._shared else _alike(group):
-            with report.phase("prepare"):
-                search = self._search(run, report)
-                scans = search.scans(run)
-                if self._doubt_phrases:
-                    note_split_phrases(search, run, report)
-            yield from self._form(Scanning(search, run, scans, report))
+    def prepare(self) -> None:
+        if self._given:
+            self._given.prepare()
 
-    def _search(self, run: Puzzles, report: Report) -> Search:
-        if self._shared:
-            return self._shared.search()
-        if len(run.banks.words) or not len(run.grids.cells):
-            return Search.own(run, self._rules, self.choice)
-        report.note("english", "no words of its own, so the built-in English list was used; "
-                    "-w FILE gives another", run.names[0])  # fmt: skip
-        if self._english is None:
-            self._english = Dictionary(english(self._rules.min_length), self._rules, self.choice)
-        return self._english.search()
+    def searches(self, group: Puzzles, log: Log) -> Iterator[tuple[Search, Puzzles]]:
+        """The group in runs of puzzles that one search serves."""
+        for run in [group] if self._given or group.banks.is_shared else _alike(group):
+            with log.phase("prepare"):
+                search = self._given or self._search_for(run, log)
+                search.prepare()
+                self._doubt.consider(search, run, log)
+            yield search, run
+
+    def _search_for(self, run: Puzzles, log: Log) -> Search:
+        banks = run.banks
+        if not len(banks.words) and len(run.grids.cells):
+            banks = Banks.shared(english(self._rules.min_length))
+            text = "this puzzle has no words of its own, so the built-in English list was used"
+            log.note("english", text + "; -w FILE gives another list", run.names[0])
+        if not banks.is_shared:
+            return Search(banks, self._rules, self.choice)
+        search = next((each for each in self._recent if each.words is banks.words), None)
+        if search is None:
+            self._recent = [search := Search(banks, self._rules, self.choice), *self._recent[:2]]
+        return search
 
 
 def _alike(group: Puzzles) -> list[Puzzles]:
@@ -67,15 +74,72 @@ def _alike(group: Puzzles) -> list[Puzzles]:
     return [group.part(first, stop) for first, stop in pairwise(cuts)]
 
 
+class FindMatches(Solving[Matches]):
+    def work(self, group: Puzzles, log: Log) -> Iterator[Matches]:
+        for search, run in self.searches(group, log):
+            yield from _named(search.batches(run), run, search, log)
+
+    def split(self, group: Puzzles) -> Iterable[Callable[[Log], Iterator[Matches]]]:
+        """The bands of a large grid spread over the threads."""
+        if len(group.grids.cells) <= tiles.TILE_CELLS:
+            return super().split(group)
+        [(search, run)] = self.searches(group, early := Log())
+        bands = [partial(_named, band, run, search) for band in search.bands(run)]
+        return [partial(_passing_on, early), *bands]
+
+
+def _named(batches: Iterable[Matches], run: Puzzles, search: Search, log: Log) -> Iterator[Matches]:
+    names = Texts.of(run.names)
+    return (batch.named(names, search.words) for batch in scanned(batches, log))
+
+
+def _passing_on(early: Log, log: Log) -> Iterator[Matches]:
+    log.add(early)
+    return iter(())
+
+
+class FindWords(Solving[list[str]]):
+    def work(self, group: Puzzles, log: Log) -> Iterator[list[str]]:
+        for search, run in self.searches(group, log):
+            counts = word_counts(search, run, scanned(search.batches(run), log))
+            yield list(search.words.take(np.flatnonzero(counts)))
+
+
+class Summarize(Solving[Table]):
+    def work(self, group: Puzzles, log: Log) -> Iterator[Table]:
+        for search, run in self.searches(group, log):
+            yield Findings(search, run, scanned(search.batches(run), log)).summary()
+
+    def failed(self, error: InputError) -> Iterator[Table]:
+        yield failure_row(error)
+
+
+class Describe(Solving[Findings | InputError]):
+    """For the formats that draw puzzles."""
+
+    def keeping(self, matches: int, only_alone: bool = False) -> Self:
+        """Keep this many matches of each puzzle to draw, or only of a puzzle that comes alone."""
+        self._keep, self._only_alone = matches, only_alone
+        return self
+
+    def work(self, group: Puzzles, log: Log) -> Iterator[Findings]:
+        for search, run in self.searches(group, log):
+            keep = 0 if self._only_alone and len(run) > 1 else self._keep
+            yield Findings(search, run, scanned(search.batches(run), log), keep)
+
+    def failed(self, error: InputError) -> Iterator[InputError]:
+        yield error
+
+
 class Batch:
     """The matches of some files, a chunk at a time. Each loop over it is a new run."""
 
-    def __init__(self, call: Call, job: Solve) -> None:
-        self._call, self._job, self._run = call, job, call.run()
+    def __init__(self, run: Run, task: FindMatches) -> None:
+        self._run, self._task = run, task
 
     def __iter__(self) -> Iterator[Matches]:
-        self._run = self._call.run()
-        return self._run.results(self._job)
+        self._run = replace(self._run)
+        return self._run.output(self._task)
 
     @property
     def errors(self) -> list[InputError]:
@@ -89,16 +153,25 @@ class Batch:
 
 
 def solve_files(
-    paths: Path | Iterable[Path],
-    words: Iterable[str] | None = None,
-    *,
-    on_error: str = "raise",
-    **options: Any,
+    paths: Any, words: Iterable[str] | None = None, *, on_error: str = "raise", **options: Any
 ) -> Batch:
     """Solve files and folders as the command does. With `on_error="skip"`, see `errors` after.
 
     Takes the options of `Solver` and of `load_puzzles`, and `scheduler`.
     """
-    call = Call.of(paths, on_error=on_error, **options)
-    shared = optional_list(words)
-    return Batch(call, Solve(shared, call.rules, call.choice, as_blocks, words is None))
+    run, rules, choice = new_run(paths, on_error=on_error, **options)
+    return Batch(run, FindMatches(optional_list(words), rules, choice, words is None))
+
+
+def summarize(
+    paths: Any, words: Iterable[str] | None = None, *, on_error: str = "skip", **options: Any
+) -> Table:
+    """The rows of `solve --by puzzle`: what was found in each puzzle, and what was not.
+
+    `paths` may also be Puzzles, or an array shaped (puzzles, rows, columns). Takes the options of
+    `solve_files`. What cannot be read gets a row with its error, unless `on_error="raise"`.
+    """
+    run, rules, choice = new_run(paths, on_error=on_error, **options)
+    return table_of(
+        run, Summarize(optional_list(words), rules, choice, words is None), SUMMARY_SCHEMA
+    )

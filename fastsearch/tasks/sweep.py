@@ -1,136 +1,174 @@
 """Counts the words of several dictionaries in the same puzzles, and stores no match."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from ..batch.calls import Call
-from ..batch.job import Dictionary, Job
-from ..batch.report import Report
-from ..engines import Choice
-from ..inputs import Path
-from ..kernels.tally import Tally
+from ..model.arrays import I64
+from ..model.directions import DIRECTIONS
 from ..model.errors import InputError, one_of, whole_number
 from ..model.lists import word_list
-from ..model.log import Note, warn
+from ..model.log import Log
 from ..model.puzzles import Puzzles
 from ..model.rules import Rules
 from ..model.table import Schema, Table
 from ..model.texts import Texts
-from ..solver.answers import tally_of
-from ..system.threads import Task
+from ..run.calls import new_run, table_of
+from ..run.task import MergingTask, Task
+from ..search.census import Census, Counts, Listed
+from ..search.engines import EngineChoice
 
 SCHEMAS: dict[str, Schema] = {
     "word": {"dictionary": str, "word": str, "matches": int, "puzzles": int},
     "puzzle": {"dictionary": str, "puzzle": str, "matches": int, "words": int, "longest": str},
+    "length": {"dictionary": str, "length": int, "listed": int, "words": int, "matches": int},
+    "direction": {"dictionary": str, "direction": str, "matches": int},
+    "dictionary": {"dictionary": str, "listed": int, "words": int, "matches": int, "puzzles": int},
 }
 
 
-class Sweep(Job):
-    def __init__(
-        self, lists: Mapping[str, Texts], rules: Rules, choice: Choice, by: str, top: int | None
-    ) -> None:
-        self.choice, self._lists = choice, lists
-        self.dictionaries = [Dictionary(words, rules, choice) for words in lists.values()]
-        self._by_word, self._top = one_of("by", by, SCHEMAS) == "word", top
-        self.schema = SCHEMAS[by]
-        # If it streams, the results are its rows as they stand, and may be encoded where made.
-        self.streams = not self._by_word and top is None
-        self.encode: Callable[[Table], Any] | None = None
+def new_sweep(
+    lists: Mapping[str, Texts],
+    rules: Rules,
+    choice: EngineChoice,
+    by: str,
+    top: int | None,
+    zeros: bool,
+) -> Task[Any]:
+    """Its output is tables with the columns of `SCHEMAS[by]`."""
+    if one_of("by", by, SCHEMAS) != "word" and zeros:
+        raise InputError(f"--zeros is for --by word; the rows by {by} have their zeros already")
+    census = Census(lists, rules, choice)
+    if by != "puzzle":
+        return SweepTotals(census, by, top, zeros)
+    return SweepPuzzles(census) if top is None else SweepTopPuzzles(census, top)
 
-    def work(self, group: Puzzles, report: Report) -> Task:
-        tallies = []
-        for dictionary in self.dictionaries:
-            with report.phase("prepare"):
-                search = dictionary.search()
-                batches = search.batches(group)
-            with report.phase("scan"):
-                tallies.append(tally_of(search, group, report.scanned(batches)))
-        with report.phase("format"):
-            result: Any = (
-                list(map(_found, tallies)) if self._by_word else self._rows(group, tallies)
-            )
-            result = self.encode(result) if self.encode else result
-        yield result
 
-    def tables(self, results: Iterable[Any]) -> Iterator[Table]:
-        """The rows, from the results of all groups."""
-        if self.streams:
-            yield from results
-        else:
-            yield from self._word_totals(results) if self._by_word else self._top_puzzles(results)
+class SweepPuzzles(Task[Table]):
+    """A row for each puzzle and dictionary."""
 
-    def _rows(self, group: Puzzles, tallies: list[Tally]) -> Table:
-        each = len(tallies)
-        columns: list[list[Any]] = [[None] * (len(group) * each) for _ in self.schema]
-        for number, (name, words) in enumerate(self._lists.items()):
-            tally = tallies[number]
-            matches = tally.puzzle_matches.tolist()
-            longest = [
-                word * bool(count)
-                for word, count in zip(words.take(tally.longest_word), matches, strict=True)
-            ]
-            values = [name] * len(group), group.names, matches, tally.puzzle_words.tolist(), longest
-            for column, value in zip(columns, values, strict=True):
-                column[number::each] = value
-        return Table(self.schema, columns)
+    def __init__(self, census: Census) -> None:
+        self.choice, self._census = census.choice, census
 
-    def _word_totals(self, results: Iterable[Any]) -> Iterator[Table]:
-        totals = [np.zeros((2, len(words)), np.int64) for words in self._lists.values()]
-        for result in results:
-            for (matches, puzzles), (word, more_matches, more_puzzles) in zip(
-                totals, result, strict=True
-            ):
-                matches[word] += more_matches
-                puzzles[word] += more_puzzles
-        for (name, words), (matches, puzzles) in zip(self._lists.items(), totals, strict=True):
-            order = np.argsort(-matches, kind="stable")[: np.count_nonzero(matches)][: self._top]
-            counts = matches[order].tolist(), puzzles[order].tolist()
-            yield Table(self.schema, [[name] * len(order), list(words.take(order)), *counts])
+    def prepare(self) -> None:
+        self._census.prepare()
 
-    def _top_puzzles(self, tables: Iterable[Table]) -> list[Table]:
-        assert self._top is not None
-        best = [Table(self.schema) for _ in self._lists]
-        for table in tables:
+    def work(self, group: Puzzles, log: Log) -> Iterator[Table]:
+        census = self._census
+        with log.phase("prepare"):
+            census.prepare()
+        with log.phase("scan"):
+            counts = census.count(group, by_list=True)
+        log.matches = counts.total
+        dictionary = np.tile(np.arange(len(census.names)), len(group))
+        puzzle = np.repeat(np.arange(len(group)), len(census.names))
+        names = Texts.of(census.names).take(dictionary), Texts.of(group.names).take(puzzle)
+        numbers = counts.matches.ravel(), counts.words.ravel()
+        yield Table(SCHEMAS["puzzle"], [*names, *numbers, census.longest_words(counts)])
+
+
+class SweepTopPuzzles(SweepPuzzles, MergingTask[Table, Table]):
+    def __init__(self, census: Census, top: int) -> None:
+        super().__init__(census)
+        self._top = top
+
+    def merge(self, results: Iterable[Table]) -> Iterator[Table]:
+        best: list[list[Table]] = [[] for _ in self._census.names]
+        for table in results:
             for number, kept in enumerate(best):
-                kept._extend(table[number :: len(best)])
-                if len(kept) > 2 * self._top:
-                    best[number] = self._most_matches(kept)
-        return list(map(self._most_matches, best))
-
-    def _most_matches(self, table: Table) -> Table:
-        order = np.argsort(-np.array(table._columns[2], np.int64), kind="stable")
-        return table._take(order[: self._top].tolist())
+                kept.append(_most_matches(table[number :: len(best)], self._top))
+                if sum(map(len, kept)) > 2 * self._top:
+                    kept[:] = [_most_matches(Table.join(table.schema, kept), self._top)]
+        return (_most_matches(Table.join(SCHEMAS["puzzle"], kept), self._top) for kept in best)
 
 
-def _found(tally: Tally) -> tuple[Any, ...]:
-    word = np.flatnonzero(tally.word_puzzles != 0)
-    return word, tally.word_matches[word], tally.word_puzzles[word]
+class SweepTotals(MergingTask[Counts, Table]):
+    """Rows that sum up all the puzzles: a table for each dictionary."""
+
+    def __init__(self, census: Census, by: str, top: int | None, zeros: bool) -> None:
+        self.choice, self._census = census.choice, census
+        self._by, self._top, self._zeros = by, top, zeros
+
+    def prepare(self) -> None:
+        self._census.prepare()
+
+    def work(self, group: Puzzles, log: Log) -> Iterator[Counts]:
+        with log.phase("prepare"):
+            self._census.prepare()
+        with log.phase("scan"):
+            by_list = self._by in ("direction", "dictionary")
+            counts = self._census.count(group, by_list)
+        log.matches = counts.total
+        yield counts
+
+    def merge(self, results: Iterable[Counts]) -> Iterator[Table]:
+        census, lists = self._census, len(self._census.names)
+        by_word, by_direction = np.zeros((2, 0), np.int64), np.zeros((8, lists), np.int64)
+        puzzles = np.zeros(lists, np.int64)
+        for counts in results:
+            by_word = by_word if by_word.size else np.zeros((2, census.size), np.int64)
+            by_word[0, counts.found] += counts.word_matches
+            by_word[1, counts.found] += counts.word_puzzles
+            by_direction += counts.by_direction
+            puzzles += np.count_nonzero(counts.matches, axis=0)
+        by_word = by_word if by_word.size else np.zeros((2, census.size), np.int64)
+        for number, listed in enumerate(census.lists()):
+            columns = self._columns(listed, by_word, by_direction[:, number], puzzles[number])
+            names = Texts.repeated(census.names[number], len(columns[0]))
+            table = Table(SCHEMAS[self._by], [names, *columns])
+            yield (
+                table
+                if self._top is None or self._by == "word"
+                else _most_matches(table, self._top)
+            )
+
+    def _columns(self, listed: Listed, by_word: I64, by_direction: I64, puzzles: int) -> list[Any]:
+        matches = by_word[0, listed.places]
+        if self._by == "word":
+            rows = np.arange(len(matches)) if self._zeros else np.flatnonzero(matches)
+            rows = rows[_most_first(matches[rows])[: self._top]]
+            words = listed.words.take(listed.entries[rows])
+            return [words, matches[rows], by_word[1, listed.places[rows]]]
+        if self._by == "length":
+            lengths = np.flatnonzero(listed_counts := np.bincount(listed.lengths))
+            sums = (np.bincount(listed.lengths, each)[lengths] for each in (matches > 0, matches))
+            return [lengths, listed_counts[lengths], *(each.astype(np.int64) for each in sums)]
+        if self._by == "direction":
+            allowed = list(self._census.rules.directions)
+            return [Texts.of([DIRECTIONS[each] for each in allowed]), by_direction[allowed]]
+        totals = len(matches), np.count_nonzero(matches), matches.sum(), puzzles
+        return list(np.array(totals, np.int64)[:, None])
+
+
+def _most_first(counts: I64) -> I64:
+    """The order of falling counts, and of equal ones as they stand."""
+    most = int(counts.max(initial=0))
+    return np.argsort((most - counts).astype(np.min_scalar_type(most)), kind="stable")
+
+
+def _most_matches(table: Table, top: int) -> Table:
+    matches = np.asarray(table.columns[list(table.schema).index("matches")], np.int64)
+    return table.take(_most_first(matches)[:top])
 
 
 def sweep(
-    paths: Path | Iterable[Path],
+    paths: Any,
     dictionaries: Mapping[str, Iterable[str]],
     *,
     by: str = "word",
     top: int | None = None,
+    zeros: bool = False,
     **options: Any,
 ) -> Table:
-    """Count each named list's words in these puzzles, by "word" or by "puzzle".
+    """Count each named list's words, by "word", "puzzle", "length", "direction" or "dictionary".
 
-    Gives the command's rows, with `to_pandas()` and `to_arrow()`. Takes the options of
-    `solve_files`; with `on_error="skip"` each unreadable file is a warning.
+    `paths` may also be Puzzles, or an array shaped (puzzles, rows, columns). Gives the command's
+    rows. Takes the options of `solve_files`; with `on_error="skip"` a bad file is a warning.
     """
     if not isinstance(dictionaries, Mapping) or not dictionaries:
         raise InputError('the dictionaries must be a mapping such as {"name": words}')
-    call = Call.of(paths, **options)
+    run, rules, choice = new_run(paths, **options)
     lists = {str(name): Texts.of(word_list(words)) for name, words in dictionaries.items()}
-    job = Sweep(
-        lists, call.rules, call.choice, by, None if top is None else whole_number("top", top, 1)
-    )
-    run, rows = call.run(), Table(job.schema)
-    for table in job.tables(run.results(job)):
-        rows._extend(table)
-    warn(Note("skipped", str(error)) for error in run.total.errors)
-    return rows
+    most = None if top is None else whole_number("top", top, 1)
+    return table_of(run, new_sweep(lists, rules, choice, by, most, zeros), SCHEMAS[by])

@@ -1,1 +1,1 @@
-"""Letters: what one is, which ones are alike, and the small codes that engines match."""
+"""Word lists as engines need them: folded, cleared of repeats, and spelled in small codes."""

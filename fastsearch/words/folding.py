@@ -46,6 +46,8 @@ def _without_case(text: str) -> str:
     if text.isascii():
         return text.lower()
     text = _FULL_WIDTH.sub(lambda letter: chr(ord(letter[0]) - 0xFEE0), text)
+    for final, ordinary in zip("ךםןףץ", "כמנפצ", strict=True):  # Hebrew
+        text = text.replace(final, ordinary)
     # Turkish pairs i with İ and ı with I. With no language to go by, all four are one letter.
     return composed(text).casefold().replace("i\u0307", "i").replace("ı", "i")
 

@@ -1,4 +1,4 @@
-"""Cells such as ß and ﬁ, which fold to several letters.
+"""Cells that stand for several letters: ß and ﬁ, which fold to them, and QU.
 
 A scan takes one code for each cell. So such a cell gets a code of its own, and each word that could
 use it gets further patterns. This is done only for the ligatures that a grid really holds.
@@ -71,7 +71,7 @@ def _spellings(
         if len(ways) > _MAX_SPELLINGS:
             raise InputError(
                 f"{word[:40]!r} can be spelled in over {_MAX_SPELLINGS:,} ways with cells such "
-                "as ß; remove the word, or use --exact"
+                "as ß or QU; remove the word, or for ß give --exact"
             )
         prefixes.append(ways)
     return prefixes[-1][1:]

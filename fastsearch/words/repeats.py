@@ -1,26 +1,53 @@
 """Finds the entries of a list that repeat an earlier one, perhaps in another case."""
 
+from itertools import pairwise
+
 import numpy as np
 
-from ..model.arrays import I32, I64, U32
+from .. import kernels
+from ..kernels.texts import find_equal, new_hash_table
+from ..model.arrays import I32, I64
 from ..model.letters import composed
 from ..model.rules import Rules
 from ..model.texts import Texts
 from .folding import case_forms
 
 
-def first_entries(words: Texts, letters: U32, ends: I64, bank: I64 | None, rules: Rules) -> I32:
-    """For each entry, the first in its bank that is the same word: mostly itself.
+def first_equal(keys: Texts, banks: I64) -> I32:
+    """For each key, the first in its bank that equals it. With no bounds, all are one bank."""
+    bounds = banks if len(banks) else np.array([0, len(keys)])
+    first = np.arange(len(keys), dtype=np.int32)
+    if kernels.are_loaded():
+        find_equal(keys, bounds, new_hash_table(int(np.diff(bounds).max(initial=0))), first)
+        return first
+    strings = list(keys)
+    for start, stop in pairwise(bounds.tolist()):
+        if len(set(bank := strings[start:stop])) < len(bank):
+            seen: dict[str, int] = {}
+            first[start:stop] = [seen.setdefault(key, at) for at, key in enumerate(bank, start)]
+    return first
 
-    `letters` holds the folded entries, each closed by a separator at `ends`.
+
+def first_entries(words: Texts, kinds: I32, rules: Rules) -> I32:
+    """For each entry, the first that is the same word: mostly itself.
+
+    Entries that fold alike have the same number in `kinds`, and only those can be the same word.
     """
     first = np.arange(len(words), dtype=np.int32)
+    counts = np.bincount(kinds)
+    if counts.max(initial=0) < 2:
+        return first
+    suspects = np.flatnonzero(counts[kinds] > 1)
     spelled: dict[tuple[int, str], int] = {}
     formed: dict[tuple[int, str], int] = {}
-    for entry in _suspects(letters, ends, bank).tolist():
-        word, owner = composed(words[entry]), 0 if bank is None else int(bank[entry])
-        spellings = [(owner, word), (owner, word if rules.exact else word.lower())]
-        forms = [(owner, form) for form in case_forms(word, rules)]
+    for entry, kind, word in zip(
+        suspects.tolist(),
+        kinds[suspects].tolist(),
+        map(composed, words.take(suspects)),
+        strict=True,
+    ):
+        spellings = [(kind, word), (kind, word if rules.exact else word.lower())]
+        forms = [(kind, form) for form in case_forms(word, rules)]
         earlier = [spelled.get(key, entry) for key in forms]
         earlier += [formed.get(key, entry) for key in spellings]
         first[entry] = origin = min(earlier)
@@ -28,23 +55,3 @@ def first_entries(words: Texts, letters: U32, ends: I64, bank: I64 | None, rules
             spelled.update(dict.fromkeys(spellings, entry))
             formed.update(dict.fromkeys(forms, entry))
     return first
-
-
-def _suspects(letters: U32, ends: I64, bank: I64 | None) -> I64:
-    """The entries that share a hash. It is Fletcher's, which two running sums give for all."""
-    sums = letters + np.uint32(0x9E3779B9)
-    for _ in range(2):
-        sums *= sums | np.uint32(1)
-        sums ^= sums >> np.uint32(15)
-    once = np.cumsum(sums, out=sums)[ends]
-    twice = np.cumsum(sums, out=sums)[ends]
-    zero = np.zeros(1, np.uint32)
-    sizes = np.diff(ends, prepend=-1).astype(np.uint32)
-    hashes = np.diff(twice, prepend=zero) - sizes * np.concatenate([zero, once[:-1]])
-    if bank is not None:
-        hashes += bank.astype(np.uint32) * np.uint32(0x85EBCA6B)
-    ordered = np.sort(hashes)
-    shared = ordered[1:][ordered[1:] == ordered[:-1]]
-    if not len(shared):
-        return np.empty(0, np.int64)
-    return np.flatnonzero(shared.take(np.searchsorted(shared, hashes), mode="clip") == hashes)

@@ -1,6 +1,1 @@
-"""Results out: a module for each format, and the files that they go to.
-
-Text from files is never trusted. Each format keeps it text in its own way.
-"""
-
-ROW_FORMATS = ("tsv", "csv", "jsonl", "parquet")
+"""Results out: a Sink for each output format, and the files that they go to."""

@@ -1,26 +1,26 @@
-"""Text from files, made harmless for where it goes."""
+"""Text from files, kept as text in the row formats."""
 
-import re
 from json.encoder import encode_basestring
 
-from ..model.texts import as_unicode
+from ..draw.escapes import INVISIBLE
+from ..model.texts import Texts, as_unicode
 
-FORMULA_STARTS = "=+-@\t\r"
-# Control characters, and those that turn the direction of the text after them.
-_INVISIBLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_FORMULA_STARTS = "=+-@\t\r"
+# Bytes that no format escapes. Those left out start surrogates and invisible characters.
+_PLAIN = bytes(set(range(32, 256)) - set(b'",\\\x7f\xc2\xe2\xed')) + b"\n"
 
 
-def visible(text: str) -> str:
-    """For a terminal: nothing in it can move the cursor or change a colour."""
-    if text.isprintable():
-        return text
-    return _INVISIBLE.sub(lambda found: ascii(found[0])[1:-1], as_unicode(text))
+def need_no_escape(texts: Texts) -> bool:
+    """Whether all of them can be written as they are, in any format. It is quick to tell."""
+    data, starts = texts.data.tobytes(), texts.data[texts.bounds[:-1]].tobytes()
+    formulas = any(start in starts for start in _FORMULA_STARTS.encode())
+    return texts.one_line_each and not formulas and not data.translate(None, _PLAIN)
 
 
 def spreadsheet_field(text: str, separator: str) -> str:
     """Quoted as CSV if need be, and never a formula."""
     text = as_unicode(text)
-    if text and text[0] in FORMULA_STARTS:
+    if text and text[0] in _FORMULA_STARTS:
         text = "'" + text
     if separator in text or '"' in text or "\n" in text or "\r" in text:
         return '"' + text.replace('"', '""') + '"'
@@ -32,4 +32,4 @@ def json_content(text: str) -> str:
     content = encode_basestring(as_unicode(text))[1:-1]
     if content.isprintable():
         return content
-    return _INVISIBLE.sub(lambda found: f"\\u{ord(found[0]):04x}", content)
+    return INVISIBLE.sub(lambda found: f"\\u{ord(found[0]):04x}", content)

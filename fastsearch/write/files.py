@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from typing import IO, Any
 
 from ..model.errors import InputError
+from ..system.files import replacing
 
 STANDARD_OUTPUT = (None, "-", "/dev/stdout")
 
@@ -54,9 +55,8 @@ class _Unbuffered(io.BufferedWriter):
         waiting = memoryview(data).cast("B")
         size = len(waiting)
         while waiting:
-            if (
-                written := self.raw.write(waiting)
-            ) is None:  # Our parent made the pipe non-blocking.
+            written = self.raw.write(waiting)
+            if written is None:  # Our parent made the pipe non-blocking.
                 time.sleep(0.001)
             waiting = waiting[written:]
         return size
@@ -79,16 +79,5 @@ def output_file(path: str | None) -> Iterator[IO[bytes]]:
             return
         if old and not os.access(path, os.W_OK):
             raise PermissionError(13, "It is read-only")
-        target = os.path.realpath(path)
-        # Hidden, so that a walk of this folder passes over it.
-        scratch = os.path.join(os.path.dirname(target), f".fastsearch-{os.urandom(6).hex()}")
-        try:
-            with open(scratch, "xb") as file:
-                if old:
-                    os.chmod(scratch, stat.S_IMODE(old.st_mode))
-                yield file
-            os.replace(scratch, target)
-        except BaseException:
-            with suppress(OSError):
-                os.remove(scratch)
-            raise
+        with replacing(os.path.realpath(path)) as file:
+            yield file

@@ -1,65 +1,61 @@
 """The parquet format, through pyarrow."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
 from typing import IO, Any
 
-from ..model.errors import require
+from ..model.errors import InputError, require
+from ..model.log import Log
 from ..model.matches import MATCH_SCHEMA, Matches, arrow_columns
-from ..model.patterns import Columns
 from ..model.table import Schema, Table
-from .rows import Write
+from .sink import Sink
 
 # Readers such as DuckDB do best with row groups of 100,000 rows or more.
 _GROUP_ROWS = 1 << 17
 
 
-class Parquet:
-    def __init__(self, schema: Schema, origin: int) -> None:
+class Parquet(Sink[Matches | Table, Any]):
+    def __init__(self, schema: Schema, origin: int = 0, terminal: bool = False) -> None:
+        if terminal:
+            raise InputError("parquet is not for a terminal; give -o FILE.parquet")
         require("pyarrow", "parquet")
         self._schema, self._origin = schema, origin
 
-    def of_matches(self, matches: Matches, compiled: bool) -> Any:
+    def encode(self, item: Matches | Table) -> Any:
+        if isinstance(item, Table):
+            return item.to_arrow()
         arrow = require("pyarrow", "parquet")
-        return arrow.table(arrow_columns(matches, self._origin), names=list(self._schema))
+        return arrow.table(arrow_columns(item, self._origin), names=list(self._schema))
 
-    def of_table(self, table: Table) -> Any:
-        return table.to_arrow()
-
-    @contextmanager
-    def writer(self, file: IO[bytes]) -> Iterator[Write]:
-        arrow, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
-        blocks: list[Any] = []
-        writers: list[Any] = []
-
-        def flush() -> None:
-            group = arrow.concat_tables(blocks).unify_dictionaries()
-            if not writers:
-                # Without Arrow's own schema in the file, text reads back as plain strings.
-                # Statistics would double the time, and every group spans nearly every value.
-                options = {"store_schema": False, "write_statistics": False}
-                writers.append(parquet.ParquetWriter(file, group.schema, **options))
-            writers[0].write_table(group)
-            blocks.clear()
-
-        def write(block: Any) -> None:
-            blocks.append(block)
-            if sum(map(len, blocks)) >= _GROUP_ROWS or len(blocks) > 1000:
-                flush()
-
+    def write(self, blocks: Iterable[Any], file: IO[bytes], total: Log) -> None:
+        groups = _row_groups(blocks)
+        if (first := next(groups, None)) is None:
+            is_matches = self._schema == MATCH_SCHEMA
+            first = self.encode(
+                Matches.empty().named([], []) if is_matches else Table(self._schema)
+            )
+        # Without Arrow's own schema in the file, text reads back as plain strings. Statistics
+        # would double the time, and every group spans nearly every value.
+        writer = require("pyarrow.parquet", "parquet").ParquetWriter(
+            file, first.schema, store_schema=False, write_statistics=False
+        )
         try:
-            yield write
-            if not blocks and not writers:
-                blocks.append(self._empty())
-            if blocks:
-                flush()
+            for group in chain([first], groups):
+                writer.write_table(group)
         except BaseException:
             with suppress(Exception):  # Left open, it would write to a closed file when collected.
-                writers[0].close()
+                writer.close()
             raise
-        writers[0].close()
+        writer.close()
 
-    def _empty(self) -> Any:
-        if self._schema == MATCH_SCHEMA:
-            return self.of_matches(Matches(Columns.empty(), [], []), False)
-        return self.of_table(Table(self._schema))
+
+def _row_groups(blocks: Iterable[Any]) -> Iterator[Any]:
+    arrow, held = require("pyarrow", "parquet"), []
+    for block in blocks:
+        held.append(block)
+        if sum(map(len, held)) >= _GROUP_ROWS or len(held) > 1000:
+            yield arrow.concat_tables(held).unify_dictionaries()
+            held = []
+    if held:
+        yield arrow.concat_tables(held).unify_dictionaries()

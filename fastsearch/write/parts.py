@@ -5,32 +5,51 @@ Parts are written to a hidden folder inside it, by any machine, and moved up whe
 
 import os
 import re
-import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, NamedTuple
+from typing import IO, Any
 
 from ..model.errors import InputError
-from . import ROW_FORMATS
-from .files import output_file, output_folder
-from .rows import Rows
+from ..model.log import Log
+from ..model.matches import Matches
+from ..model.table import Table
+from ..system.files import scratch
+from .files import output_folder, writing
+from .formats import ROW_FORMATS, RowSink
+from .sink import Sink
 
 FINISHED = "_SUCCESS"
 _PART = re.compile(rf"part-\d{{7,}}\.({'|'.join(ROW_FORMATS)})")
-_STAGING = ".fastsearch-"
 
 
-class Parts(NamedTuple):
-    staging: str
-    ending: str
-    rows: Rows
+class Parts(Sink[Matches | Table, str]):
+    """Each result becomes a file where it is encoded, and the writer only numbers the files.
 
-    def write(self, number: int, blocks: Iterable[Any]) -> None:
-        """Write one part. To write it again, after a worker was lost, does no harm."""
-        path = os.path.join(self.staging, f"part-{number:07}.{self.ending}")
-        with output_file(path) as file, self.rows.writer(file) as write:
-            for block in blocks:
-                write(block)
+    If a worker is lost and its work done again, what it left is never numbered and does no harm.
+    """
+
+    def __init__(self, rows: RowSink, ending: str, folder: str, staging: str) -> None:
+        self._rows, self._ending, self._folder, self.staging = rows, ending, folder, staging
+
+    def encode(self, item: Matches | Table) -> str:
+        return self._stage([self._rows.encode(item)])
+
+    def write(self, blocks: Iterable[str], file: IO[bytes] | None, total: Log) -> None:
+        staged = list(blocks) or [self._stage([])]
+        marker = os.path.join(self._folder, FINISHED)
+        for path in marker, *parts_in(self._folder):
+            with suppress(FileNotFoundError):
+                os.remove(path)
+        for number, name in enumerate(staged):
+            part = os.path.join(self._folder, f"part-{number:07}.{self._ending}")
+            os.replace(os.path.join(self.staging, name), part)
+        open(marker, "wb").close()
+
+    def _stage(self, blocks: list[Any]) -> str:
+        name = os.urandom(8).hex()
+        with writing(self._folder), open(os.path.join(self.staging, name), "xb") as file:
+            self._rows.write(blocks, file, Log())
+        return name
 
 
 def parts_in(folder: str) -> list[str]:
@@ -39,7 +58,7 @@ def parts_in(folder: str) -> list[str]:
 
 
 @contextmanager
-def part_folder(folder: str, ending: str, rows: Rows) -> Iterator[Parts]:
+def part_folder(folder: str, ending: str, rows: RowSink) -> Iterator[Parts]:
     with output_folder(folder):
         for name in sorted(os.listdir(folder)):
             if not (name.startswith(".") or name == FINISHED or _PART.fullmatch(name)):
@@ -47,30 +66,5 @@ def part_folder(folder: str, ending: str, rows: Rows) -> Iterator[Parts]:
                     f"holds other files than parts, such as {name}; choose a new or empty folder",
                     folder,
                 )
-        staging = os.path.join(os.path.abspath(folder), _STAGING + os.urandom(6).hex())
-        try:
-            os.mkdir(staging)
-            yield (parts := Parts(staging, ending, rows))
-            if not parts_in(staging):
-                parts.write(0, [])
-            _publish(staging, folder)
-        except InputError as error:
-            inside = (error.path or "").startswith(staging)
-            raise (InputError(error.cause, folder) if inside else error) from None
-        finally:
-            with suppress(OSError):  # Renamed first, so that no straggler can add to it.
-                os.rename(staging, staging + "-done")
-                staging += "-done"
-            shutil.rmtree(staging, ignore_errors=True)
-
-
-def _publish(staging: str, folder: str) -> None:
-    marker = os.path.join(folder, FINISHED)
-    with suppress(FileNotFoundError):
-        os.remove(marker)
-    for path in parts_in(folder):
-        os.remove(path)
-    for path in parts_in(staging):
-        os.replace(path, os.path.join(folder, os.path.basename(path)))
-    with open(marker, "wb"):
-        pass
+        with scratch(os.path.abspath(folder), "parts", is_folder=True) as staging:
+            yield Parts(rows, ending, folder, staging)

@@ -1,138 +1,162 @@
-"""The row formats. Workers encode blocks of rows, and one writer lays them end to end."""
+"""The row formats that are text. Each is the marks around its fields, and a way to escape text."""
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from typing import IO, Any, Protocol
+from abc import abstractmethod
+from collections.abc import Iterable
+from itertools import chain, repeat
+from typing import IO, Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..kernels.rows import SLACK, Fragments, format_rows, row_room
+from .. import kernels
+from ..draw.escapes import visible
+from ..kernels import rows as formatting
 from ..model.directions import DIRECTIONS
+from ..model.log import Log
 from ..model.matches import Matches
-from ..model.table import Schema, Table
+from ..model.table import Column, Schema, Table
 from ..model.texts import Texts
-from .escapes import FORMULA_STARTS, json_content, spreadsheet_field, visible
+from .escapes import json_content, need_no_escape, spreadsheet_field
+from .sink import Sink
 
-Write = Callable[[Any], object]
-# Bytes that no format escapes. Those left out start surrogates and invisible characters.
-_PLAIN = bytes(set(range(32, 256)) - set(b'",\\\x7f\xc2\xe2\xed')) + b"\n"
-
-
-class Rows(Protocol):
-    def of_matches(self, matches: Matches, compiled: bool) -> Any:
-        """A block of rows. `compiled` says that the kernels are loaded anyway."""
-
-    def of_table(self, table: Table) -> Any:
-        """A block of rows."""
-
-    def writer(self, file: IO[bytes]) -> AbstractContextManager[Write]:
-        """A function that writes blocks to the file."""
+_DIRECTIONS = Texts.of(DIRECTIONS)
+# A shared list is escaped once, and not for every batch.
+_escaped_lists: WeakKeyDictionary[Texts, dict[Any, tuple[Texts, int]]] = WeakKeyDictionary()
 
 
-def row_format(name: str, schema: Schema, origin: int = 0, terminal: bool = False) -> Rows:
-    """`origin` applies to matches; a table's numbers are written as they are."""
-    if name == "parquet":
-        from .parquet import Parquet
+class TextRows(Sink[Matches | Table, Any]):
+    """`origin` is added to the places of matches. A table's numbers are written as they are."""
 
-        return Parquet(schema, origin)
-    return TextRows(name, schema, origin, terminal)
+    quote = ""  # around text
+    null = ""
 
+    def __init__(self, schema: Schema, origin: int = 0, terminal: bool = False) -> None:
+        self.schema, self.origin, self.terminal = schema, origin, terminal
 
-# A shared list is quoted once, not for every block.
-_quoted: WeakKeyDictionary[Texts, dict[tuple[str, str, bool], Fragments]] = WeakKeyDictionary()
+    @abstractmethod
+    def header(self) -> str: ...
 
+    @abstractmethod
+    def marks(self) -> list[str]:
+        """What stands before each field, and last what ends the row."""
 
-class TextRows:
-    """tsv, csv and jsonl: each is the punctuation around the fields, and a way to escape text."""
+    @abstractmethod
+    def escape(self, text: str) -> str: ...
 
-    def __init__(self, name: str, schema: Schema, origin: int, terminal: bool) -> None:
-        self._schema, self._origin, self._terminal = schema, origin, terminal
-        self._separator = {"tsv": "\t", "csv": ",", "jsonl": ""}[name]
-        if self._separator:
-            self._header, self._null = self._separator.join(schema) + "\n", ""
-            self._around = ["", *[self._separator] * (len(schema) - 1), "\n"]
-        else:
-            self._header, self._null = "", "null"
-            self._around = [f'{"," if n else "{"}"{key}":' for n, key in enumerate(schema)] + [
-                "}\n"
-            ]
-        self._quote = "" if self._separator else '"'
+    def encode(self, item: Matches | Table) -> Any:
+        if isinstance(item, Matches):
+            if kernels.are_loaded():
+                return self._compiled_matches(item)
+            item = _table_of(item, self.schema, self.origin)
+        if kernels.are_loaded() and not any(isinstance(each, list) for each in item.columns):
+            return self._compiled_table(item)
+        fields = map(self._fields, self.schema.values(), item.columns)
+        columns = chain(*zip(map(repeat, self.marks()), fields, strict=False))
+        rows = zip(*columns, repeat(self.marks()[-1]), strict=False)
+        return "".join(chain.from_iterable(rows)).encode()
 
-    @contextmanager
-    def writer(self, file: IO[bytes]) -> Iterator[Write]:
-        header = [
-            self._header.encode()
-        ]  # It waits, so that a run that fails at once prints nothing.
-
-        def write(block: Any) -> None:
-            if header:
-                file.write(header.pop())
+    def write(self, blocks: Iterable[Any], file: IO[bytes], total: Log) -> None:
+        blocks = iter(blocks)
+        first = next(blocks, b"")  # Before the header, so that a run that fails prints nothing.
+        for block in chain([self.header().encode(), first], blocks):
             file.write(block)
 
-        yield write
-        write(b"")
+    def _fields(self, kind: Any, column: Column) -> Iterable[str]:
+        if isinstance(column, Texts) and kind is str and not self.quote:
+            return self._escaped(column)
+        values = column.tolist() if isinstance(column, np.ndarray) else list(column)
+        written = {value: self._field(kind, value) for value in set(values)}
+        return map(written.__getitem__, values)
 
-    def of_table(self, table: Table) -> bytes:
-        return self._of_columns(table._columns)
+    def _field(self, kind: Any, value: Any) -> str:
+        if value is None or (value == "" and kind is not str):
+            return self.null
+        return str(value) if kind is int else self.quote + self.escape(value) + self.quote
 
-    def of_matches(self, matches: Matches, compiled: bool) -> Any:
-        names, words, origin = Texts.of(matches.names or ()), Texts.of(matches.words), self._origin
-        if not compiled:
-            texts = [list(names.take(matches.puzzle_index)), list(words.take(matches.word_index))]
-            start = [(array + origin).tolist() for array in (matches.row, matches.col)]
-            end = [(array + origin).tolist() for array in (matches.end_row, matches.end_col)]
-            directions = [DIRECTIONS[index].value for index in matches.direction_index.tolist()]
-            return self._of_columns([*texts, *start, directions, *end])
+    def _escaped(self, texts: Texts) -> Texts:
+        return texts if need_no_escape(texts) else Texts.of(list(map(self.escape, texts)))
 
-        around, quote = self._around, self._quote
-        marks = [f"{around[4]}{quote}{direction}{quote}{around[5]}" for direction in DIRECTIONS]
-        fragments = (
-            self._fragments(names, around[0] + quote, quote + around[1] + quote),
-            self._fragments(words, "", quote + around[2]),
-            _as_fragments(Texts.of([*marks, around[3], around[6], around[7]])),
+    def _compiled_matches(self, matches: Matches) -> Any:
+        marks, quote = self.marks(), self.quote
+        names, name_size = self._ready(
+            matches.names or (), marks[0] + quote, quote + marks[1] + quote
         )
-        out = np.empty(len(matches) * row_room(*fragments), np.uint8)
-        return out[: format_rows(matches._columns, *fragments, origin, out)]
+        words, word_size = self._ready(matches.words)
+        around = [f"{marks[4]}{quote}{direction}{quote}{marks[5]}" for direction in DIRECTIONS]
+        around += quote + marks[2], marks[3], marks[6], marks[7]
+        row_size = name_size + word_size + 5 * max(map(len, around)) + 4 * formatting.MOST_DIGITS
+        out = np.empty(len(matches) * row_size + formatting.SLACK, np.uint8)
+        between = formatting.with_slack(Texts.of(around))
+        return out[: formatting.format_matches(matches, names, words, between, self.origin, out)]
 
-    def _of_columns(self, columns: list[list[Any]]) -> bytes:
-        fields = []
-        for kind, column in zip(self._schema.values(), columns, strict=True):
-            written = {value: self._field(value, kind) for value in set(column)}
-            fields.append(map(written.__getitem__, column))
-        row = "%s".join(self._around)
-        return "".join(map(row.__mod__, zip(*fields, strict=True))).encode()
-
-    def _field(self, value: Any, kind: type) -> str:
-        if value is None:
-            return self._null
-        return self._quote + self._escape(value) + self._quote if kind is str else str(value)
-
-    def _escape(self, text: str) -> str:
-        if not self._separator:
-            return json_content(text)
-        return spreadsheet_field(visible(text) if self._terminal else text, self._separator)
-
-    def _fragments(self, texts: Texts, before: str, after: str) -> Fragments:
-        known, key = _quoted.setdefault(texts, {}), (before, after, self._terminal)
+    def _ready(self, entries: Any, before: str = "", after: str = "") -> tuple[Texts, int]:
+        """The entries as the kernel takes them, and the size of the longest."""
+        texts = Texts.of(entries)
+        known, key = (
+            _escaped_lists.setdefault(texts, {}),
+            (type(self), self.terminal, before, after),
+        )
         if key not in known:
-            if _need_no_escape(texts):
-                opening, closing = before.encode(), after.encode()
-                data = opening + texts.data.tobytes().replace(b"\n", closing + b"\n" + opening)
-                bounds = texts.bounds + np.arange(len(texts) + 1) * len(opening + closing)
-                written = Texts(np.frombuffer(data, np.uint8), bounds)
-            else:
-                written = Texts.of([before + self._escape(text) + after for text in texts])
-            known[key] = _as_fragments(written)
+            written = self._escaped(texts)
+            if before or after:
+                written = Texts.of([before + text + after for text in written])
+            known[key] = formatting.with_slack(written), int(np.diff(written.bounds).max(initial=0))
         return known[key]
 
+    def _compiled_table(self, table: Table) -> Any:
+        kinds = {int: formatting.NUMBER, str: formatting.TEXT}
+        column_kinds = [kinds.get(kind, formatting.TEXT_OR_NULL) for kind in self.schema.values()]
+        texts = Texts.join([self._escaped(c) for c in table.columns if isinstance(c, Texts)])
+        numbers = np.concatenate(
+            [c for c in table.columns if isinstance(c, np.ndarray)], dtype=np.int64
+        )
+        marks = Texts.of([*self.marks(), self.quote, self.null])
+        size = len(texts.data) + 4 * len(texts) + formatting.MOST_DIGITS * len(numbers)
+        out = np.empty(size + len(table) * len(marks.data) + formatting.SLACK, np.uint8)
+        texts, marks = formatting.with_slack(texts), formatting.with_slack(marks)
+        kinds_array = np.array(column_kinds, np.uint8)
+        return out[: formatting.format_table(kinds_array, texts, numbers, len(table), marks, out)]
 
-def _need_no_escape(texts: Texts) -> bool:
-    data, starts = texts.data.tobytes(), texts.data[texts.bounds[:-1]].tobytes()
-    formulas = any(start in starts for start in FORMULA_STARTS.encode())
-    return texts.one_line_each and not formulas and not data.translate(None, _PLAIN)
+
+class Tsv(TextRows):
+    separator = "\t"
+
+    def header(self) -> str:
+        return self.separator.join(self.schema) + "\n"
+
+    def marks(self) -> list[str]:
+        return ["", *[self.separator] * (len(self.schema) - 1), "\n"]
+
+    def escape(self, text: str) -> str:
+        return spreadsheet_field(visible(text) if self.terminal else text, self.separator)
 
 
-def _as_fragments(texts: Texts) -> Fragments:
-    data = np.concatenate([texts.data, np.zeros(SLACK, np.uint8)])
-    return Fragments(data, texts.bounds, int(np.diff(texts.bounds).max(initial=0)))
+class Csv(Tsv):
+    separator = ","
+
+
+class JsonLines(TextRows):
+    quote, null = '"', "null"
+
+    def header(self) -> str:
+        return ""
+
+    def marks(self) -> list[str]:
+        first, *rest = self.schema
+        return [f'{{"{first}":', *(f',"{name}":' for name in rest), "}\n"]
+
+    def escape(self, text: str) -> str:
+        return json_content(text)
+
+
+def _table_of(matches: Matches, schema: Schema, origin: int) -> Table:
+    names, words = Texts.of(matches.names or ()), Texts.of(matches.words)
+    start, end = (matches.row, matches.col), (matches.end_row, matches.end_col)
+    columns: list[Any] = [
+        names.take(matches.puzzle_index),
+        words.take(matches.word_index),
+        *(array + origin for array in start),
+        _DIRECTIONS.take(matches.direction_index.astype(np.int64)),
+        *(array + origin for array in end),
+    ]
+    return Table(schema, columns)

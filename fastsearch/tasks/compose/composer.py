@@ -2,15 +2,16 @@
 
 from random import Random
 
-from ...engines import Choice
-from ...model.directions import STEPS
 from ...model.errors import InputError, counted
-from ...model.puzzles import Draft, Puzzles
+from ...model.puzzles import Banks, Puzzle, Puzzles
 from ...model.rules import Rules
 from ...model.texts import Texts
-from ...solver.search import Search
-from ..proofread.faults import Proofreading, block_rules
-from .board import Board
+from ...search.engines import EngineChoice
+from ...search.search import Search
+from ...words.builtin import rude
+from ..check import with_rude
+from ..proofread.faults import Proofreading
+from .board import Board, longest_line
 from .pool import Pool
 
 # What one puzzle may take before the request is called impossible. Counts and not seconds, so
@@ -29,31 +30,32 @@ class Composer:
         block: Texts | None,
         rules: Rules,
         per_puzzle: int | None,
+        allow_rude: bool,
     ) -> None:
-        self.size, self.rules, self._choice = size, rules, Choice()
-        self._block = None if block is None else Search(block, block_rules(rules), self._choice)
-        steps = [STEPS[direction] for direction in rules.directions]
-        longest = max(
-            min(side for side, moves in zip(size, step, strict=True) if moves) for step in steps
+        self.size, self.rules, self._choice = size, rules, EngineChoice()
+        longest = max(longest_line(*size, direction, rules.wrap) for direction in rules.directions)
+        self.pool = Pool(words, block, None if allow_rude else rude(), rules, longest, per_puzzle)
+        block = block if allow_rude else with_rude(block)
+        self._block = (
+            Search(Banks.shared(block), rules.spelling_only(), self._choice) if block else None
         )
-        self.pool = Pool(words, block, rules, longest, per_puzzle)
         letters = sum(len(word.cells) for word in self.pool.shortest)
         # A cell lies on one line of each axis, so it can serve little more than that many words.
         if letters > 2 * len({direction & 3 for direction in rules.directions}) * size[0] * size[1]:
             raise self.impossible(f"they have {letters:,} letters or more")
 
-    def compose(self, seeds: list[str]) -> list[Draft]:
+    def compose(self, seeds: list[str]) -> list[Puzzle]:
         """A puzzle for each seed, which alone decides it."""
         attempts = [_Attempt(self, Random(seed)) for seed in seeds]
         waiting = attempts
         for _ in range(_MOST_CHECKS):
-            group = Puzzles.of([attempt.board.draft() for attempt in waiting])
+            group = Puzzles.of([attempt.board.puzzle() for attempt in waiting])
             faults = Proofreading(group, self.rules, self._choice).faults(self._block)
             faulty = [
                 (attempt, found) for attempt, found in zip(waiting, faults, strict=True) if found
             ]
             if not faulty:
-                return [attempt.board.draft() for attempt in attempts]
+                return [attempt.board.puzzle() for attempt in attempts]
             for attempt, found in faulty:
                 attempt.mends += 1
                 if attempt.mends > _MENDS_OF_A_LAYOUT or not attempt.board.mend(
@@ -62,9 +64,10 @@ class Composer:
                     attempt.lay_out()
             waiting = [attempt for attempt, _ in faulty]
         fault = faulty[0][1][0]
+        remedy = "give --allow-rude" if fault.word in rude() else "remove that word"
         raise InputError(
             f"no puzzle could be made that passes check: the fault '{fault.kind}' keeps coming up "
-            f"for {fault.word!r}; remove that word, or give longer words or another --size"
+            f"for {fault.word!r}; {remedy}, or give longer words or another --size"
         )
 
     def impossible(self, why: str) -> InputError:
@@ -83,7 +86,7 @@ class _Attempt:
     def lay_out(self) -> None:
         composer, (rows, cols) = self._composer, self._composer.size
         while self._failures < _MOST_LAYOUTS and self._effort < _MOST_EFFORT:
-            self.board, self.mends = Board(rows, cols, self._random), 0
+            self.board, self.mends = Board(rows, cols, composer.rules.wrap, self._random), 0
             words = composer.pool.choose(self._random, rows * cols, self._failures)
             if self.board.lay(words, composer.rules.directions, tight=self._failures > 2):
                 self.board.fill(composer.pool.letters)

@@ -9,11 +9,11 @@ import numpy as np
 
 from ...model.errors import InputError, counted
 from ...model.letters import composed, letters_of
-from ...model.puzzles import HOLES
+from ...model.puzzles import HOLES, Banks
 from ...model.rules import Rules
 from ...model.texts import Texts
+from ...words.dictionary import Dictionary
 from ...words.folding import fold, without_punctuation
-from ...words.lexicon import Lexicon
 
 # The share of the cells that words drawn from a long list aim to fill.
 _DENSITY = 0.6
@@ -28,10 +28,19 @@ class Word(NamedTuple):
 
 class Pool:
     def __init__(
-        self, words: Texts, block: Texts | None, rules: Rules, longest: int, count: int | None
+        self,
+        words: Texts,
+        block: Texts | None,
+        avoid: Texts | None,
+        rules: Rules,
+        longest: int,
+        count: int | None,
     ) -> None:
-        """`count` words go in each puzzle; by default 20, or all of a shorter list."""
-        entries = words.take(np.flatnonzero(Lexicon(words, rules).sought))
+        """`count` words go in each puzzle; by default 20, or all of a shorter list.
+
+        Words to `avoid` are left out, unless the list is too short to do without them.
+        """
+        entries = words.take(np.flatnonzero(Dictionary(Banks.shared(words), rules).sought))
         blocked = set(fold(block.lines(), rules).split("\n")) if block else set()
         spelled = entries.lines() if rules.exact else without_punctuation(entries.lines()).upper()
         lines = (text.split("\n") for text in (composed(spelled), fold(entries.lines(), rules)))
@@ -50,6 +59,9 @@ class Pool:
                 f"{len(entries):,} can be used{refusal}; give a larger --size, more words, "
                 "or a lower --per-puzzle"
             )
+        avoided = set(fold(avoid.lines(), rules).split()) if avoid else set()
+        if len(others := [word for word in self.words if word.key not in avoided]) >= self.count:
+            self.words = others
         self.letters = [letter for word in self.words for letter in word.cells]
         self._by_length = sorted(self.words, key=lambda word: len(word.cells))
         self.shortest = self._by_length[: self.count]

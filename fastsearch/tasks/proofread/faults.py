@@ -5,41 +5,47 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from ...engines import Choice
-from ...model.answers import Fault
+from ...kernels.tally import new_tally
 from ...model.arrays import I32, I64, owners_of
+from ...model.faults import Fault
 from ...model.matches import Matches
-from ...model.patterns import Columns
 from ...model.puzzles import Puzzles, letter_at
 from ...model.rules import Rules
 from ...model.texts import Texts
-from ...solver.search import Search
-from .inside import Cover
+from ...search.engines import EngineChoice
+from ...search.findings import tallied
+from ...search.inside import cover_of, outermost
+from ...search.search import Search
 from .keys import key_faults
-from .misprints import find_misprints
+from .misprints import Misprint, find_misprints
 
 # Each fault with the index of its puzzle.
 Found = Iterable[tuple[int, Fault]]
 
 
-def block_rules(rules: Rules) -> Rules:
-    """A blocked word counts in every direction and at any length."""
-    return Rules(exact=rules.exact, ignore_accents=rules.ignore_accents)
-
-
 class Proofreading:
-    def __init__(self, group: Puzzles, rules: Rules, choice: Choice, origin: int = 0) -> None:
+    def __init__(self, group: Puzzles, rules: Rules, choice: EngineChoice, origin: int = 0) -> None:
         self._group, self._rules, self._origin = group, rules, origin
+        self._is_allowed = np.isin(np.arange(8), rules.directions)
         # Every direction, the allowed ones first, so that a palindrome is found in one of those.
         directions = tuple(dict.fromkeys([*rules.directions, *range(8)]))
-        self.search = Search.own(group, rules._replace(directions=directions, twice=False), choice)
-        listed = Columns.join(self.search.batches(group))
-        self._listed = listed.take(np.argsort(listed.word, kind="stable"))
-        self._cover = Cover(group.grids, self._listed)
-        self._alone = ~self._cover.holds(self._listed, longer=True)
-        self._count = self._per_word(self._listed.word)
-        self._count_alone = self._per_word(self._listed.word[self._alone])
-        self.matches = listed.size
+        every_way = rules._replace(directions=directions, twice=False, longest=False)
+        self.search = search = Search(group.banks, every_way, choice)
+        self.matches = 0
+        self._runs_allowed = np.zeros(len(search.words), bool)
+        tally, firsts = new_tally(len(search.words), len(group)), []
+
+        def noted(batch: Matches) -> Matches:
+            firsts.append(batch.take(tallied(tally, batch).view(bool)))
+            self._runs_allowed[batch.word_index[self._is_allowed[batch.direction_index]]] = True
+            self.matches += len(batch)
+            return batch
+
+        batches = map(noted, search.batches(group))
+        # Only these are kept: the matches inside no longer one, and each word's first.
+        self._alone = _by_word(outermost(batches, group.grids, search.dictionary.longest))
+        self._first = _by_word(firsts)
+        self._times_alone = self._per_word(self._alone.word_index)
 
     def faults(self, block: Search | None) -> list[list[Fault]]:
         """For each puzzle, its faults by kind, and then in list order or by place."""
@@ -47,7 +53,7 @@ class Proofreading:
         for index, fault in chain(
             self._missing(),
             self._duplicate(),
-            self._nested(),
+            self._placed("nested", self._nested(), repeat("only inside a longer listed word")),
             self._repeated(),
             self._direction(),
             self._blocked(block) if block else (),
@@ -57,69 +63,63 @@ class Proofreading:
         return faults
 
     def _missing(self) -> Found:
-        missing = np.flatnonzero(self.search.lexicon.sought & (self._count == 0))
-        near = find_misprints(self.search, self._group, missing, self._rules.directions)
-        places = Matches(near.places, None, self.search.words)
-        fields = (array.tolist() for array in (near.places.word, *near[1:]))
-        misprints = {word: rest for word, *rest in zip(*fields, places, strict=True)}
-        for index, entry, word in zip(
-            self._owners(missing), missing.tolist(), self.search.words.take(missing), strict=True
-        ):
-            if entry not in misprints:
+        is_missing = self.search.dictionary.sought & (self._per_word(self._first.word_index) == 0)
+        missing = np.flatnonzero(is_missing)
+        misprints = find_misprints(self.search, self._group, missing, self._rules.directions)
+        words = self.search.words.take(missing)
+        for index, entry, word in zip(self._owners(missing), missing.tolist(), words, strict=True):
+            if misprint := misprints.get(entry):
+                detail = self._misprint_text(index, misprint)
+                yield index, Fault("missing", word, detail, misprint.place, misprint.cell)
+            else:
                 yield index, Fault("missing", word, "not in the grid")
-                continue
-            offset, code, others, place = misprints[entry]
-            row, col = place.cells[offset]
-            has = letter_at(int(self._group.grids.grid(index)[row, col]), self._group.clusters)
-            needs = self.search.lexicon.letters[code]
-            needs = needs if self._rules.exact or has.islower() else needs.upper()
-            detail = (
-                f"row {row + self._origin}, col {col + self._origin} has {has} and needs {needs}"
-            )
-            yield (
-                index,
-                Fault(
-                    "missing",
-                    word,
-                    detail + " (one of several such places)" * bool(others),
-                    place,
-                    (row, col),
-                ),
-            )
+
+    def _misprint_text(self, index: int, misprint: Misprint) -> str:
+        has = letter_at(int(self._group.grids.grid(index)[misprint.cell]), self._group.clusters)
+        needs = misprint.needs if self._rules.exact or has.islower() else misprint.needs.upper()
+        row, col = (at + self._origin for at in misprint.cell)
+        several = " (one of several such places)" * misprint.several
+        return f"row {row}, col {col} has {has} and needs {needs}{several}"
 
     def _duplicate(self) -> Found:
-        matches = self._listed.take(self._alone & (self._count_alone[self._listed.word] > 1))
-        details = (
-            f"one of {count:,} occurrences" for count in self._count_alone[matches.word].tolist()
-        )
-        return _placed("duplicate", matches, self.search.words, details)
+        matches = self._alone.take(self._times_alone[self._alone.word_index] > 1)
+        times = self._times_alone[matches.word_index].tolist()
+        return self._placed("duplicate", matches, (f"one of {n:,} occurrences" for n in times))
 
-    def _nested(self) -> Found:
-        matches = _firsts(self._listed.take(self._count_alone[self._listed.word] == 0))
-        return _placed(
-            "nested", matches, self.search.words, repeat("only inside a longer listed word")
-        )
+    def _nested(self) -> Matches:
+        return self._first.take(self._times_alone[self._first.word_index] == 0)
 
     def _repeated(self) -> Found:
-        times = self._per_word(self.search.lexicon.first)
+        times = self._per_word(self.search.dictionary.first)
         entries = np.flatnonzero(times > 1)
         for index, entry in zip(self._owners(entries), entries.tolist(), strict=True):
             yield index, Fault("repeated", self.search.words[entry], f"listed {times[entry]} times")
 
     def _direction(self) -> Found:
         # Where a word stands on its own, that it also lies inside another does not excuse it.
-        matches = self._listed.take(self._alone | (self._count_alone[self._listed.word] == 0))
-        allowed = np.array([direction in self._rules.directions for direction in range(8)])
-        proper = self._per_word(matches.word[allowed[matches.direction]])
-        matches = _firsts(matches.take(proper[matches.word] == 0))
-        return _placed(
-            "direction", matches, self.search.words, repeat("this direction is not allowed")
-        )
+        alone, nested = self._alone, self._nested()
+        proper = self._per_word(alone.word_index[self._is_allowed[alone.direction_index]])
+        is_first = np.diff(alone.word_index, prepend=-1) != 0
+        wrong = [
+            alone.take(is_first & (proper[alone.word_index] == 0)),
+            nested.take(~self._runs_allowed[nested.word_index]),
+        ]
+        return self._placed("direction", _by_word(wrong), repeat("this direction is not allowed"))
 
     def _blocked(self, block: Search) -> Found:
+        cover = cover_of(self._group.grids, self._alone)
         for batch in block.batches(self._group):
-            matches = batch.take(~self._cover.holds(batch))
-            yield from _placed("blocked", matches, block.words, repeat("on the block list"))
+            matches = batch.take(~cover.holds(batch))
+            yield from self._placed("blocked", matches, repeat("on the block list"), block.words)
+
+    def _placed(
+        self, kind: str, matches: Matches, details: Iterator[str], words: Texts | None = None
+    ) -> Found:
+        places = matches.named(None, words or self.search.words)
+        for index, place, detail in zip(
+            matches.puzzle_index.tolist(), places, details, strict=False
+        ):
+            yield index, Fault(kind, place.word, detail, place)
 
     def _per_word(self, words: I32) -> I64:
         return np.bincount(words, minlength=len(self.search.words))
@@ -128,12 +128,6 @@ class Proofreading:
         return owners_of(self._group.banks.bounds, entries).tolist()
 
 
-def _firsts(matches: Columns) -> Columns:
-    return matches.take(np.flatnonzero(np.diff(matches.word, prepend=-1)))
-
-
-def _placed(kind: str, matches: Columns, words: Texts, details: Iterator[str]) -> Found:
-    for index, place, detail in zip(
-        matches.puzzle.tolist(), Matches(matches, None, words), details, strict=False
-    ):
-        yield index, Fault(kind, place.word, detail, place)
+def _by_word(batches: Iterable[Matches]) -> Matches:
+    matches = Matches.join(batches)
+    return matches.take(np.argsort(matches.word_index, kind="stable"))

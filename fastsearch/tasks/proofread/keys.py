@@ -1,36 +1,33 @@
 """Compares answer keys with their grids."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from ...engines import Choice
-from ...model.answers import Fault
 from ...model.directions import DIRECTIONS
-from ...model.matches import Match, Matches
+from ...model.faults import Fault
+from ...model.matches import Match
 from ...model.puzzles import Banks, KeyEntry, Puzzles
 from ...model.rules import Rules
-from ...solver.search import Search
+from ...search.engines import EngineChoice
+from ...search.search import Search
 
 # (what a key counts from, whether the column comes first)
 _CONVENTIONS = ((0, False), (1, False), (1, True), (0, True))
 
 
-def key_faults(group: Puzzles, rules: Rules, choice: Choice) -> Iterator[tuple[int, Fault]]:
+def key_faults(group: Puzzles, rules: Rules, choice: EngineChoice) -> Iterator[tuple[int, Fault]]:
     """(puzzle, fault) for each entry that is wrong by the convention that fits its key best."""
     if not group.keys:
         return
-    group = replace(group, banks=Banks.of([[entry.word for entry in key] for key in group.keys]))
-    search = Search.own(
-        group, Rules(twice=True, exact=rules.exact, ignore_accents=rules.ignore_accents), choice
-    )
+    banks = Banks.of([[entry.word for entry in key] for key in group.keys])
+    search = Search(banks, rules.spelling_only()._replace(twice=True), choice)
     by_word: dict[int, list[Match]] = {}
     for batch in search.batches(group):
         for word, match in zip(
-            batch.word.tolist(), Matches(batch, None, search.words), strict=True
+            batch.word_index.tolist(), batch.named(None, banks.words), strict=True
         ):
             by_word.setdefault(word, []).append(match)
     for index, key in enumerate(group.keys):
-        words = search.lexicon.first[group.banks.bounds[index] : group.banks.bounds[index + 1]]
+        words = search.dictionary.first[banks.bounds[index] : banks.bounds[index + 1]]
         places = [by_word.get(word, []) for word in words.tolist()]
         verdicts = (list(_wrong(key, places, *convention)) for convention in _CONVENTIONS)
         for fault in min(verdicts, key=len):

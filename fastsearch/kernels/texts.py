@@ -1,0 +1,86 @@
+"""Loops over many strings in one buffer."""
+
+import numpy as np
+
+from ..aot import helper, kernel, u
+from ..model.arrays import I32, I64, U8, U32
+from ..model.puzzles import Grids
+from ..model.texts import Texts
+
+LF, SPACE, SEMICOLON = b"\n ;"
+
+
+def new_hash_table(entries: int) -> I32:
+    """A power of two, and over half empty, so that every search of it soon ends."""
+    return np.zeros(2 << entries.bit_length(), np.int32)
+
+
+@kernel
+def find_equal(texts: Texts, banks: I64, table: I32, first: I32) -> int:
+    """Give each entry the first in its bank that equals it. `table` fits the largest bank."""
+    mask = len(table) - 1
+    for bank in range(len(banks) - 1):
+        for entry in range(banks[bank], banks[bank + 1]):
+            start, stop = texts.bounds[u(entry)], texts.bounds[u(entry + 1)]
+            slot = 0
+            for at in range(start, stop):
+                slot = (slot + texts.data[u(at)]) * 0x2545F491 & 0xFFFFFFFF
+            slot = (slot ^ slot >> 15) & mask
+            # A slot holds 1 + an entry. Those of earlier banks count as empty.
+            while table[u(slot)] > banks[bank] and not equals(
+                texts, table[u(slot)] - 1, start, stop
+            ):
+                slot = slot + 1 & mask
+            if table[u(slot)] <= banks[bank]:
+                table[u(slot)] = entry + 1
+            first[u(entry)] = table[u(slot)] - 1
+    return 0
+
+
+@helper
+def equals(texts: Texts, entry: int, start: int, stop: int) -> bool:
+    shift = texts.bounds[u(entry)] - start
+    if texts.bounds[u(entry + 1)] != stop + shift:
+        return False
+    while start < stop and texts.data[u(start)] == texts.data[u(start + shift)]:
+        start += 1
+    return start == stop
+
+
+@kernel
+def join_entries(texts: Texts, picked: I64, groups: I64, out: Texts) -> int:
+    """Make entry i of `out` from the entries `picked[groups[i]:groups[i + 1]]`, parted by "; ".
+
+    `out` needs a byte more than each picked entry has, and one for each group.
+    """
+    size = 0
+    for group in range(len(groups) - 1):
+        for i in range(groups[group], groups[group + 1]):
+            if i > groups[group]:
+                out.data[u(size)], out.data[u(size + 1)] = SEMICOLON, SPACE
+                size += 2
+            entry = picked[u(i)]
+            for at in range(texts.bounds[u(entry)], texts.bounds[u(entry + 1)] - 1):
+                out.data[u(size)] = texts.data[u(at)]
+                size += 1
+        out.data[u(size)] = LF
+        out.bounds[group + 1] = size = size + 1
+    return size
+
+
+@kernel
+def list_leftovers(grids: Grids, covered: U8, is_hole: U8, most_cells: int, out: U32) -> int:
+    """Write the letters that are not covered, with a zero after each grid's. Returns the size.
+
+    `is_hole` covers ASCII, and its last entry stands for all higher points. `out` needs an entry
+    for each grid, and one for each cell of those with no more than `most_cells`.
+    """
+    size, last = 0, len(is_hole) - 1
+    for grid in range(len(grids.rows)):
+        start, stop = grids.bounds[grid], grids.bounds[grid + 1]
+        for cell in range(start, stop if stop - start <= most_cells else start):
+            out[u(size)] = point = grids.cells[u(cell)]
+            size += 1 - (covered[u(cell)] | is_hole[u(min(point, last))])
+        out[u(size)] = 0
+        size += 1
+    return size

@@ -1,0 +1,94 @@
+"""Runs as Python callers start them: options as keywords, errors raised, notes as warnings."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from ..inputs.options import READ_OPTIONS, ReadOptions
+from ..inputs.paths import paths_of
+from ..model.errors import InputError, one_of
+from ..model.log import Note, warn
+from ..model.puzzles import Puzzle, Puzzles
+from ..model.rules import Rules
+from ..model.table import Schema, Table
+from ..search.engines import EngineChoice
+from ..search.memory import groups_of
+from ..system.threads import thread_count
+from .run import Run
+from .task import Task
+
+
+def new_run(
+    paths: Any,
+    *,
+    on_error: str = "raise",
+    engine: str = "auto",
+    threads: int | None = None,
+    scheduler: str | None = None,
+    **options: Any,
+) -> tuple[Run, Rules, EngineChoice]:
+    """`paths` is one path or several, or else puzzles in memory."""
+    reading = ReadOptions.of(
+        **{name: options.pop(name) for name in READ_OPTIONS if name in options}
+    )
+    tell = partial(_tell, one_of("on_error", on_error, ("raise", "skip")) == "skip")
+    run = Run([], reading, thread_count(threads), tell, scheduler)
+    paths, is_in_memory = _sorted_out(paths)
+    if is_in_memory:
+        run.in_memory = _Numbered(paths)
+    else:
+        run.paths = paths_of(paths)
+    return run, Rules.of(**options), EngineChoice(engine)
+
+
+def table_of(run: Run, task: Task[Any], schema: Schema) -> Table:
+    """All the rows of a task. What was skipped is a warning, and bare grids go by their index."""
+    table = Table.join(schema, run.output(task))
+    warn(Note("skipped", str(error)) for error in run.total.errors)
+    if isinstance(run.in_memory, _Numbered) and run.in_memory.are_bare and "puzzle" in schema:
+        column = list(schema).index("puzzle")
+        table.columns[column] = list(map(int, table.columns[column]))
+        table.schema = {**schema, "puzzle": int}
+    return table
+
+
+def _tell(skip: bool, news: InputError | Note) -> None:
+    if isinstance(news, Note):
+        warn([news])
+    elif not skip:
+        raise news
+
+
+def _sorted_out(given: Any) -> tuple[Any, bool]:
+    """What was given, and whether it is grids and not paths."""
+    if isinstance(given, Puzzle):
+        return [given], True
+    if isinstance(given, np.ndarray) and given.ndim > 1:
+        return given, True
+    if isinstance(given, str | bytes) or not isinstance(given, Iterable):
+        return given, False
+    first = next(rest := iter(given), None)
+    if first is None:
+        return [], False
+    is_grid = isinstance(first, Puzzle | list | tuple | np.ndarray)
+    return given if rest is not given else chain([first], rest), is_grid
+
+
+class _Numbered:
+    """Grids in groups. One with no name is named by its index."""
+
+    def __init__(self, grids: Any) -> None:
+        self._grids, self.are_bare = grids, True
+
+    def __iter__(self) -> Iterator[Puzzles]:
+        first = 0
+        for group in groups_of(self._grids, with_words=True):
+            self.are_bare &= not any(group.names)
+            yield replace(
+                group, names=[name or str(n) for n, name in enumerate(group.names, first)]
+            )
+            first += len(group)

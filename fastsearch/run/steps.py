@@ -1,0 +1,76 @@
+"""From chunks of input to steps of work: read, then search, then encode."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from ..inputs.options import ReadOptions
+from ..inputs.plan import Chunk
+from ..model.errors import InputError
+from ..model.log import Log
+from ..model.puzzles import Puzzles
+from ..read.chunks import read_chunk
+from ..search.tiles import groups
+from ..system.threads import Threads
+from .task import Result, Task
+
+Block = TypeVar("Block")
+# Puzzles in memory need no reading, and an error stands where its file would have been.
+Input = Chunk | Puzzles | InputError
+# Some output, and a log that is complete once the output has been taken.
+Step = tuple[Iterable[Block], Log]
+
+
+@dataclass
+class Work(Generic[Result, Block]):
+    """All that is done to a chunk. Threads share one, and each worker of a cluster has a copy."""
+
+    task: Task[Result]
+    encode: Callable[[Result], Block]
+    options: ReadOptions
+
+    def steps(self, inputs: Iterable[Input], threads: Threads) -> Iterator[Step[Block]]:
+        """In order. The threads work a few steps ahead, and no further."""
+        return threads.ahead(self._steps(inputs, threads))
+
+    def __call__(self, chunk: Input) -> list[Step[Block]]:
+        """The steps of one chunk, all done."""
+        return [(list(blocks), log) for blocks, log in self._steps([chunk], Threads(1))]
+
+    def _steps(self, inputs: Iterable[Input], threads: Threads) -> Iterator[Step[Block]]:
+        def start_reading(chunk: Input) -> tuple[Iterator[Puzzles | InputError], Log]:
+            return threads.start(self._read(chunk, log := Log())), log
+
+        preparing = threads.start(self._prepare(log := Log())), log
+        for items, read_log in threads.ahead(map(start_reading, inputs), per_thread=1):
+            for item in items:
+                news = Log(item) if isinstance(item, InputError) else Log()
+                news.notes = read_log.notes.copy()  # They go before the results that they bear on.
+                if isinstance(item, InputError):
+                    yield map(self.encode, self.task.failed(item)), news
+                    continue
+                yield (), news
+                for group in groups(item):
+                    for number, work in enumerate(self.task.split(group)):
+                        (log := Log()).puzzles = 0 if number else len(group)
+                        yield threads.start(self._work(work, log)), log
+            yield (), read_log
+        yield preparing
+
+    def _prepare(self, log: Log) -> Iterator[Block]:
+        with log.phase("prepare"):
+            self.task.prepare()
+        yield from ()
+
+    def _read(self, chunk: Input, log: Log) -> Iterator[Puzzles | InputError]:
+        if isinstance(chunk, Puzzles | InputError):
+            yield chunk
+            return
+        with log.phase("start"):
+            self.task.choice.foresee(chunk.size)
+        compiled = self.task.choice.name == "numba"
+        yield from log.timed("read", read_chunk(chunk, self.options, log, compiled))
+
+    def _work(self, work: Callable[[Log], Iterator[Result]], log: Log) -> Iterator[Block]:
+        yield from log.timed("format", map(self.encode, work(log)))
+        log.engine = self.task.choice.name

@@ -1,0 +1,17 @@
+"""The `pyahocorasick` engine: that library's automaton, over the grid's joined lines."""
+
+from collections import deque
+from itertools import chain, count
+
+import ahocorasick
+import numpy as np
+
+from .lines import Finder, LineEngine
+
+
+class Engine(LineEngine):
+    def finder(self, keys: list[str]) -> Finder:
+        automaton = ahocorasick.Automaton(ahocorasick.STORE_INTS)
+        deque(map(automaton.add_word, keys, count()), maxlen=0)
+        automaton.make_automaton()
+        return lambda text: np.fromiter(chain.from_iterable(automaton.iter(text)), np.int64)

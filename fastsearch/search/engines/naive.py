@@ -1,0 +1,20 @@
+"""The `naive` engine: `str.find` for each word, over the grid's joined lines."""
+
+import numpy as np
+
+from ...model.arrays import I64
+from .lines import Finder, LineEngine
+
+
+class Engine(LineEngine):
+    def finder(self, keys: list[str]) -> Finder:
+        def find(text: str) -> I64:
+            pairs: list[int] = []
+            for number, key in enumerate(keys):
+                start = text.find(key)
+                while start >= 0:
+                    pairs += start + len(key) - 1, number
+                    start = text.find(key, start + 1)
+            return np.array(pairs, np.int64)
+
+        return find

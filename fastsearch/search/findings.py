@@ -1,0 +1,129 @@
+"""Boils a group's matches down, batch by batch, to what is known of each puzzle."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from ..kernels.tally import FIELDS, MATCHES, Tally, count_matches, cover_cells, new_tally
+from ..kernels.texts import join_entries, list_leftovers
+from ..model.arrays import I32, I64, U8, bounds_of, owners, text_of
+from ..model.errors import InputError
+from ..model.matches import Matches
+from ..model.puzzles import FIRST_CLUSTER, IS_HOLE, Puzzles, letter_at
+from ..model.table import Schema, Table
+from ..model.texts import Texts
+from .search import Search
+from .solution import Picked, Solution
+
+SUMMARY_SCHEMA: Schema = {
+    "puzzle": str, "title": str | None, "rows": int, "cols": int, "words": int, "found": int,
+    "matches": int, "missing": str, "leftover": str, "error": str | None,
+}  # fmt: skip
+# Past these sizes, a summary leaves `missing` and `leftover` empty.
+MOST_WORDS = 1000
+MOST_CELLS = 10_000
+
+
+def tallied(tally: Tally, batch: Matches) -> U8:
+    """Add a batch. Gives 1 for each match that is the first of its word in its puzzle."""
+    count_matches(batch, tally, is_first := np.empty(len(batch), np.uint8))
+    return is_first
+
+
+def word_counts(search: Search, group: Puzzles, batches: Iterable[Matches]) -> I32:
+    """How many matches each entry has."""
+    tally = new_tally(len(search.words), len(group))
+    for batch in batches:
+        tallied(tally, batch)
+    return tally.by_word[MATCHES::FIELDS]
+
+
+def failure_row(error: InputError) -> Table:
+    """The summary of a puzzle that could not be read."""
+    cause = f"line {error.line}: {error.cause}" if error.line else error.cause
+    return Table.of_rows(SUMMARY_SCHEMA, [[error.puzzle or error.path, *[None] * 8, cause]])
+
+
+class Findings:
+    """The counts, the words found and the cells covered, with `keep` matches of each puzzle."""
+
+    def __init__(
+        self, search: Search, group: Puzzles, batches: Iterable[Matches], keep: int = 0
+    ) -> None:
+        self._dictionary, self._group = search.dictionary, group
+        self._tally = tally = new_tally(len(search.words), len(group))
+        self._covered = np.zeros(len(group.grids.cells), np.uint8)
+        self._sought = np.flatnonzero(self._dictionary.sought)
+        names_words = keep or not search.banks.is_shared or len(self._sought) <= MOST_WORDS
+        seen, kept = [np.empty(0, np.int32)], []
+        for batch in batches:
+            if keep:
+                puzzle = batch.puzzle_index
+                rank = np.arange(len(batch)) - puzzle.searchsorted(puzzle) + tally.matches[puzzle]
+                kept.append(batch.take(rank < keep))
+            is_first = tallied(tally, batch)
+            cover_cells(batch, group.grids, self._covered)
+            if names_words:
+                seen.append(batch.word_index[is_first.view(bool)])
+        self._seen, self._kept = np.concatenate(seen), Matches.join(kept)  # both in order of puzzle
+
+    def solutions(self) -> Iterator[Solution]:
+        dictionary, grids = self._dictionary, self._group.grids
+        matches = self._kept.named(None, dictionary.words)
+        kept = matches.puzzle_index.searchsorted(np.arange(len(self._group) + 1))
+        seen, banks = bounds_of(self._tally.words), dictionary.banks
+        for index, puzzle in enumerate(self._group.without_words()):
+            first, stop = (0, len(banks.words)) if banks.is_shared else banks.bounds[index:][:2]
+            words = banks.part(index, index + 1).words
+            found = self._seen[seen[index] : seen[index + 1]] - first
+            covered = self._covered[grids.bounds[index] : grids.bounds[index + 1]]
+            yield Solution(
+                puzzle,
+                matches.take(slice(kept[index], kept[index + 1])),
+                Picked(words, found),
+                Picked(words, found, dictionary.sought[first:stop]),
+                (int(self._tally.matches[index]), covered.view(bool).reshape(puzzle.grid.shape)),
+            )
+
+    def summary(self) -> Table:
+        """A row for each puzzle."""
+        group, banks, tally = self._group, self._dictionary.banks, self._tally
+        if banks.is_shared:
+            sought = np.full(len(group), len(self._sought))
+        else:
+            sought = np.diff(self._sought.searchsorted(banks.bounds))
+        blank = Texts.repeated("", len(group))
+        names = Texts.of(group.names), Texts.of(group.titles) if group.titles else blank
+        counts = group.grids.rows, group.grids.cols, sought, tally.words, tally.matches
+        missing = self._missing(sought) if sought.min() <= MOST_WORDS else blank
+        return Table(SUMMARY_SCHEMA, [*names, *counts, missing, self._leftovers(), blank])
+
+    def _missing(self, sought: I64) -> Texts:
+        words, counts = self._dictionary.words, sought - self._tally.words
+        if self._dictionary.banks.is_shared:
+            is_absent = np.ones((len(sought), len(self._sought)), bool)
+            is_absent[
+                owners(bounds_of(self._tally.words)), self._sought.searchsorted(self._seen)
+            ] = 0
+            absent = self._sought[np.nonzero(is_absent)[1]]
+        else:
+            is_absent = self._tally.by_word[MATCHES::FIELDS][self._sought] == 0
+            absent = self._sought[is_absent & np.repeat(sought <= MOST_WORDS, sought)]
+            counts[sought > MOST_WORDS] = 0
+        size = int((words.bounds[absent + 1] - words.bounds[absent]).sum())
+        out = Texts(np.empty(size + len(absent) + len(sought), np.uint8), bounds_of(counts))
+        size = join_entries(words, absent, bounds_of(counts), out)
+        return Texts(out.data[:size], out.bounds)
+
+    def _leftovers(self) -> Texts:
+        grids, clusters = self._group.grids, self._group.clusters
+        sizes = np.diff(grids.bounds)
+        out = np.empty(int(sizes[sizes <= MOST_CELLS].sum()) + len(sizes), np.uint32)
+        points = out[: list_leftovers(grids, self._covered, IS_HOLE, MOST_CELLS, out)]
+        if points.max() >= FIRST_CLUSTER:
+            text = "".join(letter_at(point, clusters) or "\0" for point in points.tolist())
+        else:
+            text = text_of(points)
+        if "\n" in text:
+            return Texts.of(text.split("\0")[:-1])
+        return Texts.from_lines(text.encode("utf-8", "surrogatepass").replace(b"\0", b"\n"))

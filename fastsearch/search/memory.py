@@ -1,0 +1,47 @@
+"""Many grids in memory, gathered into groups."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from ..model.errors import InputError
+from ..model.grids import is_letter_array, puzzle_of, stack_of
+from ..model.lists import entries_of
+from ..model.puzzles import Puzzle, Puzzles
+from . import tiles
+
+_FOR_ONE = "for one grid use solve, or give [grid]"
+
+
+def groups_of(grids: Any, with_words: bool = False) -> Iterator[Puzzles]:
+    """From any iterable of grids, or an array shaped (puzzles, rows, columns)."""
+    if isinstance(grids, np.ndarray) and is_letter_array(grids):
+        if grids.ndim != 3:
+            raise InputError(
+                f"the array is shaped {grids.shape}, not (puzzles, rows, columns); {_FOR_ONE}"
+            )
+        step = max(1, tiles.TILE_CELLS // (grids.shape[1] * grids.shape[2] + 1))
+        for first in range(0, len(grids), step):
+            stack = grids[first : first + step]
+            yield stack_of(stack, [""] * len(stack))
+        return
+    if isinstance(grids, str) or not isinstance(grids, Iterable):
+        raise InputError(f"several grids are expected; {_FOR_ONE}")
+    group: list[Puzzle] = []
+    cells = 0
+    for index, grid in enumerate(grids):
+        if isinstance(grid, str) and "\n" not in grid:
+            raise InputError(f"grid {index} is the one string {grid[:40]!r}; {_FOR_ONE}")
+        try:
+            puzzle = puzzle_of(grid)
+            puzzle.words = entries_of(puzzle.words) if with_words else ()
+        except InputError as error:
+            raise InputError(f"grid {index}: {error}") from None
+        cells += puzzle.grid.size + 1
+        if group and cells > tiles.TILE_CELLS:
+            yield Puzzles.of(group)
+            group, cells = [], puzzle.grid.size + 1
+        group.append(puzzle)
+    if group:
+        yield Puzzles.of(group)

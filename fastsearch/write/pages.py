@@ -1,0 +1,35 @@
+"""The `html` format of each command."""
+
+from collections.abc import Iterable, Iterator
+
+from ..draw import html
+from ..draw.text import totals_text
+from ..model.errors import InputError
+from ..model.faults import Proof
+from ..model.log import Log
+from ..search.findings import Findings
+from ..search.solution import solution_html
+from .sink import TextSink
+
+
+class AnswerPages(TextSink[Findings | InputError, str]):
+    def __init__(self, origin: int) -> None:
+        self._origin = origin
+
+    def encode(self, item: Findings | InputError) -> str:
+        solutions = () if isinstance(item, InputError) else item.solutions()
+        return "".join(solution_html(solution, self._origin) for solution in solutions)
+
+    def texts(self, blocks: Iterable[str], total: Log) -> Iterator[str]:
+        return html.page(filter(None, blocks), lambda: totals_text(total))
+
+
+class FaultPages(TextSink[list[Proof], str]):
+    def __init__(self, origin: int) -> None:
+        self._origin = origin
+
+    def encode(self, item: list[Proof]) -> str:
+        return "".join(html.proof_section(proof, self._origin) for proof in item)
+
+    def texts(self, blocks: Iterable[str], total: Log) -> Iterator[str]:
+        return html.page(blocks, lambda: totals_text(total, self._origin))

@@ -1,0 +1,97 @@
+import json
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import fastsearch
+import oracle
+from strategies import directions, grids, word_lists
+from support import ENGINES, GRID, PUZZLE, WORDS, crowded, rows, write
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@given(grids("abcd."), word_lists("abcdA"), word_lists("abcd"), directions, st.booleans())
+def test_against_brute_force(engine, grid, words, block, allowed, wrap):
+    found = fastsearch.check(grid, words, block=block, directions=allowed, wrap=wrap, engine=engine)
+    assert Counter(row[1:6] for row in found) == Counter(
+        oracle.faults(grid, words, block, allowed, wrap)
+    )
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("shared", [False, True])
+def test_a_book_against_brute_force(engine, shared):
+    expected, common = Counter(), crowded(0, 0, "abcde")[1]
+    for number in range(60):
+        [grid], words = crowded(number, 1, "abcde")
+        name = write(f"{number}.txt", rows(" ", grid=grid) + "\n" + "\n".join(words[:9]))
+        faults = oracle.faults(
+            grid, common if shared else words[:9], ["abc", "ee"], ("E", "S", "NW")
+        )
+        expected.update((name, *fault) for fault in faults)
+    options = {"block": ["abc", "ee"], "directions": "E,S,NW", "engine": engine}
+    found = fastsearch.check(".", common if shared else None, **options)
+    assert Counter((row.puzzle[2:], *row[1:6]) for row in found) == expected
+
+
+def test_a_misprint_names_its_cell(run, table):
+    write("p.txt", PUZZLE.replace("JWAVIY", "JWOVIY"))
+    assert table("check", "p.txt", "--origin", 1, status=1) == [
+        ("p.txt", "missing", "PEAR", 1, 1, "SE", "row 3, col 3 has O and needs A")
+    ]
+    assert "(0, 0) SE: row 2, col 2 has O and needs A" in run("check", "p.txt", status=1).out
+    assert '<rect class="cell" x="15" y="15"' in run("check", "p.txt", "-f", "html", status=1).out
+
+
+@pytest.mark.parametrize("form", ["jsonl", "parquet"])
+def test_no_place_is_null(form, run):
+    import pandas
+
+    run("check", write("p.txt", PUZZLE + "KIWIFRUIT\n"), "-o", f"out.{form}", status=1)
+    frame = (
+        pandas.read_parquet("out.parquet")
+        if form == "parquet"
+        else pandas.read_json("out.jsonl", lines=True)
+    )
+    assert frame.isna().values.tolist() == [[False, False, False, True, True, True, False]]
+
+
+@given(st.integers(0, 1), st.booleans(), st.integers(-1, 3))
+def test_keys(base, swapped, wrong):
+    places = [
+        (word, (r + base, c + base)[:: -1 if swapped else 1], d)
+        for word, r, c, d, *_ in oracle.matches(GRID, WORDS)
+    ]
+    places = [(word, (a + (n == wrong), b), d) for n, (word, (a, b), d) in enumerate(places)]
+    text = PUZZLE + "\nAnswer Key: " + ", ".join(f"{word} {d} @ {at}" for word, at, d in places)
+    key = {word: {"start_row": a, "start_col": b, "direction": d} for word, (a, b), d in places}
+    for path in (
+        write("p.txt", text),
+        write("p.json", json.dumps({"puzzle": GRID, "words": WORDS, "key": key})),
+    ):
+        found = fastsearch.check(fastsearch.load_puzzle(path))
+        assert [row[1:3] for row in found] == ([("key", places[wrong][0])] if wrong >= 0 else [])
+
+
+def test_exit_status(run):
+    assert run("check", write("good.txt", PUZZLE)).out == "0 faults in 1 puzzle (fastsearch)\n"
+    write("faulty.txt", PUZZLE + "KIWI\n")
+    done = run("check", write("bare.txt", rows()), "faulty.txt", status=2)
+    assert "bare.txt: no words" in done.err and "KIWI" in done.out
+    run("check", "bare.txt", "--block", write("block", "kiwi\n"))
+    run("check", "bare.txt", "--block", write("block", "gif\n"), status=1)
+    with pytest.raises(fastsearch.InputError, match="no words"):
+        fastsearch.check(GRID)
+
+
+def test_rude_words(table):
+    write("p.txt", "T I H S\nC A T Q\n")
+    assert [row[1:6] for row in table("check", "p.txt", "--rude", status=1)] == [
+        ("blocked", "shit", 0, 3, "W")
+    ]
+    assert [row.word for row in fastsearch.check("p.txt", block=["cat"], rude=True)] == [
+        "shit",
+        "cat",
+    ]
