@@ -2,7 +2,7 @@
 
 A plain record has a grid of single letters, as strings or lists of cells, and perhaps an id, a
 title and a list of words. It accepts only what `json` and the general reader would read alike.
-Each helper takes the place at which to read and returns the next, which is FAILED to decline.
+It is one loop over tokens, since a function for each part of the grammar is slow to compile.
 """
 
 from typing import NamedTuple
@@ -11,20 +11,23 @@ import numpy as np
 
 from ..aot import helper, kernel, u
 from ..model.arrays import I64, U8, U32
-from ..model.errors import MAX_LETTERS
+from ..model.errors import MAX_LETTERS, MAX_WORDS
 
 DECLINED, READ, BLANK = range(3)
-# The data starts with a line feed, so every helper fails again if it is sent here.
-FAILED = 0
 TAB, LF, CR, SPACE, QUOTE, COMMA, COLON, BACKSLASH, SLASH = b'\t\n\r ",:\\/'
 OPEN_LIST, CLOSE_LIST, OPEN, CLOSE, MINUS, POINT, ZERO, NINE, LETTER_U = b"[]{}-.09u"
-# The outputs that grow. Each is also a bit in the set of the keys that a record had.
-CELLS, WORDS, IDS, TITLES, OTHER_WORDS = range(5)
+# What the grammar allows next.
+A_VALUE, A_NAME, A_COLON, A_COMMA = range(4)
+# What a field of the record holds. The first four are kept.
+WORDS, ID, TITLE, GRID, OTHER_WORDS, UNUSUAL, IGNORED = range(7)
+_FIELD_OF = {
+    b"words": WORDS, b"id": ID, b"title": TITLE, b"grid": GRID, b"matrix": GRID, b"puzzle": GRID,
+    b"solution": OTHER_WORDS, b"wordstosearchfor": OTHER_WORDS,
+    b"kind": UNUSUAL, b"key": UNUSUAL, b"zigzag": UNUSUAL,
+}  # fmt: skip
 # A name is known by its first seven bytes, in lower case.
-GRID, MATRIX, PUZZLE, ID, TITLE = map(int.from_bytes, b"grid matrix puzzle id title".split())
-WORDS_KEY, SOLUTION, WORDS_TO = map(int.from_bytes, b"words solutio wordsto".split())
-KIND, KEY, ZIGZAG = map(int.from_bytes, b"kind key zigzag".split())
-NULL, TRUE, FALSE = map(int.from_bytes, b"null true false".split())
+NAMES, FIELDS = tuple(int.from_bytes(name[:7]) for name in _FIELD_OF), tuple(_FIELD_OF.values())
+NULL, TRUE, FALSE = map(int.from_bytes, (b"null", b"true", b"false"))
 
 
 class Records(NamedTuple):
@@ -33,245 +36,154 @@ class Records(NamedTuple):
     cols: I64
     counts: I64  # of its words
     cells: U32
-    words: U8  # UTF-8, a line each
-    ids: U8  # a line for each record, as are the titles
-    titles: U8
-    sizes: I64  # how much is used of those four
+    text: U8  # UTF-8 in three equal parts, for words, ids and titles; each is a line
+    ends: I64  # for each field that is kept, how far `text` or `cells` is filled
+    next_ends: I64  # the same, with the line that is being read
 
 
 def new_records(size: int, lines: int) -> Records:
     """No output is longer than the input."""
     rows, cols, counts = np.empty((3, lines), np.int64)
-    words, ids, titles = np.empty((3, size), np.uint8)
     states, cells = np.zeros(lines, np.uint8), np.empty(size, np.uint32)
-    return Records(states, rows, cols, counts, cells, words, ids, titles, np.zeros(4, np.int64))
+    ends = np.array([WORDS * size, ID * size, TITLE * size, 0], np.int64)
+    return Records(
+        states, rows, cols, counts, cells, np.empty(3 * size, np.uint8), ends, ends.copy()
+    )
 
 
 @kernel
-def parse_records(data: U8, starts: I64, longest: int, is_cell: U8, out: Records) -> int:
+def parse_records(data: U8, starts: I64, is_cell: U8, out: Records) -> int:
     """Parse the lines data[starts[i]:starts[i + 1]], and return how many were READ.
 
-    Line feeds precede the first line, and four follow the last. `is_cell` covers 16-bit points.
+    Four more line feeds follow the last. `is_cell` covers 16-bit points.
     """
-    read = cells = words = ids = titles = 0
+    read = 0
     for line in range(len(starts) - 1):
-        at = skip_space(data, starts[line])
-        if data[at] == LF:
-            out.states[line] = BLANK
-        if data[at] != OPEN or starts[line + 1] - at > longest:
+        if starts[line + 1] - starts[line] > MAX_WORDS:  # A shorter line is within the limits.
             continue
-        seen = rows = cols = count = 0
-        words_end, ids_end, titles_end = words, ids, titles
-        while True:
-            at, name = parse_name(data, skip_space(data, at + 1))
-            field = 0
-            if name in (GRID, MATRIX, PUZZLE):
-                at, rows, cols = parse_grid(data, at, is_cell, out.cells, cells)
-                field = 1 << CELLS
-            elif name == WORDS_KEY:
-                at, count, words_end = parse_words(data, at, out.words, words)
-                field = 1 << WORDS
-            elif name == ID:
-                at, ids_end = parse_label(data, at, True, out.ids, ids)
-                field = 1 << IDS
-            elif name == TITLE:
-                at, titles_end = parse_label(data, at, False, out.titles, titles)
-                field = 1 << TITLES
-            elif name in (KIND, KEY, ZIGZAG):
-                at = FAILED
-            else:
-                at = skip_value(data, at)
-                field = 1 << OTHER_WORDS if name in (SOLUTION, WORDS_TO) else 0
-            at = FAILED if seen & field else skip_space(data, at)
-            seen |= field
-            if data[at] != COMMA:
-                break
-        lacks_words = seen >> OTHER_WORDS & 1 and not seen >> WORDS & 1
-        if data[at] == CLOSE and data[skip_space(data, at + 1)] == LF and rows and not lacks_words:
-            out.states[line] = READ
-            out.rows[read], out.cols[read], out.counts[read] = rows, cols, count
-            out.ids[ids_end] = out.titles[titles_end] = LF
-            read, cells, words = read + 1, cells + rows * cols, words_end
-            ids, titles = ids_end + 1, titles_end + 1
-    out.sizes[CELLS], out.sizes[WORDS], out.sizes[IDS], out.sizes[TITLES] = (
-        cells,
-        words,
-        ids,
-        titles,
-    )
+        for field in range(GRID + 1):
+            out.next_ends[field] = out.ends[field]
+        out.states[line] = parse_line(data, starts[line], is_cell, out, read)
+        if out.states[line] == READ:
+            out.text[out.next_ends[ID]] = out.text[out.next_ends[TITLE]] = LF
+            for field in range(GRID + 1):
+                out.ends[field] = out.next_ends[field] + (field in (ID, TITLE))
+            read += 1
     return read
 
 
 @helper
-def parse_name(data: U8, at: int) -> tuple[int, int]:
-    """Read `"name":`. Returns (where its value starts, the name)."""
-    if data[at] != QUOTE:
-        return FAILED, 0
-    name, start, at = 0, at, at + 1
-    while data[at] != QUOTE:
-        byte = int(data[at])
-        if not is_plain(byte):
-            return FAILED, 0
-        if at - start <= 7:
-            name = name << 8 | (byte | 0x20 if 65 <= byte <= 90 else byte)
-        at += 1
-    at = skip_space(data, at + 1)
-    return skip_space(data, at + 1) if data[at] == COLON else FAILED, name
-
-
-@helper
-def parse_grid(data: U8, at: int, is_cell: U8, cells: U32, size: int) -> tuple[int, int, int]:
-    """Returns (the next place, rows, cols)."""
-    rows = cols = 0
-    more = data[at] == OPEN_LIST
-    while more:
-        at, start = skip_space(data, at + 1), size
-        listed = data[at] == OPEN_LIST
-        while True:  # once for a row that is a string, or for each cell of a list
-            at, first = skip_space(data, at + 1) if listed else at, size
-            if data[at] != QUOTE:
-                return FAILED, 0, 0
-            at += 1
-            while data[u(at)] != QUOTE:
-                point = int(data[u(at)])
-                point, at = (point, at + 1) if is_plain(point) else next_point(data, at)
-                if not is_cell[u(point)]:
-                    return FAILED, 0, 0
-                cells[u(size)] = point
-                size += 1
-            at = skip_space(data, at + 1)
-            if listed and size == first:
-                cells[size] = POINT
-                size += 1
-            if listed and (size > first + 1 or data[at] not in (COMMA, CLOSE_LIST)):
-                return FAILED, 0, 0
-            if not listed or data[at] == CLOSE_LIST:
-                break
-        at = skip_space(data, at + 1) if listed else at
-        if size == start or (rows and size - start != cols):
-            return FAILED, 0, 0
-        rows, cols, more = rows + 1, size - start, data[at] == COMMA
-    return at + 1 if rows and data[at] == CLOSE_LIST else FAILED, rows, cols
-
-
-@helper
-def parse_words(data: U8, at: int, words: U8, size: int) -> tuple[int, int, int]:
-    """Returns (the next place, the number of words, the new size of `words`)."""
-    if data[at] != OPEN_LIST:
-        return FAILED, 0, size
-    count, at = 0, skip_space(data, at + 1)
-    while data[at] != CLOSE_LIST:
-        if count:
-            at = skip_space(data, at + 1) if data[at] == COMMA else FAILED
-        at, end = copy_string(data, at, words, size)
-        # The general reader drops blank words. Every kind of space starts with one of these bytes.
-        may_be_blank = end == size or words[size] in (SPACE, 0xC2, 0xE1, 0xE2)
-        may_be_blank = may_be_blank or (words[size] == 0xE3 and words[size + 1] == 0x80)
-        if at == FAILED or may_be_blank or end - size > MAX_LETTERS:
-            return FAILED, 0, size
-        words[end] = LF
-        at, count, size = skip_space(data, at), count + 1, end + 1
-    return at + 1, count, size
-
-
-@helper
-def parse_label(data: U8, at: int, may_be_number: bool, text: U8, size: int) -> tuple[int, int]:
-    """Copy a string, or the digits of a whole number. Returns (the next place, the new size)."""
-    if data[at] == QUOTE:
-        return copy_string(data, at, text, size)
-    end = skip_scalar(data, at)
-    for place in range(at, end if may_be_number and data[at] <= NINE else at):
-        if data[place] < ZERO:
-            return FAILED, size
-        text[size] = data[place]
-        size += 1
-    return end, size
-
-
-@helper
-def copy_string(data: U8, at: int, text: U8, size: int) -> tuple[int, int]:
-    """As UTF-8. Returns (the next place, the new size of `text`)."""
-    if data[at] != QUOTE:
-        return FAILED, size
-    at += 1
-    while data[u(at)] != QUOTE:
-        if is_plain(data[u(at)]):
-            text[u(size)] = data[u(at)]
-            at, size = at + 1, size + 1
+def parse_line(data: U8, at: int, is_cell: U8, out: Records, record: int) -> int:
+    """Returns the line's state. `objects` is a stack of bits: 1 for an object, 0 for a list."""
+    depth = objects = seen = rows = cols = count = 0
+    wanted, field, last = A_VALUE, IGNORED, LF
+    while data[u(at)] != LF:
+        byte, at = int(data[u(at)]), at + 1
+        if byte <= SPACE and byte in (SPACE, TAB, CR):
             continue
-        point, at = next_point(data, at)
-        if point < SPACE:
-            return FAILED, size
-        length = 1 if point < 0x80 else 2 if point < 0x800 else 3
-        text[size] = (0, 0, 0xC0, 0xE0)[length] | point >> 6 * (length - 1)
-        for n in range(1, length):
-            text[size + n] = 0x80 | point >> 6 * (length - 1 - n) & 0x3F
-        size += length
-    return at + 1, size
-
-
-@helper
-def skip_value(data: U8, at: int) -> int:
-    """Pass over any valid JSON. `objects` is a stack of bits: 1 for an object, 0 for a list."""
-    depth = objects = 0
-    while at != FAILED and depth < 60:
-        opener = int(data[at])
-        if opener in (OPEN, OPEN_LIST):
-            depth, objects = depth + 1, objects << 1 | (opener == OPEN)
-            at = skip_space(data, at + 1)
-            ended = data[at] == opener + 2
+        if byte == COMMA and wanted == A_COMMA and depth:
+            wanted = A_NAME if objects & 1 else A_VALUE
+        elif byte == COLON and wanted == A_COLON:
+            wanted = A_VALUE
+        elif byte == QUOTE and wanted <= A_NAME and depth:
+            kept = field if wanted == A_VALUE else IGNORED
+            start = out.next_ends[min(kept, GRID)]
+            at, end, name = parse_string(data, at, kept, start, is_cell, out)
+            if not at or (kept in (WORDS, GRID) and depth == 1):
+                return DECLINED
+            if wanted == A_NAME and depth == 1:
+                field = field_named(name)
+                if field == UNUSUAL or (field <= GRID and seen >> field & 1):
+                    return DECLINED
+                seen |= 1 << field
+            elif kept == WORDS:
+                if not is_plain_word(out.text, start, end):
+                    return DECLINED
+                out.text[end] = LF
+                count, end = count + 1, end + 1
+            elif kept == GRID and depth == 3:
+                if end > start + 1:
+                    return DECLINED
+                if end == start:
+                    out.cells[end] = POINT
+                end = start + 1
+            out.next_ends[min(kept, GRID)] = end
+            wanted = A_COLON if wanted == A_NAME else A_COMMA
+        elif byte in (OPEN, OPEN_LIST) and wanted == A_VALUE:
+            deepest = 60 if field > GRID else 3 if field == GRID else 2 if field == WORDS else 0
+            if depth >= deepest or (byte == OPEN and field <= GRID):
+                return DECLINED
+            depth, objects = depth + 1, objects << 1 | (byte == OPEN)
+            wanted = A_NAME if byte == OPEN else A_VALUE
+        elif depth and byte == (CLOSE if objects & 1 else CLOSE_LIST):
+            if wanted != A_COMMA and last not in (OPEN, OPEN_LIST):
+                return DECLINED
+            depth, objects, wanted = depth - 1, objects >> 1, A_COMMA
+        elif wanted == A_VALUE and depth and field not in (WORDS, GRID):
+            start, at, wanted = at - 1, skip_scalar(data, at - 1), A_COMMA
+            if not at:
+                return DECLINED
+            for place in range(start, at if field == ID and byte <= NINE else start):
+                if data[place] < ZERO:  # Only a whole number is named by its own digits.
+                    return DECLINED
+                out.text[out.next_ends[ID]] = data[place]
+                out.next_ends[ID] += 1
         else:
-            at, ended = skip_space(data, skip_scalar(data, at)), True
-        if ended:
-            while depth and data[at] == (CLOSE if objects & 1 else CLOSE_LIST):
-                depth, objects, at = depth - 1, objects >> 1, skip_space(data, at + 1)
-            if not depth:
-                return at
-            at = skip_space(data, at + 1) if data[at] == COMMA else FAILED
-        if objects & 1:
-            at = parse_name(data, at)[0]
-    return FAILED
+            return DECLINED
+        if field == GRID and depth == 2 and wanted == A_COMMA:  # A row has ended.
+            rows, cells = rows + 1, out.next_ends[GRID] - out.ends[GRID]
+            cols = cells if rows == 1 else cols
+            if not cols or cells != rows * cols:
+                return DECLINED
+        if depth == 1 and not objects:
+            return DECLINED
+        last = byte
+    out.rows[record], out.cols[record], out.counts[record] = rows, cols, count
+    lacks_words = seen >> OTHER_WORDS & 1 and not seen >> WORDS & 1
+    return BLANK if last == LF else DECLINED if depth or not rows or lacks_words else READ
 
 
 @helper
-def skip_scalar(data: U8, at: int) -> int:
-    """Pass over a string, a short decimal number, true, false or null."""
-    if data[at] == QUOTE:
-        at += 1
-        while data[at] != QUOTE:
-            point, at = next_point(data, at)
-            if not point:
-                return FAILED
-        return at + 1
-    start, word = at, 0
-    while 97 <= data[at] <= 122 and at < start + 6:
-        word, at = word << 8 | int(data[at]), at + 1
-    if word:
-        return at if word in (NULL, TRUE, FALSE) else FAILED
-    at += int(data[at] == MINUS)
-    for part in range(2):
-        start = at
-        while ZERO <= data[at] <= NINE:
-            at += 1
-        if not 0 < at - start < 100 or (part == 0 and data[start] == ZERO and at > start + 1):
-            return FAILED
-        if part or data[at] != POINT:
-            break
-        at += 1
-    return at
+def parse_string(
+    data: U8, at: int, field: int, end: int, is_cell: U8, out: Records
+) -> tuple[int, int, int]:
+    """Append it to the field's output. Returns (the next place or 0, the new end, it as a name)."""
+    name = 0
+    while data[u(at)] != QUOTE:
+        point, at = int(data[u(at)]), at + 1
+        if point < SPACE or point > 127 or point == BACKSLASH:
+            point, at = unusual_point(data, at - 1)
+            if point < SPACE:
+                return 0, end, name
+        if field == GRID:
+            if not is_cell[u(point)]:
+                return 0, end, name
+            out.cells[u(end)] = point
+            end += 1
+        elif field > GRID:
+            if name < 1 << 48:
+                name = name << 8 | min(point | 0x20 if 65 <= point <= 90 else point, 255)
+        elif point < 0x80:
+            out.text[u(end)] = point
+            end += 1
+        else:
+            more = 1 if point < 0x800 else 2
+            out.text[end] = 0xC0 | point >> 6 if more == 1 else 0xE0 | point >> 12
+            out.text[end + 1] = 0x80 | point >> 6 & 0x3F
+            out.text[end + more] = 0x80 | point & 0x3F
+            end += more + 1
+    return at + 1, end, name
 
 
 @helper
-def next_point(data: U8, at: int) -> tuple[int, int]:
-    """(code point, the next place) in a string. It is 0 if invalid, unusual or over 16 bits."""
-    lead = int(data[u(at)])
-    if is_plain(lead):
-        return lead, at + 1
-    second, third = int(data[at + 1]), int(data[at + 2])
+def unusual_point(data: U8, at: int) -> tuple[int, int]:
+    """(code point, the next place) of an escape or of UTF-8. It is 0 if invalid or over 16 bits."""
+    lead, second, third = int(data[at]), int(data[at + 1]), int(data[at + 2])
     point, length = 0, 2
     if lead == BACKSLASH and second == LETTER_U:
-        for length in range(3, 7):
-            digit = int(data[at + length - 1])
+        length = 6
+        for place in range(at + 2, at + length):
+            digit = int(data[place])
             if not (ZERO <= digit <= NINE or 97 <= digit | 0x20 <= 102):
                 return 0, at
             point = point << 4 | (digit & 15) + 9 * (digit >> 6)
@@ -286,13 +198,37 @@ def next_point(data: U8, at: int) -> tuple[int, int]:
 
 
 @helper
-def is_plain(byte: int) -> bool:
-    """Whether it stands for itself in a string."""
-    return SPACE <= byte < 0x80 and byte != BACKSLASH
+def field_named(name: int) -> int:
+    for index in range(len(NAMES)):
+        if NAMES[index] == name:
+            return FIELDS[index]
+    return IGNORED
 
 
 @helper
-def skip_space(data: U8, at: int) -> int:
-    while data[u(at)] == SPACE or data[u(at)] == TAB or data[u(at)] == CR:
+def is_plain_word(text: U8, start: int, end: int) -> bool:
+    """Neither too long nor blank. Every kind of space starts with one of these bytes."""
+    first = text[start]
+    is_space = first in (SPACE, 0xC2, 0xE1, 0xE2) or (first == 0xE3 and text[start + 1] == 0x80)
+    return 0 < end - start <= MAX_LETTERS and not is_space
+
+
+@helper
+def skip_scalar(data: U8, at: int) -> int:
+    """The place after a short decimal number, true, false or null; or 0."""
+    start, word = at, 0
+    while 97 <= data[at] <= 122 and at < start + 6:
+        word, at = word << 8 | int(data[at]), at + 1
+    if word:
+        return at if word in (NULL, TRUE, FALSE) else 0
+    at += int(data[at] == MINUS)
+    for part in range(2):
+        start = at
+        while ZERO <= data[at] <= NINE:
+            at += 1
+        if not 0 < at - start < 100 or (part == 0 and data[start] == ZERO and at > start + 1):
+            return 0
+        if part or data[at] != POINT:
+            break
         at += 1
     return at

@@ -5,9 +5,18 @@ from functools import cache
 
 import numpy as np
 
-from ..kernels.records import BLANK, DECLINED, READ, new_records, parse_records
+from ..kernels.records import (
+    BLANK,
+    DECLINED,
+    GRID,
+    ID,
+    READ,
+    TITLE,
+    WORDS,
+    new_records,
+    parse_records,
+)
 from ..model.arrays import U8, bounds_of
-from ..model.errors import MAX_WORDS
 from ..model.letters import PLAIN
 from ..model.puzzles import Banks, Grids, Puzzles
 from ..model.texts import Texts
@@ -22,17 +31,18 @@ def read_plain_lines(
     data = np.frombuffer(b"".join([b"\n", lines, b"\n", PADDING]), np.uint8)
     starts = np.flatnonzero(data[: -len(PADDING)] == ord("\n")) + 1
     out = new_records(len(data), len(starts) - 1)
-    # A line too short to pass any limit needs no check of them.
-    read = parse_records(data, starts, MAX_WORDS, _is_cell(), out)
+    read = parse_records(data, starts, _is_cell(), out)
     is_read = out.states == READ
     numbers = np.cumsum(out.states != BLANK) + (number - 1)
-    cells, words, ids, titles = out.sizes.tolist()
-    labels = zip(_lines(out.ids[:ids]), numbers[is_read].tolist(), strict=True)
+    words, ids, titles = (
+        out.text[n * len(data) : out.ends[n]].tobytes() for n in (WORDS, ID, TITLE)
+    )
+    labels = zip(_lines(ids), numbers[is_read].tolist(), strict=True)
     puzzles = Puzzles(
         [f"{path}:{label or count}" for label, count in labels],
-        Grids.of(out.cells[:cells], out.rows[:read], out.cols[:read]),
-        Banks(Texts.from_lines(out.words[:words].tobytes()), bounds_of(out.counts[:read])),
-        list(map(str.strip, _lines(out.titles[:titles]))) if titles > read else (),
+        Grids.of(out.cells[: out.ends[GRID]], out.rows[:read], out.cols[:read]),
+        Banks(Texts.from_lines(words), bounds_of(out.counts[:read])),
+        list(map(str.strip, _lines(titles))) if len(titles) > read else (),
     )
     before, first = np.cumsum(is_read), 0
     for index in np.flatnonzero(out.states == DECLINED).tolist():
@@ -44,8 +54,8 @@ def read_plain_lines(
         yield puzzles.part(first, read)
 
 
-def _lines(data: U8) -> list[str]:
-    return data.tobytes().decode().split("\n")[:-1]
+def _lines(data: bytes) -> list[str]:
+    return data.decode().split("\n")[:-1]
 
 
 @cache
