@@ -154,8 +154,8 @@ def list_matches(automaton: Automaton, work: Workspace, tile: Tile, out: Matches
     first_row, first_col = tile.row - tile.top - 1, tile.col - tile.left - 1
     for hit in range(work.cursor[HIT], work.cursor[HITS]):
         index = work.hits[u(hit)]
-        cell, direction, begin = np.uint32(index >> 3), index & 7, size
-        row = np.uint32(cell // np.uint32(pitch))
+        cell, direction, begin = index >> 3, index & 7, size
+        row = int(np.uint32(np.uint32(cell) // np.uint32(pitch)))  # In 32 bits it is far quicker.
         ending = work.moves[index]
         while ending != NONE:
             if size == len(out.word_index):

@@ -93,7 +93,7 @@ def test_a_worker_killed_in_mid_run(output, client, remote, run, monkeypatch):
     files = sorted(Path(output).glob("part*")) if output == "parts/" else [Path(output)]
     assert [row for file in files for row in parse_csv(file.read_text())] == expected
     assert len(calls) == 30 and "300 puzzles" in done.err
-    assert output != "parts/" or len(os.listdir(output)) == 31
+    assert output != "parts/" or len(os.listdir(output)) == len(files) + 1
     client.wait_for_workers(2)
 
 
