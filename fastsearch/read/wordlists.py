@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterable
+from itertools import filterfalse
 
 from ..model.errors import MAX_WORDS, InputError, check_words
 from ..model.lists import entries_of
@@ -20,6 +21,8 @@ _LEADING_COUNT = re.compile(r'^\d++(\.\d++)?[ \t,;|"]')
 _TRAILING_COUNT = re.compile(r'[ \t,;|"](\d{1,3}(,\d{3}){1,5}|\d++(\.\d++)?(e[-+]?\d++)?)$')
 _COMMENT = re.compile(r'^[\s"]*+#|\s#\s')
 _LABEL = re.compile(r"^(words|word ?(list|bank)):\s*", re.IGNORECASE)
+_HEADER = re.compile(r"(^|[,;\t|]) *words? *([,;\t|]|$)", re.IGNORECASE)
+_NUMBER_FIELD = re.compile(r'(^|[,;\t|])[ "]*\d[\d.]*[ "]*([,;\t|]|$)')
 _QUOTED = re.compile(r'(?:^|(?<=[,;\t|])) *+"((?:[^"]|"")*+)"(?= *+(?:[,;\t|]|$))', re.MULTILINE)
 # While the rules run, Unicode's noncharacters stand in for what quotes protect.
 _PROTECTED, _STAND_INS = ' ,;|"', "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4"
@@ -30,14 +33,15 @@ def entries(
 ) -> list[str]:
     """The entries of these lines. An error's line counts from the first of them."""
     kept = [_COMMENT.split(line, 1)[0] if "#" in line else line for line in lines]
-    kept = _word_column([line for line in kept if line.strip(_PADDING)], ending, note)
+    kept = [line for line in kept if line.strip(_PADDING) and not line.startswith(("```", "sep="))]
+    kept = _word_column(_below_titles(kept, note), ending, note)
     kept = [line for line in (line.strip(_PADDING) for line in kept) if line]
     kept[:1] = [_LABEL.sub("", line) for line in kept[:1] if _LABEL.sub("", line)]
     kept = _without_counts(_without_count_line(kept, ending))
     if [line[:3] for line in kept[:2]] == ["a. ", "b. "]:
         kept = [re.sub(r"^[a-z]\. ", "", line) for line in kept]
     try:
-        return entries_of(_split(kept, split_words))
+        return _restored(entries_of(_split(kept, split_words)))
     except InputError as error:
         longest = max(range(len(lines)), key=lambda number: len(lines[number]))
         raise InputError(
@@ -60,9 +64,23 @@ def hide_quoted(text: str, split_words: bool) -> str:
     return _QUOTED.sub(hidden, text) if '"' in text else text
 
 
-def restore_quoted(words: list[str]) -> list[str]:
+def _restored(words: list[str]) -> list[str]:
+    if not re.search(f"[{_STAND_INS}]", "".join(filterfalse(str.isascii, words))):
+        return words
     marks = str.maketrans(_STAND_INS, _PROTECTED)
-    return [word if word.isascii() else word.translate(marks) for word in words]
+    return [word.translate(marks) for word in words]
+
+
+def _below_titles(lines: list[str], note: Callable[[str], None]) -> list[str]:
+    """A table of words and counts, from its header on."""
+    for at, line in enumerate(lines[:6]):
+        if _HEADER.search(line) and len(line.strip(_PADDING)) > len("words"):
+            rows = lines[at + 1 : at + 20]
+            if at and rows and all(_NUMBER_FIELD.search(row) for row in rows):
+                note("the lines above the header 'word' were passed over; move any words below it")
+                return lines[at:]
+            break
+    return lines
 
 
 def _word_column(lines: list[str], ending: str, note: Callable[[str], None]) -> list[str]:
@@ -89,7 +107,7 @@ def _word_column(lines: list[str], ending: str, note: Callable[[str], None]) -> 
             "read as a table, of which only the column headed 'word' holds words; "
             "if all are words, move that one off the first line"
         )
-    return [row[column] for row in rows]
+    return [row[column].replace(",", _STAND_INS[_PROTECTED.index(",")]) for row in rows]
 
 
 def _without_count_line(lines: list[str], ending: str) -> list[str]:

@@ -87,13 +87,12 @@ def _entries(data: bytes, path: str, options: ReadOptions, log: Log) -> Sequence
         text = decode(data, path, options.encoding, log)
     if plain := _one_word_a_line(text.encode("utf-8", "surrogatepass")):
         return plain
-    from .wordlists import entries, hide_quoted, restore_quoted
+    from .wordlists import entries, hide_quoted
 
     note = partial(log.note, "list", path=path)
     ending = ".csv" if is_table else ".dic" * has_ending(path, ".dic")
-    hidden = hide_quoted(text := tidy(text), options.split_words)
-    words = entries(hidden.split("\n"), options.split_words, note, ending)
-    return words if hidden == text else restore_quoted(words)
+    lines = hide_quoted(tidy(text), options.split_words).split("\n")
+    return entries(lines, options.split_words, note, ending)
 
 
 def _workbook_text(data: bytes, path: str, log: Log) -> str:

@@ -29,6 +29,8 @@ LISTS = {
     "counts first": "   900 PLUM\n    80 PEAR\n     7 FIG\n     1 BAY\n",
     "table": ',Word,clue\n0,PLUM,"red, or blue"\n1,PEAR,a\n2,FIG,b\n3,BAY,\n',
     "spaced table": "word count\n" + "".join(f"{word} 1\n" for word in WORDS),
+    "excel.csv": "sep=;\nword;count\n" + "".join(f"{word};1\n" for word in WORDS),
+    "fenced": f"```text\n{BANK}```\n",
     "column.csv": "word\n" + BANK,
     "hunspell": "5\nPLUM/MS\nPEAR/M\tpo:noun\nFIG\nBAY/S\n",
     "quoted": '"PLUM","PEAR","FIG","BAY"\n',
@@ -68,6 +70,13 @@ def test_a_table_with_no_numbers_is_a_guess():
         assert fastsearch.load_words(write("w", "word, line\nbook, page\n")) == ["book"]
 
 
+def test_a_title_above_a_table():
+    with pytest.warns(UserWarning, match="above the header"):
+        assert (
+            fastsearch.load_words(write("w", "Week 3\n\nword,count\nFIG,2\nBAY,1\n")) == WORDS[2:]
+        )
+
+
 def test_phrases_that_were_words(run, table):
     write("p.txt", rows())
     write("w", "PLUM PEAR\nFIG BAY\n")
@@ -100,6 +109,7 @@ def test_words_from_a_pipe(table):
     "text, words",
     [
         ('word,count\n"otter, sea",3\n"the ""rat""","1,200"\n', ["otter, sea", 'the "rat"']),
+        ("word;count\notter, sea;3\nrat;1\n", ["otter, sea", "rat"]),
         ('"salt; pepper","a|b",plain\r\n', ["salt; pepper", "a|b", "plain"]),
         ('"ice\r\ncream"\r\n"hot dog"\r\n', ["ice cream", "hot dog"]),
         ('"The Lord of the Rings"\n', ["The Lord of the Rings"]),
