@@ -18,7 +18,7 @@ for cases in layout_cases.SHAPES, layout_cases.GUESSES, layout_cases.ERRORS:
 SCRAPS = [
     *"\n\r \t,;|\"'Aa01x.#-:_/[]*•!=é\u0301\ufeff\u3000²\0",
     "\n\n", "\r\n", "   ", "WORDS", "Words:", "Solution", "1\n", "2 2\n", "4 6\n", "---\n", "A B\n",
-    "QU", "WRAP\n", "1. ", "- ", "CAT\n", "Page 3\n", "Hello there\n", "Grid:\n", "Title: My pets\n",
+    "QU", "WRAP\n", "1. ", "- ", "CAT\n", "Page 3\n", "Hello there\n", "Grid:\n", "Title: Pet\n",
 ]  # fmt: skip
 seeds = st.integers(0, 1 << 32)
 

@@ -5,10 +5,9 @@
 3. `puzzles` takes the content out of those blocks.
 
 For many files at once, `compiled` has kernels do steps 1 and 3, and remembers step 2.
-To teach the reader new wording, add a rule to `cues`; for a new order of blocks, to `readings`.
+To teach the reader new wording, add a rule to `cues`; for a new order of blocks, to `sides`.
 """
 
-import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -18,15 +17,19 @@ from ...model.errors import InputError
 from ...model.log import Log
 from ...model.puzzles import Puzzle, Puzzles
 from ..decode import tidy
+from .banks import placed_words
 from .blocks import Block, blocks_of
+from .counts import misfit
 from .cues import Kind
+from .forms import Reading
 from .grids import are_found, array_of, cells_of, folded_line, rows_at
-from .lines import RULE, TEXT, TOKEN, Page, line_of_cells, lines_of_text
+from .keys import remove_answer_grids, with_blank_edges
+from .lines import ROW, RULE, TEXT, TOKEN, Page, line_of_cells, lines_of_text
 from .numbering import remove_numbering
 from .packed import hidden_grids
-from .puzzles import misfit, puzzles_of
-from .readings import best_layout, is_poor
-from .repairs import join_tips, keep_blank_edges, keep_rows_of_holes
+from .puzzles import puzzles_of, rows_of
+from .readings import best_reading, is_poor
+from .repairs import keep_rows_of_holes, part_from_sides
 
 _ROW = "a row is single letters, packed or parted by spaces, tabs, commas, semicolons or |"
 
@@ -37,20 +40,14 @@ class NoGrid(InputError):
 
 def read_text(text: str, name: str, options: ReadOptions, log: Log) -> list[Puzzle]:
     """The puzzles of decoded text, named NAME, or NAME:N if there are several."""
-    return _read(Page(lines_of_text(keep_blank_edges(tidy(text))), name, options, log))
+    return _read(Page(lines_of_text(with_blank_edges(tidy(text))), name, options, log))
 
 
 def read_cells(
     rows: Sequence[Sequence[str]], name: str, options: ReadOptions, log: Log
 ) -> list[Puzzle]:
     """The same, of tokens with places: rows of cells, "" where one is empty."""
-    lines = [
-        line_of_cells(
-            row if "".join(row).isalpha() and "".join(row).isascii() else list(map(tidy, row))
-        )
-        for row in rows
-    ]
-    return _read(Page(lines, name, options, log, sheet=True))
+    return _read(Page(list(map(line_of_cells, rows)), name, options, log, sheet=True))
 
 
 def read_files(
@@ -75,35 +72,36 @@ def _read(page: Page) -> list[Puzzle]:
     if page.options.layout == "grid":
         return [_all_as_rows(page)]
     remove_numbering(page)
-    if TEXT in kinds:
-        join_tips(page)
-    blocks = blocks_of(page, {})
-    layout = best_layout(forms := [block.form for block in blocks], partial(_found, page, blocks))
-    if is_poor(forms, layout) and (known := hidden_grids(page, blocks)):
-        blocks = blocks_of(page, known)
-        layout = best_layout([block.form for block in blocks], partial(_found, page, blocks))
-    if not layout.puzzles:
+    if ROW in kinds:
+        part_from_sides(page)
+    blocks, reading = _best(page)
+    if remove_answer_grids(page, blocks, reading):
+        blocks, reading = _best(page)
+    if not reading.puzzles:
         raise _no_grid(page, blocks)
-    puzzles = puzzles_of(page, blocks, layout)
+    puzzles = puzzles_of(page, blocks, reading)
     for number, puzzle in enumerate(puzzles if len(puzzles) > 1 else (), 1):
         puzzle.name += f":{number}"
     return puzzles
 
 
+def _best(page: Page, known: dict[int, list[Block]] | None = None) -> tuple[list[Block], Reading]:
+    blocks = blocks_of(page, known or {})
+    forms = [block.form for block in blocks]
+    reading = best_reading(forms, partial(_found, page, blocks))
+    if not known and is_poor(forms, reading) and (known := hidden_grids(page, blocks)):
+        return _best(page, known)
+    return blocks, reading
+
+
 def _found(page: Page, blocks: list[Block], words: int, grid: int) -> bool:
-    block, lines = blocks[words], blocks[grid].lines
-    rows = [line.cells for line in lines]
     try:
-        quiet = page._replace(log=Log())
-        rows = cells_of(quiet, blocks[grid].start, lines)
-        shape = blocks[grid].shape
-        if len(rows) == 1:
-            rows = folded_line(
-                quiet, 0, rows[0], page.options.shape or shape, lines[0].kind == TOKEN
-            )
-    except InputError:
-        pass  # A damaged grid is still evidence.
-    return are_found([block.rest] if block.rest else (line.text for line in block.lines), rows)
+        rows = rows_of(page._replace(log=Log()), blocks[grid])
+    except InputError:  # A damaged grid is still evidence.
+        rows = [line.cells for line in blocks[grid].lines]
+    block = blocks[words]
+    texts = [block.rest] if block.rest else [line.text for line in block.lines[:99]]
+    return are_found(placed_words(texts) or texts, rows)
 
 
 def _all_as_rows(page: Page) -> Puzzle:
@@ -124,20 +122,12 @@ def _all_as_rows(page: Page) -> Puzzle:
 
 
 def _no_grid(page: Page, blocks: list[Block]) -> InputError:
-    for n, block in enumerate(blocks[:-1]):
+    for block in blocks[:-1]:
         if block.form.kind is Kind.NUMBERS and not block.form.token and not page.sheet:
-            return misfit(page, blocks, n)
-    first = blocks[0]
-    lines = [line for block in blocks for line in block.lines]
-    if 2 * sum(
-        line.kind == TOKEN or not re.search(r"\S+ \S+ \S", line.text) for line in lines
-    ) > len(lines):
-        cause = (
-            "no grid found: this looks like a list of words; to search for them, give it with -w"
-        )
+            return misfit(page, block)
+    texts = [line.text for block in blocks for line in block.lines[:999]]
+    if 2 * sum(text.count(" ") < 2 for text in texts) > len(texts):
+        why = "this looks like a list of words; to search for them, give it with -w"
     else:
-        cause = (
-            f"no grid found: {first.lines[0].quoted()} starts no block of rows, nor does any other "
-            f"line; {_ROW}. If this is a list of words, give it with -w"
-        )
-    return NoGrid(cause, line=first.start + 1)
+        why = f"{_ROW}, and a grid has two rows or more. A list of words is given with -w"
+    return NoGrid(f"no grid found: {why}", line=blocks[0].start + 1)

@@ -1,20 +1,18 @@
-"""The entries of a puzzle's own bank, and of its answer key."""
+"""The entries of a puzzle's own bank. Most of the rules are those of any word list."""
 
 import re
-from collections.abc import Sequence
 
-from ...model.directions import DIRECTIONS
 from ...model.errors import MAX_LETTERS, InputError
 from ...model.lists import entries_of
-from ...model.puzzles import KeyEntry
 from ..wordlists import entries
 from .cues import Kind
 from .lines import Page
 
 BULLETS = "•◦▪▫‣⁃∙●○■□☐☑☒✓✔◆◇►▶➢➤\uf0b7"
 _LIST_SIGNS = frozenset(",;|、،" + BULLETS)
-# As word-search-generator writes them: `CAT SE @ (3, 5)`, with a star before a secret word.
-_KEY_ENTRY = r"\b([NS][EW]?|[EW])\s+@\s+\((\d{1,9}),\s*(\d{1,9})\)"
+_WORD = r"(?:\W*\d+\W+|[-*•] )?([^\W\d_][^\d:(\t]{0,99}?)"
+_PLACED = _WORD + r"[\s:(@]+(?:\d+\s+)?\(?\d+, ?\d+\b"  # CAT (3, 5) down
+_CLUED = _WORD + r"(?::| [-–—=]) \S+ "  # CAT: it purrs
 
 
 def kind_of_entries(text: str) -> Kind:
@@ -27,36 +25,51 @@ def kind_of_entries(text: str) -> Kind:
     return Kind.COLUMNS if "\t" in text or "  " in text else Kind.WORDS
 
 
+def placed_words(texts: list[str]) -> list[str]:
+    """The words of a table that gives each one's place, or none if this is no such table."""
+    return _heads(_PLACED, texts) if "," in texts[0] else []
+
+
+def clued_words(texts: list[str]) -> list[str]:
+    """The words of a list that has a clue after each, or none."""
+    return _heads(_CLUED, texts) if " " in texts[0] else []
+
+
+def _heads(pattern: str, texts: list[str]) -> list[str]:
+    heads = []
+    for text in texts if len(texts) > 1 else ():
+        if not (head := re.match(pattern, text[:200])):
+            return []
+        heads.append(head[1].strip())
+    return heads
+
+
 def words_of(page: Page, at: int, texts: list[str], count: int | None) -> list[str]:
     """The entries of a bank that starts at this line. A count tells phrases from words."""
     if "".join(texts).isalpha() and max(map(len, texts)) <= MAX_LETTERS:
         return entries_of(texts)
-    parted = [_with_columns_parted(text) for text in texts]
+    parted = [text if text.isalpha() else _parted(text) for text in texts]
     try:
         words = entries(parted, page.options.split_words, lambda text: page.note("list", at, text))
-        ways = [words, " ".join(words).split(), entries_of(texts)]
+        if count is None or count == len(words):
+            return words
+        ways = [" ".join(words).split(), entries_of(texts)]
     except InputError as error:
         raise page.error(at + (error.line or 1) - 1, error.cause) from None
     return next((way for way in ways if len(way) == count), words)
 
 
-def _with_columns_parted(text: str) -> str:
-    """A wider gap parts entries, unless it follows a number in the list."""
-    if "  " in text or "\t" in text:
+def _parted(text: str) -> str:
+    """With a tab wherever a bank parts its entries in a way that a word list does not."""
+    if text[0] == "[" and text.count("'") > 3:  # ['CAT', 'DOG']
+        return "\t".join(re.findall(r"'([^']*)'", text))
+    if text[-1] == "." and text.count(",") > 1:  # cat, dog, hen and pig.
+        first, _, last = text.rpartition(",")
+        last = last if last.count(".") > 1 else last[:-1]
+        text = first + "," + last.replace(" and ", "\t")
+    for sign in " / ", " - ", " · ":
+        text = text.replace(sign, "\t") if text.count(sign) > 1 else text
+    if "  " in text or "\t" in text or "__" in text:
         text = re.sub(r"(?<!\S)(\d+[.)])\s+", r"\1 ", text)
-        text = re.sub(r" {2,}", "\t", text)
+        text = re.sub(r" {2,}|_{2,}", "\t", text)
     return text
-
-
-def key_of(texts: list[str], bank: Sequence[str]) -> list[KeyEntry]:
-    text, key, searched = " ".join(texts), [], 0
-    for entry in re.finditer(_KEY_ENTRY, text):
-        word = text[searched : entry.start()].rpartition(",")[2].strip(' "*')
-        key.append(KeyEntry(word, int(entry[2]), int(entry[3]), DIRECTIONS.index(entry[1])))
-        searched = entry.end()
-    # To spoil nothing at a glance, a key may print its words backwards.
-    listed = {word.replace(" ", "").upper() for word in bank}
-    forwards = sum(entry.word.upper() in listed for entry in key)
-    if sum(entry.word[::-1].upper() in listed for entry in key) > forwards:
-        return [entry._replace(word=entry.word[::-1]) for entry in key]
-    return key

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from .banks import kind_of_entries
 from .cues import LONE_CUES, Kind, cue_of
+from .forms import APART, BESIDE, FAR, GRIDS, SIDE, SIZE, TOUCHING, Form, joined
 from .grids import rows_at, split_sides
-from .lines import ROW, RULE, TOKEN, Line, Page, is_mixed_case, line_of
-from .readings import APART, BESIDE, FAR, GRIDS, SIDE, SIZE, TOUCHING, Form, joined
+from .lines import EMPTY, ROW, RULE, TOKEN, Line, Page, is_mixed_case, line_of
 from .sizes import header_at, numbers_of, rows_sized
 
 
@@ -64,9 +64,9 @@ def _blocks_at(
         if header.shape:
             start, stop, rows = rows_sized(page, header.stop, header.shape) or (0, 0, [])
             sized = SIZE if len(header.numbers) > 1 or len(rows) == 1 else SIDE
-            yield from grid_blocks(start, stop, rows, sized, header.shape)
+            yield from grid_blocks(page, start, stop, rows, sized, header.shape)
     elif (grid := rows_at(page, at)) and (line.kind == ROW or len(grid[1]) > 1):
-        yield from grid_blocks(at, grid[0], grid[1])
+        yield from grid_blocks(page, at, grid[0], grid[1])
     elif line.kind == TOKEN and (stop := _tokens_end(page, at, known)) > at:
         yield from token_blocks(page, at, stop)
     else:
@@ -74,10 +74,16 @@ def _blocks_at(
 
 
 def grid_blocks(
-    start: int, stop: int, rows: list[Line], sized: int = 0, shape: tuple[int, int] | None = None
+    page: Page,
+    start: int,
+    stop: int,
+    rows: list[Line],
+    sized: int = 0,
+    shape: tuple[int, int] | None = None,
 ) -> Iterator[Block]:
     """The rows, and then whatever stands beside them, as if it stood below."""
-    rows, sides = split_sides(rows)
+    rows = split_sides(rows)
+    sides = _sides(page, start, stop, rows) if any(row.left or row.right for row in rows) else []
     kind = Kind.ROWS if any(row.kind == ROW for row in rows) else Kind.PACKED
     size = (len(rows) * max(row.filled for row in rows)).bit_length()
     yield Block(
@@ -86,6 +92,18 @@ def grid_blocks(
     for number, line in enumerate(line for line in map(line_of, sides) if line.kind > RULE):
         block = text_block(line, start)._replace(stop=stop)
         yield block._replace(form=block.form._replace(gap=TOUCHING if number else BESIDE))
+
+
+def _sides(page: Page, start: int, stop: int, rows: list[Line]) -> list[str]:
+    """The text at the left of the rows, and then that at the right of them and of their rules."""
+    rights = iter([row.right for row in rows if row.kind != EMPTY])
+    sides = [row.left for row in rows]
+    for at in range(max(start - 1, 0), min(stop + 1, len(page.lines))):
+        if page.lines[at].kind <= RULE:
+            sides.append(page.lines[at].right)
+        elif start <= at < stop:
+            sides.append(next(rights, ""))
+    return sides
 
 
 def token_blocks(page: Page, start: int, stop: int) -> Iterator[Block]:
@@ -100,7 +118,8 @@ def token_blocks(page: Page, start: int, stop: int) -> Iterator[Block]:
         yield from _word_blocks(page, start, lines)
         return
     size = (count * width).bit_length()
-    yield Block(Form(kind, lines=min(len(lines), 3), size=size), start, stop, lines)
+    form = Form(kind, lines=min(len(lines), 3), size=size, mixed=is_mixed_case(lines[0].text))
+    yield Block(form, start, stop, lines)
 
 
 def text_block(line: Line, at: int) -> Block:
@@ -144,7 +163,8 @@ def _tokens_end(page: Page, start: int, known: Container[int]) -> int:
 
 def _fits_in(page: Page, at: int) -> bool:
     line = page.lines[at]
-    widths = {len(page.lines[n].cells) for n in (at - 1, at + 1) if page.kind_at(n) == TOKEN}
+    around = at - 1, at + 1, at + 1 + (page.kind_at(at + 1) == TOKEN)
+    widths = {len(page.lines[n].cells) for n in around if page.kind_at(n) == TOKEN}
     is_titled = line.text.isalpha() and is_mixed_case(line.text)
     return widths == {len(line.cells)} and not is_titled and page.kind_at(at - 1) != ROW
 

@@ -11,30 +11,35 @@ from itertools import accumulate
 import numpy as np
 
 from ...inputs import ReadOptions
-from ...kernels import blocks as cut
-from ...kernels import gather as copy
-from ...kernels import lines as judge
-from ...model.arrays import I64, U8, bounds_of
+from ...kernels import page_blocks as cut
+from ...kernels import page_gather as copy
+from ...kernels import page_text as signs
+from ...kernels.page_lines import COLUMNS, LIST, NUMBERS, WORDS
+from ...kernels.page_outline import END_OF_FILE, FORM_BYTES, Pages, new_pages, outline
+from ...kernels.page_words import UNKNOWN, YES
+from ...model.arrays import I64, U8, U32, bounds_of, text_of
 from ...model.letters import PLAIN
 from ...model.puzzles import Banks, Grids, Puzzles
 from ...model.texts import Texts
 from .banks import BULLETS
 from .cues import CUE_SIGNS, CUE_WORDS, LONE_CUES, Kind, cue_of
+from .forms import Form, Parts, Reading, joined
 from .grids import fold
-from .lines import HOLE_MARKS, SEPARATORS, STROKES
-from .readings import Form, Layout, Parts, best_layout, is_poor, joined
+from .lines import BARS, HOLE_MARKS, SEPARATORS, STROKES
+from .readings import best_reading, is_poor
 
 Plan = tuple[int, ...]  # pairs of a step and a block, as `kernels.gather` takes them
 
 _KINDS = {
-    cut.ROWS: Kind.ROWS, cut.PACKED: Kind.PACKED, cut.RAGGED: Kind.RAGGED, cut.WORDS: Kind.WORDS,
-    cut.LIST: Kind.LIST, cut.COLUMNS: Kind.COLUMNS, cut.NUMBERS: Kind.NUMBERS,
+    cut.ROWS: Kind.ROWS, cut.PACKED: Kind.PACKED, cut.RAGGED: Kind.RAGGED, WORDS: Kind.WORDS,
+    LIST: Kind.LIST, COLUMNS: Kind.COLUMNS, NUMBERS: Kind.NUMBERS,
 }  # fmt: skip
 # In an outline, the byte for the wording of a block is a Kind's value or one of these.
 _NO_CUE, _UNSURE, _BARE = 0, 63, 64
 # Added to an outline for each of the kernel's answers: none asked for, no, yes, cannot tell.
 _ANSWERS = (b"", b"\xfc", b"\xfd", b"\xfe")
 _MOST_QUESTIONS = 24
+_LAST_CASED = 0x530  # The scripts from here on have no capitals.
 _DECLINED: Plan = (copy.DECLINE, 0)
 
 
@@ -43,12 +48,11 @@ def read_compiled(
 ) -> tuple[Puzzles, I64]:
     if options.layout != "auto" or options.encoding or options.shape:
         return Puzzles.of([]), np.empty(0, np.int64)
-    text = judge.Text(data, *_tables())
-    pages, outlines, cues, slots = cut.new_pages(len(data), len(names))
-    count = cut.outline(text, bounds, pages, outlines, cues, slots)
-    asked = cues[: slots[count]].tobytes().split(b"\n")[:-1]
-    outlines[slots[:count]] = list(map(_wording, asked))
-    keys = outlines[: slots[count + 1]].tobytes().split(cut.END_OF_FILE)[:-1]
+    text = signs.Text(data, *_tables())
+    pages, (forms, cues, slots, sizes) = buffers = new_pages(len(data), len(names))
+    count = outline(text, bounds, *buffers)
+    forms[slots[:count]] = list(map(_wording, cues[: sizes[1]].tobytes().splitlines()))
+    keys = forms[: sizes[0]].tobytes().split(bytes([END_OF_FILE]))[:-1]
     steps, starts = _planned(text, pages, keys)
     out = copy.new_gathered(len(data), int(pages.firsts[-1]))
     count = copy.gather(text, pages, steps, starts, options.split_words, out)
@@ -75,7 +79,7 @@ def _names(names: list[str], files: I64) -> list[str]:
     return named
 
 
-def _planned(text: judge.Text, pages: cut.Pages, keys: list[bytes]) -> tuple[I64, I64]:
+def _planned(text: signs.Text, pages: Pages, keys: list[bytes]) -> tuple[I64, I64]:
     """(all the plans end to end, where each file's starts), once their questions are answered."""
     for left in reversed(range(_MOST_QUESTIONS + 1)):
         plans = {key: (_plan if len(key) < 999 else _plan.__wrapped__)(key) for key in set(keys)}
@@ -101,10 +105,10 @@ class _Unanswered(Exception):
 @lru_cache(4096)
 def _plan(key: bytes) -> tuple[Plan, bool]:
     """The plan for an outline and the answers so far, and whether its reading is doubtful."""
-    outline = key.rstrip(b"".join(_ANSWERS))
-    answers = key[len(outline) :]
-    forms, members = _forms(outline)
-    if not forms or _ANSWERS[copy.UNKNOWN] in answers:
+    outlined = key.rstrip(b"".join(_ANSWERS))
+    answers = key[len(outlined) :]
+    forms, members = _forms(outlined)
+    if not forms or _ANSWERS[UNKNOWN] in answers:
         return _DECLINED, False
     known: dict[tuple[int, int], bool] = {}
 
@@ -112,26 +116,27 @@ def _plan(key: bytes) -> tuple[Plan, bool]:
         if (words, grid) not in known:
             if len(known) == len(answers):
                 raise _Unanswered(members[words][0], members[words][-1], members[grid][0])
-            known[words, grid] = answers[len(known)] == _ANSWERS[copy.YES][0]
+            known[words, grid] = answers[len(known)] == _ANSWERS[YES][0]
         return known[words, grid]
 
     try:
-        layout = best_layout(forms, found)
+        reading = best_reading(forms, found)
     except _Unanswered as question:
         return (copy.ASK, *question.args), False
-    if is_poor(forms, layout) or not all(_is_simple(forms, each) for each in layout.puzzles):
+    if is_poor(forms, reading) or not all(_is_simple(forms, each) for each in reading.puzzles):
         return _DECLINED, False
-    if any(doubt == "misfit" for doubt, _ in layout.doubts):
+    rows = {n for n, form in enumerate(forms) if form.kind is Kind.ROWS}
+    if rows - {parts.grid for parts in reading.puzzles} or "misfit" in dict(reading.doubts):
         return _DECLINED, False
-    return tuple(n for step in _steps(forms, members, layout) for n in step), bool(layout.doubts)
+    return tuple(n for step in _steps(forms, members, reading) for n in step), bool(reading.doubts)
 
 
-def _forms(outline: bytes) -> tuple[list[Form], list[list[int]]]:
+def _forms(outlined: bytes) -> tuple[list[Form], list[list[int]]]:
     """The forms of a file's blocks, and for each the kernel's blocks that it is made of."""
     forms: list[Form] = []
     members: list[list[int]] = []
-    for number, at in enumerate(range(0, len(outline), cut.FORM_BYTES)):
-        shape, wording, gap, lines, size, sized, flags = outline[at : at + cut.FORM_BYTES]
+    for number, at in enumerate(range(0, len(outlined), FORM_BYTES)):
+        shape, wording, gap, lines, size, sized, flags = outlined[at : at + FORM_BYTES]
         alike, token, mixed, rest, listed = (
             bool(flags & flag) for flag in (cut.ALIKE, cut.TOKENS, cut.MIXED, cut.REST, cut.LISTED)
         )
@@ -162,14 +167,13 @@ def _wording(line: bytes) -> int:
 def _is_simple(forms: list[Form], parts: Parts) -> bool:
     """Whether the kernel can copy a puzzle out."""
     kinds = [forms[n].kind for n in parts.bank]
-    kinds += [] if parts.title is None else [forms[parts.title].kind]
-    if parts.key or forms[parts.grid].lines == 1 or Kind.ROWS in kinds or Kind.NUMBERS in kinds:
+    if parts.key or forms[parts.grid].lines == 1:
         return False
-    return Kind.LABEL not in kinds[1 : len(parts.bank)]
+    return Kind.NUMBERS not in kinds and Kind.LABEL not in kinds[1:]
 
 
-def _steps(forms: list[Form], members: list[list[int]], layout: Layout) -> Iterator[Plan]:
-    for parts in layout.puzzles:
+def _steps(forms: list[Form], members: list[list[int]], reading: Reading) -> Iterator[Plan]:
+    for parts in reading.puzzles:
         yield copy.GRID, members[parts.grid][0]
         for n in parts.bank:
             yield from ((copy.BANK, member) for member in members[n])
@@ -185,29 +189,30 @@ def _steps(forms: list[Form], members: list[list[int]], layout: Layout) -> Itera
 
 
 @cache
-def _tables() -> tuple[np.ndarray, np.ndarray]:
+def _tables() -> tuple[U32, I64]:
     """What the kernels know of each character, and of the words that may be cues."""
     traits = np.zeros(1 << 16, np.uint32)
     for first, last in PLAIN:
-        traits[first : last + 1] = np.arange(first, last + 1) | judge.LETTER
-    cased = [chr(point) for point in np.flatnonzero(traits[:0x530]).tolist()]
-    traits[list(map(ord, cased))] = [
-        ord(small := fold(letter))
-        | judge.LETTER
-        | judge.CAPITAL * (small != letter != "ς")
-        | judge.SMALL * ((not letter.isupper() and letter != letter.upper()) or letter.islower())
-        for letter in cased
-    ]
-    for signs, trait in [
-        ("!$%&'()*+/:<=>?@[\\]^`{}~’‘“”…×¡¿®™°«»" + CUE_SIGNS, 0),
-        ("0123456789", judge.DIGIT),
-        (HOLE_MARKS, judge.HOLE),
-        (SEPARATORS, judge.SEPARATOR),
-        (BULLETS, judge.BULLET),
-        (CUE_SIGNS, judge.CUE),
-        (STROKES.translate(dict.fromkeys(map(ord, "│┃║"))), judge.STROKE),
-        (" :()[]{}<>", judge.UNPACKED),
+        traits[first : last + 1] = np.arange(first, last + 1) | signs.LETTER
+    points = np.flatnonzero(traits[:_LAST_CASED]).astype("<u4")
+    letters = points.view("U1")
+    small = np.frombuffer(fold(text_of(points)).encode("utf-32-le"), "<u4")
+    is_capital, is_lower = np.char.isupper(letters), np.char.islower(letters)
+    is_both = np.char.istitle(letters) & ~is_capital  # such as ǅ
+    cases = signs.CAPITAL * (is_capital | is_both) | signs.SMALL * (is_lower | is_both)
+    traits[points] = small | cases | signs.LETTER
+    strokes = STROKES.translate(dict.fromkeys(map(ord, BARS)))
+    for characters, trait in [
+        ("!$%&'/?@\\^`’‘“”…×¡¿®™°«»", 0),
+        ("0123456789", signs.DIGIT),
+        (HOLE_MARKS, signs.HOLE),
+        (SEPARATORS, signs.SEPARATOR),
+        (BULLETS, signs.BULLET),
+        (CUE_SIGNS, signs.CUE),
+        (strokes, signs.STROKE),
+        (strokes + "+:", signs.FRAME),
+        (" :()[]{}<>", signs.UNPACKED),
     ]:
-        points = np.array(list(map(ord, signs)), np.uint32)
-        traits[points] |= points | (trait | judge.SIGN)
-    return traits, judge.cue_table(map(fold, CUE_WORDS), set(map(fold, LONE_CUES)))
+        points = np.array(list(map(ord, characters)), "<u4")
+        traits[points] |= points | (trait | signs.SIGN)
+    return traits, signs.cue_table(map(fold, CUE_WORDS), set(map(fold, LONE_CUES)))

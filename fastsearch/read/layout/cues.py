@@ -28,11 +28,14 @@ class Kind(Enum):
 
 _BANK = """words wordlist wordbank wordbox palabras palavras mots wörter woerter suchwörter woorden
     parole słowa slova szavak sanat kelimeler cuvinte слова λέξεις מילים كلمات 単語 词语 단어"""
-_GRID = "grid board matrix puzzle letters grille gitter cuadrícula tablero griglia сетка"
-_KEY = "answers solution solutions key lösung solución soluzione ответы"
+_GRID = """grid board matrix puzzle letters grille gitter cuadrícula tablero tabuleiro griglia
+    сетка"""
+_KEY = """answers solution solutions key lösung solución soluzione solução respuestas respostas
+    réponses ответы"""
 _TITLE = "title theme topic título titre titel tema thème тема"
-_FACTS = """name date class score author size rows columns cols width height dimensions level
-    difficulty source seed hint note directions instructions http https nombre fecha nom datum"""
+_FACTS = """name date class teacher score author size rows columns cols width height dimensions
+    level difficulty source seed hint note directions instructions http https nombre nome fecha
+    nom naam datum"""
 _ORDERS = "find circle locate highlight look search encuentra busca trouve trouvez finde trova"
 _HEADINGS = "puzzle case test sheet worksheet"
 _FOOTERS = "page página seite copyright www created generated made printed rights luck fun"
@@ -43,23 +46,23 @@ def _any_of(words: str) -> str:
 
 
 # Each of these is a cue on a line by itself.
-LONE_CUES = frozenset(f"{_BANK} {_GRID} {_KEY} wrap".split())
-# `_RULES` are tried only on a line with one of these words or signs, or with no word of three
-# letters. That lets the compiled reader pass over most titles, so a new rule needs one of its words here.
-CUE_WORDS = LONE_CUES | {*f"{_HEADINGS} {_FOOTERS} bank list box answer start begin end".split()}
-CUE_SIGNS = "_#©"
+LONE_CUES = frozenset(f"{_BANK} {_GRID} {_KEY} wrap end eof".split())
+# `_RULES` are tried only on a line that has one of these words or signs, or no word of three
+# letters. That lets the compiled reader pass over most titles, so a new rule needs a word here.
+CUE_WORDS = LONE_CUES | {*f"{_HEADINGS} {_FOOTERS} bank list box answer start begin".split()}
+CUE_SIGNS = "_#©="
 
 _NAMES_BANK = rf"\b(?:{_any_of(_BANK)}|word (?:list|bank|box))\b"
 _BARE_BANK = (
-    rf"(?:(?:the|hidden|search|your|key|list of|lista de|liste des?|banco de) )?{_NAMES_BANK}"
-    r"(?: (?:list|to (?:find|search|look)(?: for)?|[aà] \w+))?(?:\W*\d+)?"
+    rf"(?:(?:the|hidden|search|your|key|list of|lista de|liste des?|banco de|\d+) )?{_NAMES_BANK}"
+    r"(?: (?:list|chave|clave|to (?:find|search|look)(?: for)?|[aà] \w+))?(?:\W*\d+(?: words)?)?"
 )
 # The first that matches the whole line decides. Case is ignored.
 _RULES = {
     Kind.FLAG: r"(?:no[_ -]?)?wrap",
-    Kind.ASIDE: r"""(?x) .*[^\W_].*___.* | .*©.* | <all\ secret\ words>
-        | \W*(?:the\ )?words\ (?:can|may|are|go|run|read|appear)\b.*
-        | [#\[<=*-]+\ *(?:start|begin|end)\b.*
+    Kind.ASIDE: rf"""(?x) [^:]*:.*___.* | \W*{_any_of(_FACTS)}\ *(?:___|=).* | .*©.*
+        | <all\ secret\ words> | \W*(?:the\ )?words\ (?:can|may|are|go|run|read|appear)\b.*
+        | [#\[<=*/-]+\ *(?:start|begin|end)\b.* | end | eof
         | (?:.*\W)?(?:page|página|seite)\ ?\d+(?:\ ?(?:of|/)\ ?\d+)?\W* | -\ \d+\ -
         | \W*copyright\W+(?:\d|c\)).* | .*\ rights\ reserved\b.* | (?:.*\W)?www\.\S.*
         | \W*(?:created|generated|made|printed)\ (?:by|with|using|at|on)\ .*
@@ -90,7 +93,8 @@ def cue_of(text: str) -> tuple[Kind, str] | None:
     if colon and "___" not in text and len(label) < _LONGEST:
         kind = _first_match(label.strip(' "'), labelled=True)
         if kind and (kind is not Kind.LABEL or not rest[:1].isalnum() or "," in rest):
-            return kind, rest.strip()
+            rest = rest.strip(" *\t,;|")
+            return kind, "" if len(rest) < 4 and rest.isdecimal() else rest  # Words: 12
     if _may_be_cue(text[:_LONGEST]):
         if (kind := _first_match(text[:_LONGEST], labelled=False)) and len(text) < _LONGEST:
             return kind, ""

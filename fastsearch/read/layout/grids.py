@@ -29,9 +29,9 @@ def rows_at(page: Page, start: int, most: int = 0) -> tuple[int, list[Line]] | N
     for at in range(start, len(lines)):
         line = lines[at]
         if line.kind == RULE:
-            if at - start == len(rows) > 1 and 3 * len(rows) >= 2 * top.filled and not most:
-                if top.separator != "|":
-                    break  # What is above could be a whole grid, so another starts below.
+            is_whole = at - start == len(rows) > 1 and 3 * len(rows) >= 2 * top.filled
+            if is_whole and top.separator != "|" and not most:
+                break  # What is above could be a whole grid, so another starts below.
             continue
         if line.kind == EMPTY and top.separator != " ":
             between.append(line)
@@ -64,12 +64,11 @@ def _double_spaced(page: Page, start: int, most: int) -> tuple[int, list[Line]] 
     return (places[-1] + 1, [page.lines[at] for at in places]) if len(places) > 1 else None
 
 
-def split_sides(rows: list[Line]) -> tuple[list[Line], list[str]]:
-    """(the rows alone, the lines of text that stand beside them)."""
-    sides = [row.left for row in rows if row.left] + [row.right for row in rows if row.right]
+def split_sides(rows: list[Line]) -> list[Line]:
+    """The rows of a sheet, with the columns of words beside them moved to `left` and `right`."""
     fielded = [row.cells for row in rows if isinstance(row.cells, list) and row.separator != " "]
     if not any(len(field) > 1 and not is_single(field) for row in fielded for field in row):
-        return rows, sides
+        return rows
     letters, words = Counter[int](), Counter[int]()
     for row in rows:
         letters.update(n for n, field in enumerate(row.cells) if field and is_single(field))
@@ -79,10 +78,15 @@ def split_sides(rows: list[Line]) -> tuple[list[Line], list[str]]:
     widest = max(runs, key=len, default=[0])
     first, stop = widest[0], widest[-1] + 1
     if all(first <= n < stop for n in words):
-        return rows, sides
-    for part in slice(first), slice(stop, None):
-        sides += ["\t".join(filter(None, row.cells[part])) for row in rows]
-    return [row._replace(cells=list(row.cells[first:stop])) for row in rows], sides
+        return rows
+    return [
+        row._replace(
+            cells=list(row.cells[first:stop]),
+            left="\t".join(filter(None, row.cells[:first])),
+            right="\t".join(filter(None, row.cells[stop:])),
+        )
+        for row in rows
+    ]
 
 
 def width_of_rows(page: Page, rows: list[Line], cols: int) -> int:
@@ -185,15 +189,16 @@ def _without_margins(page: Page, rows: list[Line], cols: int) -> Rows:
 
 
 def _without_row_ends(rows: Rows) -> Rows:
-    """Less a mark that ends every row, or all but the last."""
+    """Less a mark that ends every row, or all but the last, and that may start them too."""
     mark = rows[0][-1] if len(rows) > 1 and len(rows[0]) > 2 else "."
     if mark[0].isalnum() or mark in ".#_" or any(row[-1:] != rows[0][-1:] for row in rows[:-1]):
         return rows
     if len(rows[-1]) == len(rows[0]) and rows[-1][-1] != mark:
         return rows
-    if any(mark in row[:-1] for row in rows):  # Then it is a hole, or a letter.
+    start = all(row[:1] == rows[0][-1:] for row in rows)
+    if any(mark in row[start:-1] for row in rows):  # Then it is a hole, or a letter.
         return rows
-    return [row[:-1] if row[-1] == mark else row for row in rows]
+    return [row[start:-1] if row[-1] == mark else row[start:] for row in rows]
 
 
 def _shaped(rows: list[Line], even: bool) -> Rows | None:

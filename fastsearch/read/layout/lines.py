@@ -10,6 +10,7 @@ from ...inputs import ReadOptions
 from ...model.errors import InputError
 from ...model.letters import letters_of
 from ...model.log import Log
+from ..decode import tidy
 from .cues import is_aside
 
 # The kinds of line. The first three are gaps, which hold nothing.
@@ -22,10 +23,11 @@ TEXT = 5
 
 HOLE_MARKS = ".#_-·•"
 SEPARATORS = "\t|;,"
+BARS = "│┃║｜"
 STROKES = "-=*~–—" + "".join(map(chr, range(0x2500, 0x2580)))
 _RULE_SIGNS = STROKES + SEPARATORS + "+: "
 _DEPTH = 2  # of lines within a lone cell: a frame, in a cell of a sheet
-_SAME_SIGNS = {**dict.fromkeys("│┃║｜", "|"), "，": ",", "；": ";", "：": ": "}
+_SAME_SIGNS = {**dict.fromkeys(BARS, "|"), "，": ",", "；": ";", "：": ": "}
 _NOT_PACKED = frozenset(':"()[]{}<>')
 # A row as a program prints it: ['C', 'A', 'T'],
 _BRACKETED = (
@@ -90,11 +92,16 @@ def lines_of_text(text: str) -> list[Line]:
 
 
 def line_of_cells(cells: Sequence[str]) -> Line:
-    fields = [cell if len(cell) == 1 else ", ".join(cell.splitlines()) for cell in cells]
-    fields = [field.replace("\t", " ").strip() for field in fields]
+    fields = [
+        cell if not cell or (cell.isascii() and cell.isalpha()) else _field(cell) for cell in cells
+    ]
     if sum(map(bool, fields)) > 1:  # A page number may be level with a title, or with words.
         fields = ["" if len(field) > 3 and is_aside(field) else field for field in fields]
     return _of_fields("\t".join(fields), "\t", fields, 0)
+
+
+def _field(cell: str) -> str:
+    return ", ".join(tidy(cell).strip().splitlines()).replace("\t", " ").replace("：", ": ")
 
 
 def line_of(raw: str, depth: int = 0) -> Line:
@@ -109,6 +116,10 @@ def line_of(raw: str, depth: int = 0) -> Line:
             return Line(ROW, raw, text, separator, cells)
     if text[0] in "[({'" and (row := re.fullmatch(_BRACKETED, text[:9999])):
         return line_of(re.sub("['\"]", "", row[1] or row[2]), depth)
+    if text[0] in "[]{}`" and not text.strip("[]{}`,;"):
+        return Line(RULE, raw, text)
+    if text[:3:2] == "[]" and re.fullmatch(r"(?:\[\w\] ?){2,}+", text):
+        return Line(ROW, raw, text, "]", re.findall(r"\w", text))
     separators = [separator for separator in SEPARATORS if separator in text]
     line = _delimited(raw, separators, depth) if separators else _undelimited(raw)
     return line._replace(kind=RULE) if _is_rule(text) else line
@@ -135,9 +146,9 @@ def _undelimited(raw: str) -> Line:
         return Line(BLANK)
     if len(fields) == 1 and _NOT_PACKED.isdisjoint(text):
         return Line(TOKEN, raw, text, "", letters_of(text))
-    if len(fields) > 3 and "  " in text.expandtabs() and not all(map(is_single, fields)):
-        if row := with_sides(raw, 3):
-            return row
+    has_gap = len(fields) > 3 and "  " in text.expandtabs()
+    if has_gap and not all(map(is_single, fields)) and (row := with_sides(raw, 3)):
+        return row
     is_page_number = len(fields) == 3 and fields[::2] == ["-", "-"] and fields[1].isdecimal()
     if len(fields) > 1 and _are_cells(fields) and not is_page_number:
         return Line(ROW, raw, text, " ", _compact(fields))

@@ -27,9 +27,9 @@ class _Run(NamedTuple):
 
 
 def remove_numbering(page: Page) -> None:
-    if not any(line.text.lstrip('"')[:1] in "01" for line in page.lines if line.text):
-        if not any(line.kind == ROW and "1" in line.text for line in page.lines):
-            return
+    starts = (line.text[:6] if line.kind == ROW else line.text[:3] for line in page.lines)
+    if not any("0" in start or "1" in start for start in starts):
+        return
     filled = [at for at, line in enumerate(page.lines) if line.kind > RULE]
     first, begun = 0, False  # Once there is a grid, numbered tokens are a list of words.
     while first < len(filled):

@@ -6,13 +6,14 @@ Such lines look just like a list of words, so this is tried only if the first re
 import re
 from collections.abc import Iterator
 from itertools import groupby
+from math import isqrt
 
 from ...model.letters import letters_of
 from .blocks import Block, grid_blocks
 from .cues import Kind
+from .forms import ENTRIES
 from .grids import are_found
 from .lines import HOLE_MARKS, TOKEN, Line, Page, is_mixed_case
-from .readings import ENTRIES
 
 _Found = tuple[int, list[Line]] | None  # where in a paragraph a grid starts, and its rows
 _UNPARTED = (*ENTRIES, Kind.PACKED, Kind.RAGGED)
@@ -23,9 +24,14 @@ def hidden_grids(page: Page, blocks: list[Block]) -> dict[int, list[Block]]:
     known = {}
     for start, stop in _paragraphs(blocks):
         lines = page.lines[start:stop]
-        if found := _beside_words(lines) or _shaped(lines) or _touching_words(page, start, lines):
+        if (
+            found := _one_line(page, lines)
+            or _beside_words(lines)
+            or _shaped(lines)
+            or _touching_words(page, start, lines)
+        ):
             first, rows = start + found[0], found[1]
-            known[first] = list(grid_blocks(first, first + len(rows), rows))
+            known[first] = list(grid_blocks(page, first, first + len(rows), rows))
     return known
 
 
@@ -39,6 +45,18 @@ def _paragraphs(blocks: list[Block]) -> Iterator[tuple[int, int]]:
                 start = block.start
             stop = block.stop
     yield start, stop
+
+
+def _one_line(page: Page, lines: list[Line]) -> _Found:
+    """A square on one line, which is far longer than any of the words that touch it."""
+    if len(lines) < 2:
+        return None
+    at = max(range(len(lines)), key=lambda n: len(lines[n].cells) * (lines[n].kind == TOKEN))
+    count, others = len(lines[at].cells), lines[:at] + lines[at + 1 :]
+    rows, cols = page.options.shape or (isqrt(count), isqrt(count))
+    longest = max(len(word) for line in others for word in re.split(r"\W", line.text))
+    is_grid = lines[at].kind == TOKEN and count == rows * cols >= max(25, 3 * longest)
+    return (at, [lines[at]]) if is_grid else None
 
 
 def _beside_words(lines: list[Line]) -> _Found:

@@ -2,80 +2,62 @@
 
 from itertools import chain
 
-from ...model.errors import InputError, check_cells, counted
-from ...model.puzzles import Puzzle
-from .banks import key_of, words_of
+from ...model.errors import InputError, counted
+from ...model.puzzles import KeyEntry, Puzzle
+from .banks import clued_words, placed_words, words_of
 from .blocks import Block
-from .cues import LONE_CUES, Kind
+from .counts import check_header, misfit, promised_words
+from .cues import Kind, cue_of
+from .forms import WORDY, Parts, Reading
 from .grids import Rows, are_found, array_of, cells_of, folded_line
+from .keys import key_of
 from .lines import ROW, TEXT, TOKEN, Line, Page, is_mixed_case, is_single
-from .readings import BESIDE, ENTRIES, GRIDS, SIZE, Layout, Parts
-from .sizes import is_explicit, numbers_of
 
-_AS_A_ROW = "if it is a row, give --layout grid"
-# The note for each of a layout's doubts. {} is the line in question.
+TITLE_MARKS = "#*= "
+# The note for each of a reading's doubts. {} is the line in question.
 NOTES = {
-    "title": "{} was passed over as a title; " + _AS_A_ROW,
+    "title": "{} was passed over as a title; if it is a row, give --layout grid",
     "words": "lines as long as the rows were read as words; if they are rows, remove the blank "
     "line above them or give --layout grid",
     "two grids": "a second puzzle was taken to start here; if these are more rows of the first, "
     "remove the blank line above them or give --layout grid",
     "side": "these lines were read as the words, though others could be; if they are not, put "
     "Words: above the right ones",
+    "heading": "{} was passed over as a heading; if it is a word, put Words: directly above it "
+    "and no blank line below",
     "footer": "{} was passed over as a footer; if it holds words, remove the blank line above it",
+    "marker": "{} was passed over as a marker; if it is a word, move it up the list",
     "flag": "the file says WRAP; to let words go on at the opposite edge, give --wrap",
 }
 
 
-def puzzles_of(page: Page, blocks: list[Block], layout: Layout) -> list[Puzzle]:
-    puzzles = [_puzzle(page, blocks, parts, len(layout.puzzles)) for parts in layout.puzzles]
-    words = {n for parts in layout.puzzles for n in parts.bank} if layout.doubts else ()
-    for doubt, n in layout.doubts:
-        line, at = blocks[n].lines[0], blocks[n].start
+def puzzles_of(page: Page, blocks: list[Block], reading: Reading) -> list[Puzzle]:
+    puzzles = [_puzzle(page, blocks, parts, len(reading.puzzles)) for parts in reading.puzzles]
+    words = {n for parts in reading.puzzles for n in parts.bank} if reading.doubts else ()
+    for doubt, n in reading.doubts:
+        line = blocks[n].lines[0]
         if doubt == "misfit":
-            raise misfit(page, blocks, n)
+            raise misfit(page, blocks[n])
         if doubt != "flag" or (line.text.upper() == "WRAP" and n not in words):
-            page.note(doubt, at, NOTES[doubt].format(line.quoted()))
+            page.note(doubt, blocks[n].start, NOTES[doubt].format(line.quoted()))
     return puzzles
 
 
 def _puzzle(page: Page, blocks: list[Block], parts: Parts, puzzles: int) -> Puzzle:
-    block = blocks[parts.grid]
-    rows = _rows(page, block)
+    rows = rows_of(page, blocks[parts.grid])
     _check_above(page, blocks, parts, rows)
     _check_below(page, blocks, parts, rows)
-    numbers = _numbers_left(page, blocks, parts, rows)
-    words = _bank(page, blocks, parts, rows)
-    for number, n in numbers:
-        if number == len(words) or (
-            n != parts.count and number in (puzzles, len(rows), len(rows[0]))
-        ):
-            continue
-        text = blocks[n].lines[0].text
-        if n == parts.count and not blocks[n + 1].form.gap and are_found([text], rows):
-            words.insert(0, text)
-        else:
-            _tell_of_number(
-                page, blocks, n, number, (len(words), puzzles), block.form.sized == SIZE
-            )
-    puzzle = Puzzle(page.name, array_of(rows), words)
-    if parts.title is not None:
-        title = blocks[parts.title]
-        named = title.form.kind is Kind.TITLE_LABEL
-        puzzle.title = (title.rest if named else title.lines[0].text).lstrip("# ") or None
-    if parts.key:
-        first, *others = (blocks[n] for n in parts.key)
-        texts = [first.rest, *(line.raw for each in others for line in each.lines)]
-        puzzle._key = key_of(texts, words)
-        if not puzzle._key and any(texts):
-            unknown = "the lines from here on were passed over, as an answer key in an unknown form"
-            page.note("key", first.start, unknown + "; the form that is read is CAT SE @ (3, 5)")
-    return puzzle
+    words = _words(page, blocks, parts, rows)
+    check_header(page, blocks, parts, (len(rows), len(rows[0])), len(words), puzzles)
+    title = None if parts.title is None else _title(blocks[parts.title])
+    key = _key(page, [blocks[n] for n in parts.key], words) if parts.key else ()
+    return Puzzle(page.name, array_of(rows), words, title, key)
 
 
-def _rows(page: Page, block: Block) -> Rows:
+def rows_of(page: Page, block: Block) -> Rows:
     lines, shape = block.lines, block.shape
-    if shape and (len(lines) != shape[0] or (lines[0].kind == TOKEN and not _is_even(lines))):
+    even = len({len(line.cells) for line in lines}) == 1
+    if shape and (len(lines) != shape[0] or (lines[0].kind == TOKEN and not even)):
         letters = [line.cells for line in lines]
         plain = set(map(type, letters)) == {str}
         cells = "".join(map(str, letters)) if plain else list(chain.from_iterable(letters))
@@ -86,90 +68,104 @@ def _rows(page: Page, block: Block) -> Rows:
         return folded_line(page, block.start, rows[0], page.options.shape, guess)
     if page.options.shape not in (None, (len(rows), len(rows[0]))):
         page.note("shape", block.start, "--shape was not applied, as this grid is on several lines")
-    gapped = any(line.kind == TEXT for line in lines)
-    if gapped or (len(rows[0]) > len(lines[0].cells) and not page.sheet and _is_even(lines)):
+    widened = len(rows[0]) > len(lines[0].cells) and even and not page.sheet
+    if widened or (block.form.kind is Kind.PACKED and any(line.kind == TEXT for line in lines)):
         doubt = "the gaps and indents of these rows were read as holes; "
         page.note("shaped", block.start, doubt + "space the letters evenly if there are none")
     return rows
 
 
-def _is_even(lines: list[Line]) -> bool:
-    return len({len(line.cells) for line in lines}) == 1
+def _title(block: Block) -> str | None:
+    text = block.rest if block.form.kind is Kind.TITLE_LABEL else block.lines[0].text
+    return text.strip(TITLE_MARKS) or None
 
 
-def _bank(page: Page, blocks: list[Block], parts: Parts, rows: Rows) -> list[str]:
-    bank = [blocks[n] for n in parts.bank]
-    if not bank:
-        return []
-    clues = [
-        block.lines[0].text.partition(":")[0] for block in bank if block.form.kind is Kind.LABEL
-    ]
-    if len(clues) == len(bank) > 1 and are_found(clues, rows):  # CAT: it purrs
-        return clues
+def _key(page: Page, blocks: list[Block], words: list[str]) -> list[KeyEntry]:
+    texts = [blocks[0].rest, *(line.raw for block in blocks[1:] for line in block.lines)]
+    key = key_of(texts, words)
+    if not key and any(texts):
+        doubt = "the lines from here on were passed over, as an answer key in an unknown form; "
+        page.note("key", blocks[0].start, doubt + "the form that is read is CAT SE @ (3, 5)")
+    return key
+
+
+def _words(page: Page, blocks: list[Block], parts: Parts, rows: Rows) -> list[str]:
+    count = promised_words(blocks, parts)
+    words = _bank(page, [blocks[n] for n in parts.bank], rows, count) if parts.bank else []
+    if parts.count is None or count == len(words):
+        return words
+    number, below = blocks[parts.count], blocks[parts.count + 1]
+    if not below.form.gap and are_found([number.lines[0].text], rows):
+        return [number.lines[0].text, *words]
+    doubt = f"{count} was passed over as a count, but the bank has {counted(len(words), 'word')}; "
+    page.note("count", number.start, doubt + "correct the one or the other")
+    return words
+
+
+def _bank(page: Page, bank: list[Block], rows: Rows, count: int | None) -> list[str]:
+    whole = [[line.text for line in block.lines] for block in bank]
+    clued = clued_words(list(chain.from_iterable(whole)))
+    if clued and are_found(clued, rows):
+        return clued
     texts: list[str] = []
-    for block in bank:
-        is_entry = block.form.kind is Kind.LABEL and not block.form.listed and block is not bank[0]
-        texts += [block.rest] if block.rest and not is_entry else map(_entries_text, block.lines)
-    if bank[0].form.size and texts[0].lower() in LONE_CUES and not are_found(texts[:1], rows):
-        del texts[0]  # A label as long as the words below it.
-    counts = [numbers_of(blocks[n].lines[-1])[2:3] for n in parts.header[-1:]]
-    counts += [] if parts.count is None else [numbers_of(blocks[parts.count].lines[0])]
-    return words_of(page, bank[0].start, texts, counts[-1][0] if counts and counts[-1] else None)
-
-
-def _entries_text(line: Line) -> str:
-    return line.raw if '"' in line.text or line.left or line.right else line.text
-
-
-# Lines next to the grid may be damaged rows.
+    placed: list[str] = []  # A table of places is the bank, or else the key to the bank.
+    for block, lines in zip(bank, whole, strict=True):
+        has_colon = block.form.kind is Kind.LABEL and not block.form.listed and not bank[0].rest
+        if block.rest and not has_colon:
+            texts.append(block.rest)
+        elif words := placed_words(lines):
+            placed += words
+        else:
+            texts += [line.raw if '"' in line.text else line.text for line in block.lines]
+    is_label = len(whole[0]) > 1 and cue_of(whole[0][0]) == (Kind.BANK_LABEL, "")
+    if is_label and not are_found(texts[:1], rows):
+        del texts[0]  # It is as long as the words below it.
+    return words_of(page, bank[0].start, texts, count) if texts else placed
 
 
 def _check_above(page: Page, blocks: list[Block], parts: Parts, rows: Rows) -> None:
+    """Lines near the grid may be damaged rows."""
     grid = blocks[parts.grid]
     for n in range(parts.grid - 1, max(parts.grid - 4, -1), -1):
-        block = blocks[n]
-        if block.form.kind not in (*ENTRIES, *GRIDS, Kind.LABEL):
+        line, at = blocks[n].lines[-1], blocks[n].stop - 1
+        form = blocks[n].form
+        if form.kind not in (*WORDY, Kind.LABEL) or form.sized or line is not page.lines[at]:
             break
-        line, at = block.lines[-1], block.stop - 1
-        touches = block.stop == grid.start
-        if line is not page.lines[at]:
-            break  # It stands beside the grid before.
-        if n in parts.bank and not (line.kind == TEXT and _is_like_a_row(page, at - 1, grid)):
+        below_a_row = _is_like_a_row(page, at - 1, grid)
+        if n in parts.bank and not (line.kind == TEXT and below_a_row):
             break
-        if touches and _is_damaged_row(line, rows):
+        touches = at + 1 == grid.start
+        nearly = touches and _is_nearly_a_row(line, rows)
+        if (touches and _is_damaged_row(line, rows)) or (nearly and below_a_row):
             raise _no_row(page, at, "if it is a title, put a blank line below it")
-        if touches and _is_nearly_a_row(line, rows):
-            if _is_like_a_row(page, at - 1, grid):
-                raise _no_row(page, at, "if it is a title, put a blank line below it")
-            page.note("title", at, NOTES["title"].format(line.quoted()))
-        elif line.kind == TOKEN and _is_like_a_row(page, at, grid):
+        if nearly or (line.kind == TOKEN and _is_like_a_row(page, at, grid)):
             page.note("title", at, NOTES["title"].format(line.quoted()))
 
 
 def _check_below(page: Page, blocks: list[Block], parts: Parts, rows: Rows) -> None:
-    grid = blocks[parts.grid]
-    n = parts.grid + 1
+    grid, n = blocks[parts.grid], parts.grid + 1
     while n < len(blocks) and blocks[n].start < grid.stop:
         n += 1  # It stands beside the grid.
-    if n == len(blocks):
+    if n == len(blocks) or blocks[n].form.kind is Kind.NUMBERS:
         return
     block, line = blocks[n], blocks[n].lines[0]
-    is_words = n in parts.bank and block.form.gap != BESIDE
-    if block.form.kind is Kind.ROWS and is_words and line.separator == grid.lines[0].separator:
-        if line.filled >= max(2, min(3, len(rows[0]))):
-            raise page.error(
-                block.start,
-                f"this looks like a row, but the grid ended at line {grid.stop}; remove what "
-                "parts them, or if these are words, write them after Words: on one line",
-            )
-    is_next = block.form.kind is Kind.NUMBERS or (
-        block.form.kind is Kind.ROWS and block.form.lines > 1 and not is_words
-    )
-    if block.start == grid.stop and not is_next:
-        nearly = (
-            is_words and not grid.form.sized and not block.rest and _is_nearly_a_row(line, rows)
+    if block.form.kind is Kind.ROWS and block.form.lines > 1 and n not in parts.bank:
+        return  # It is the next grid.
+    is_row = line.kind == ROW and line.separator == grid.lines[0].separator
+    if (
+        is_row
+        and line.filled >= max(2, min(3, len(rows[0])))
+        and (n in parts.bank or line.filled == len(rows[0]))
+    ):
+        raise page.error(
+            block.start,
+            f"this looks like a row, but the grid ended at line {grid.stop}; remove what parts "
+            "them, or if these are words, write them after Words: on one line",
         )
-        if _is_damaged_row(line, rows) or (nearly and not are_found([line.text], rows)):
+    if block.start == grid.stop:
+        nearly = block.form.kind in WORDY and _is_nearly_a_row(line, rows)
+        nearly = nearly and not grid.form.sized and not are_found([line.text], rows)
+        if nearly or _is_damaged_row(line, rows):
             remedy = "put a blank line or Words: between the grid and its words"
             raise _no_row(page, block.start, remedy)
 
@@ -187,7 +183,7 @@ def _is_damaged_row(line: Line, rows: Rows) -> bool:
 
 
 def _is_nearly_a_row(line: Line, rows: Rows) -> bool:
-    letters = sum(map(str.isalnum, line.text[: 4 * len(rows[0])]))
+    letters = sum(map(str.isalnum, line.text))
     return abs(len(rows[0]) - letters) <= 1 and not is_mixed_case(line.text)
 
 
@@ -197,73 +193,5 @@ def _no_row(page: Page, at: int, remedy: str) -> InputError:
     why = "it is not spelled like the rows"
     if odd and len(odd) < len(line.cells):
         why = f"{odd[0][:20]!r} is no cell"
-    return page.error(
-        at, f"this line touches the grid but is no row: {why}; correct it, or {remedy}"
-    )
-
-
-# Sizes and counts must fit.
-
-
-def _numbers_left(
-    page: Page, blocks: list[Block], parts: Parts, rows: Rows
-) -> list[tuple[int, int]]:
-    """(number, its block) of those that are not the grid's size."""
-    sides, left = list(blocks[parts.grid].shape or (len(rows), len(rows[0]))), []
-    for n in reversed(parts.header):
-        for line in reversed(blocks[n].lines):
-            numbers = numbers_of(line)
-            if is_explicit(line) and numbers != sides:
-                raise misfit(page, blocks, n)
-            if (
-                len(numbers) == 2
-                and numbers == sides[::-1] != sides
-                and not blocks[parts.grid].shape
-            ):
-                doubt = f"{line.quoted()} was passed over, as a size gives the rows first; "
-                page.note("title", blocks[n].start, doubt + _AS_A_ROW)
-            left += [(number, n) for number in reversed(numbers)]
-    for side in sides:
-        left = [*left[: (at := [*(n for n, _ in left), side].index(side))], *left[at + 1 :]]
-    count = (
-        [] if parts.count is None else [(numbers_of(blocks[parts.count].lines[0])[0], parts.count)]
-    )
-    return left[::-1] + count
-
-
-def _tell_of_number(
-    page: Page, blocks: list[Block], n: int, number: int, counts: tuple[int, int], sized: bool
-) -> None:
-    """Of a number that counts nothing in its file."""
-    (words, puzzles), block = counts, blocks[n]
-    numbers = [numbers_of(line) for line in block.lines]
-    if sized and len(numbers[-1]) == 3 and number == numbers[-1][2]:
-        cause = f"the header promises {counted(number, 'word')} and the file has {words:,}"
-        raise page.error(block.start, cause + "; correct the one or the other")
-    if sized and n == 0 and words and [*map(len, numbers)] == [1, 2] and number > puzzles:
-        cause = f"the file promises {counted(number, 'case')} and holds {puzzles:,}"
-        raise page.error(block.start, cause + "; correct the one or the other")
-    doubt = f"the number {number} was passed over, as it is neither the grid's size nor the count "
-    page.note("number", block.start, f"{doubt}of its {counted(words, 'word')}; {_AS_A_ROW}")
-
-
-def misfit(page: Page, blocks: list[Block], n: int) -> InputError:
-    """The error for a size header that the lines below it do not fit."""
-    header, at = blocks[n].lines[-1], blocks[n].stop - 1
-    height, width = [*numbers_of(header), *numbers_of(blocks[n].lines[0])][:2]
-    try:
-        check_cells(height * width)
-    except InputError as error:
-        return page.error(at, f"the size header is {height}x{width}: {error.cause}")
-    remedy = "correct it or the header, which gives rows first"
-    start = page.skip_gaps(at + 1)
-    below = page.lines[start : start + height]
-    count = next((n for n, line in enumerate(below) if line.kind not in (ROW, TOKEN)), len(below))
-    for place, row in enumerate(below[:count], start):
-        if row.filled != width:
-            cause = f"this row has {counted(row.filled, 'cell')} and the header says {width}"
-            return page.error(place, f"{cause}; {remedy}")
-    if count == height:
-        return page.error(at, f"the grid has more rows than the {height} of the header; {remedy}")
-    cause = f"the grid has {counted(count, 'row')} and the header says {height}"
-    return page.error(at, f"{cause}; {remedy}")
+    cause = f"this line touches the grid but is no row: {why}; correct it, or {remedy}"
+    return page.error(at, cause)

@@ -108,7 +108,7 @@ def rows_sized(page: Page, after: int, shape: Shape) -> tuple[int, int, list[Lin
         below = page.lines[stop : stop + max(lacking - len(above), 0)]
         if lacking == len(edges := above + below) and all(row.kind == EMPTY for row in edges):
             start, stop, rows = after, stop + len(below), above + rows + below
-        if len(rows) == height and width_of_rows(page, split_sides(rows)[0], width) == width:
+        if len(rows) == height and width_of_rows(page, split_sides(rows), width) == width:
             return start, stop, rows
     return _run_on(page, page.skip_gaps(after), height * width, width)
 

@@ -1,0 +1,186 @@
+"""The ways to find the banks of a file's grids. Its puzzles all have theirs on the same side.
+
+Each way scores every bank that it finds, up to SURE. To add one, put it in SIDES.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from .cues import Kind
+from .forms import BESIDE, FAR, LABELS, WORDY, Doubt, Form, Forms, Found, Parts, Reading
+
+SURE, _FOUND, _LIKELY, _POSSIBLE = 4, 3, 2, 1
+_NOTHING = Form(Kind.ASIDE, FAR)
+
+
+def _below(forms: Forms, grids: list[int], found: Found) -> Reading:
+    """This covers banks beside their grids, whose blocks follow the grid's."""
+    puzzles, score = [Parts(grid) for grid in grids], 0
+    doubts: list[Doubt] = []
+    rival = any(form.is_several or form.kind is Kind.BANK_LABEL for form in forms[: grids[0]])
+    for parts, stop in zip(puzzles, [*grids[1:], len(forms)], strict=True):
+        walk = _WalkDown(forms, parts, stop, found)
+        doubts += walk.doubts
+        if parts.bank:
+            several = len(parts.bank) > 1 or forms[parts.bank[0]].is_several
+            plain = (walk.announced and walk.is_last) or (several and not rival)
+            sure = plain or found(parts.bank[0], parts.grid)
+            score += SURE if sure else _LIKELY if several else _POSSIBLE
+    return Reading(puzzles, score, doubts)
+
+
+class _WalkDown:
+    """Gives a puzzle the count, bank and key that stand between its grid and block `stop`."""
+
+    def __init__(self, forms: Forms, parts: Parts, stop: int, found: Found) -> None:
+        self.forms, self.parts, self.stop = forms, parts, stop
+        self.found = lambda n: found(n, parts.grid)
+        self.is_last = stop == len(forms)
+        self.announced = False  # by a label, a count or a margin
+        self.awaited = False  # The next words are the bank, whatever they look like.
+        self.doubts: list[Doubt] = []
+        for n in range(parts.grid + 1, stop):
+            if self._starts_the_next_puzzle(n):
+                break
+            self._take(n)
+
+    def _starts_the_next_puzzle(self, n: int) -> bool:
+        form = self.forms[n]
+        if self.is_last or not (self.parts.bank or self.parts.key):
+            return False
+        if form.kind in WORDY:
+            return form.gap == FAR and not self.found(n)
+        return form.gap == FAR or form.kind is Kind.HEADING
+
+    def _take(self, n: int) -> None:
+        form, parts = self.forms[n], self.parts
+        after = self.forms[n + 1] if n + 1 < self.stop else _NOTHING
+        inside = bool(parts.bank) and parts.bank[-1] == n - 1 and not form.gap
+        goes_on = after.kind in WORDY and not after.gap
+        if parts.key:
+            parts.key.append(n)
+        elif form.kind is Kind.NUMBERS:
+            self._take_numbers(n, inside, goes_on)
+        elif form.kind in WORDY:
+            self._take_words(n, inside, after)
+        elif form.token and self._is_a_word(n, inside, goes_on):
+            parts.bank.append(n)
+        elif form.kind is Kind.KEY_LABEL:
+            parts.key.append(n)
+        elif form.kind in LABELS:
+            self._take_label(n, inside)
+        elif form.kind is Kind.PROSE and inside and goes_on:
+            parts.bank.append(n)
+
+    def _take_numbers(self, n: int, inside: bool, goes_on: bool) -> None:
+        is_one, is_followed = self.forms[n].token, n + 1 < self.stop
+        if is_one and inside and (self.is_last or is_followed):
+            self.parts.bank.append(n)
+        elif is_one and is_followed and not self.parts.bank:
+            self.parts.count, self.announced, self.awaited = n, True, True
+        elif goes_on and not is_one:
+            self.doubts.append(("misfit", n))
+
+    def _take_words(self, n: int, inside: bool, after: Form) -> None:
+        form, bank = self.forms[n], self.parts.bank
+        self.announced |= form.gap == BESIDE
+        awaited, self.awaited = self.awaited, False
+        if inside or (awaited and not after.gap):
+            bank.append(n)
+        elif self._may_be_heading(form, after) and not self.found(n):
+            self.awaited = True
+            self.doubts += [("heading", n)] * (form.token or not form.mixed or not after.gap)
+        elif awaited or self._is_plainly_words(form) or self.found(n):
+            bank.append(n)
+        elif self.is_last and not (after.kind is Kind.PROSE and not after.gap):
+            self.doubts.append(("footer", n))
+
+    def _is_plainly_words(self, form: Form) -> bool:
+        """Whether a paragraph can be neither a footer nor the next puzzle's title."""
+        if form.gap == BESIDE or (form.is_several and not self.parts.bank):
+            return True
+        return self.is_last and (form.token or not form.mixed)
+
+    def _may_be_heading(self, form: Form, after: Form) -> bool:
+        """Whether one line is set off from the words below it, by its case or by a gap."""
+        if form.is_several or after.kind not in WORDY:
+            return False
+        if after.gap:
+            return after.is_several and not self.parts.bank
+        return form.mixed and not form.token and not after.mixed
+
+    def _take_label(self, n: int, inside: bool) -> None:
+        form, bank = self.forms[n], self.parts.bank
+        is_remark = form.kind is Kind.LABEL and form.rest and not form.listed
+        if is_remark and not (inside or self.awaited):
+            if bank or not (self.is_last or self.found(n)):
+                return
+        elif len(bank) == 1 and not (self.announced or self.forms[bank[0]].is_several or inside):
+            bank.clear()  # That was a caption, as the words start here.
+        self.announced |= not is_remark
+        self.awaited = not form.rest
+        bank += [n] * form.rest
+
+    def _is_a_word(self, n: int, inside: bool, goes_on: bool) -> bool:
+        """Whether a line such as WORDS, GRID, WRAP or END is a word of the bank."""
+        form = self.forms[n]
+        if form.kind is Kind.ASIDE and inside and not goes_on and not self.found(n):
+            self.doubts.append(("marker", n))
+            return False
+        if inside or self.awaited:
+            return True
+        if form.kind is Kind.BANK_LABEL:
+            return not self.parts.bank and self.found(n)
+        if form.kind is Kind.FLAG:
+            return goes_on and form.gap > 0
+        return goes_on and (not self.parts.bank or self.found(n))
+
+
+def _above(forms: Forms, grids: list[int], found: Found) -> Reading:
+    puzzles, score = [Parts(grid) for grid in grids], 0
+    for parts, start in zip(puzzles, [0, *(grid + 1 for grid in grids)], strict=False):
+        above = range(start, parts.grid)
+        if bank := _labelled(forms, above, found):
+            parts.bank, score = bank, score + SURE
+        elif bank := sorted(_borne_out(forms, above, found)):
+            parts.bank, score = bank, score + _FOUND
+    last = Parts(grids[-1])
+    _WalkDown(forms, last, len(forms), found)
+    puzzles[-1].key = last.key
+    return Reading(puzzles, score, [])
+
+
+def _labelled(forms: Forms, above: range, found: Found) -> list[int]:
+    """The words after the last label that has any. `Sight Words: Grade 1` is only a title."""
+    bank: list[int] = []
+    for n in reversed(above):
+        bank += [n] * forms[n].holds_words
+        if bank and forms[n].kind in LABELS:
+            first = forms[bank[-1]]
+            sure = forms[n].kind is Kind.BANK_LABEL and not first.mixed and not first.rest
+            if (sure and first.is_several) or found(bank[-1], above.stop):
+                return bank[::-1]
+            bank = []
+    return []
+
+
+def _borne_out(forms: Forms, above: range, found: Found) -> Iterator[int]:
+    """The paragraphs with no label whose words are in the grid."""
+    grid, wordy = above.stop, [n for n in reversed(above) if forms[n].kind in WORDY]
+    paragraphs = [[n] for n in wordy[:1]]
+    for below, n in pairwise(wordy):
+        is_heading = forms[n].mixed and not forms[below].mixed
+        if below == n + 1 and not forms[below].gap and not is_heading:
+            paragraphs[-1].append(n)
+        else:
+            paragraphs.append([n])
+    for paragraph in paragraphs:
+        form = forms[paragraph[0]]
+        if len(paragraph) == 1 and form.lines == 1 and (form.token or form.kind is Kind.ROWS):
+            continue  # One word is a title, even if it is in the grid.
+        heads_grid = paragraph[0] == grid - 1 and not forms[grid].gap and form.kind is Kind.LIST
+        if (heads_grid and not form.mixed) or any(found(n, grid) for n in paragraph[:3]):
+            yield from paragraph
+
+
+SIDES = (_below, _above)
