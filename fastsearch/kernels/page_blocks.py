@@ -116,6 +116,8 @@ def is_unclear(lines: I64, n: int, stop: int) -> bool:
     line = line_at(lines, n)
     if line.kind == TOKEN:
         below = line_at(lines, past_gaps(lines, n + 1, stop))
+        if line.width == 1 and below.kind == ROW:
+            return True  # It may be the tip of a shaped grid.
         return kind_at(lines, n + 1) == BLANK and below.kind == TOKEN and below.width == line.width
     width = line.width if line.kind == RULE else line.stop - line.start
     for other in n - 1, n + 1:
@@ -166,6 +168,7 @@ def rows_block(lines: I64, start: int, stop: int, height: int, sized: int) -> tu
                 fits = fits and (rows == 1 or rows < end - start or top.style & 0xFF == BAR)
             rows, end = rows + 1, n + 1
         elif line.kind > RULE or (line.kind == BLANK and not spaced):
+            fits = fits and not (line.kind == TOKEN and line.width == 1)
             fits = fits and not (line.kind == NUMBERS and line.width > 1 and not (spaced or sized))
             break
     fits = fits and (rows == height or not sized)

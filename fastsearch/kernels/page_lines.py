@@ -109,7 +109,12 @@ def as_token(text: Text, begin: int, start: int, cells: U32, size: int) -> Line:
         at, width, flags, last = at + length, width + 1, flags | trait, point
         if width < 12:
             code = hashed(code, trait)
-    if width < 2 or not ends_line(text.data, past_padding(text, at)):
+    if width == 1:  # With a separator, it would be a row.
+        is_alone = start == past_spaces(text.data, begin) and flags & LETTER != 0
+        is_whole = is_alone and ends_line(text.data, past_spaces(text.data, at))
+    else:
+        is_whole = width > 0 and ends_line(text.data, past_padding(text, at))
+    if not is_whole:
         return Line(DECLINED, start, at, width, 0, 0, 0)
     lone = cue_flags(text.cues, code) & LONE_CUE if width < 12 else 0
     return Line(
@@ -152,6 +157,7 @@ def as_row(text: Text, begin: int, cells: U32, size: int) -> Line:
     rest = 0 if ends_line(data, at) else at
     if separator == SPACE:
         fits = not framed and (not rest or at - stop > pitch)
+        fits = fits and (width > 2 or traits[u(decode(data, start)[0])] & LETTER != 0)
     elif separator == BAR:
         fits = not (empty or rest)
     else:
@@ -205,7 +211,7 @@ def as_text(text: Text, start: int) -> Line:
         return Line(DECLINED, start, stop, 0, 0, 0, 0)
     if strokes > 1 and frame == count:
         return Line(RULE, start, stop, strokes, 0, 0, 0)
-    worded, is_rowlike = word_flags(text, start, stop)
+    worded, is_rowlike = word_flags(text, past_marker(data, start), stop)
     first, last = data[u(start)], data[u(stop - 1)]
     flags |= worded | CUE_WORD * (rest > 0 or last in (STOP, ord("!"), ord("?")))
     flags |= COUNTED * (first | 1 == ord("1"))

@@ -164,7 +164,7 @@ def is_side(row: Line, side: Line) -> bool:
     if side.kind != TOKEN and not WORDS <= side.kind <= COLUMNS:
         return False
     parts = SEPARATOR if row.style & 0xFF == SPACE else SEPARATOR | GAPPED
-    return not side.flags & parts and side.flags & LETTER != 0
+    return not side.flags & parts and side.flags & LETTER != 0 and side.width > 1
 
 
 @helper

@@ -121,10 +121,10 @@ def is_inner(point: int, place: int) -> bool:
 
 
 @helper
-def is_heading(words: U8, start: int, stop: int, entries: int) -> bool:
-    """Whether a bank's first line may head a table, with `word` above one of its columns."""
+def is_heading(words: U8, start: int, stop: int) -> bool:
+    """Whether an entry starts with `word`, as it would above a column of a table."""
     four = 0
-    for at in range(start, stop if entries > 1 else start):
+    for at in range(start, stop):
         four = four >> 8 | (words[u(at)] | 0x20) << 24
         if four == _WORD and (at == start + 3 or words[u(at - 4)] == LF):
             return True

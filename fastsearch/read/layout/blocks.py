@@ -1,9 +1,9 @@
 """Cuts a page into blocks, and gives each its form: all that the choice of a reading looks at."""
 
-from collections import Counter
 from collections.abc import Container, Iterator
-from itertools import groupby
+from itertools import compress, groupby
 from math import isqrt
+from operator import eq
 from typing import NamedTuple
 
 from .banks import kind_of_entries
@@ -85,7 +85,7 @@ def grid_blocks(
     rows = split_sides(rows)
     sides = _sides(page, start, stop, rows) if any(row.left or row.right for row in rows) else []
     kind = Kind.ROWS if any(row.kind == ROW for row in rows) else Kind.PACKED
-    size = (len(rows) * max(row.filled for row in rows)).bit_length()
+    size = (len(rows) * max(rows[len(rows) // 2].filled, 1)).bit_length()
     yield Block(
         Form(kind, lines=min(len(rows), 3), size=size, sized=sized), start, stop, rows, "", shape
     )
@@ -109,10 +109,11 @@ def _sides(page: Page, start: int, stop: int, rows: list[Line]) -> list[str]:
 def token_blocks(page: Page, start: int, stop: int) -> Iterator[Block]:
     lines = page.lines[start:stop]
     widths = [len(line.cells) for line in lines]
-    width, count = Counter(widths).most_common(1)[0]
+    width = sorted(widths)[len(widths) // 2]  # If most have one width, it is the median.
+    count = widths.count(width)
     if len(lines) > 1 and 2 * count > len(lines):
         kind = Kind.PACKED if count == len(lines) else Kind.RAGGED
-    elif count >= 5 and (width := _widest_run(widths)):
+    elif len(lines) > 9 and (width := _widest_run(widths)):
         kind, count = Kind.RAGGED, 5
     else:
         yield from _word_blocks(page, start, lines)
@@ -141,7 +142,9 @@ def _word_blocks(page: Page, start: int, lines: list[Line]) -> Iterator[Block]:
             block = block._replace(form=block.form._replace(size=count.bit_length()))
         yield block
         return
-    for mixed, group in groupby(lines, lambda line: is_mixed_case(line.text)):
+    is_plain = not is_mixed_case("".join([line.text for line in lines]))
+    groups = groupby(lines, lambda line: is_mixed_case(line.text))
+    for mixed, group in [(False, iter(lines))] if is_plain else groups:
         alike = list(group)
         form = Form(Kind.WORDS, lines=min(len(alike), 3), token=True, mixed=mixed)
         yield Block(form, start, start := start + len(alike), alike)
@@ -171,5 +174,6 @@ def _fits_in(page: Page, at: int) -> bool:
 
 def _widest_run(widths: list[int]) -> int:
     """The greatest width, if over 4, that five tokens in a row have."""
-    runs = (width for width, run in groupby(widths) if width > 4 and len(list(run)) > 4)
-    return max(runs, default=0)
+    ends = compress(range(len(widths)), map(eq, widths, widths[4:]))
+    runs = [widths[at] for at in ends if len(set(widths[at : at + 5])) == 1]
+    return widest if (widest := max(runs, default=0)) > 4 else 0

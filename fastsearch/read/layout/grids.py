@@ -32,20 +32,26 @@ def rows_at(page: Page, start: int, most: int = 0) -> tuple[int, list[Line]] | N
             is_whole = at - start == len(rows) > 1 and 3 * len(rows) >= 2 * top.filled
             if is_whole and top.separator != "|" and not most:
                 break  # What is above could be a whole grid, so another starts below.
-            continue
-        if line.kind == EMPTY and top.separator != " ":
+        elif line.kind == EMPTY and top.separator != " ":
             between.append(line)
-            continue
-        is_tip = line.kind == TOKEN and len(line.cells) == 1
-        if rows and line.text.isdecimal() and not re.search(r"\d", top.text):
-            break  # A count of words.
-        if (line.kind != ROW and not is_tip) or len(rows) + len(between) >= (most or len(lines)):
+        elif line.kind != ROW and (line.kind != TOKEN or len(line.cells) > 1):
+            break  # A lone letter is the tip of a shaped grid.
+        elif len(rows) + len(between) >= most > 0 or (
+            len(line.text) < 4 and at > start and _heads_words(page, at, top)
+        ):
             break
-        if between and line.filled == 1 and page.kind_at(at + 1) > ROW:
-            break  # A count or a short word at the head of a sheet's column of words.
-        rows += [*between, line]
-        between, stop = [], at + 1
+        else:
+            rows += [*between, line]
+            between, stop = [], at + 1
     return (len(rows) == 1 != most and _double_spaced(page, start, most)) or (stop, rows)
+
+
+def _heads_words(page: Page, at: int, top: Line) -> bool:
+    """Whether a line is no row, but a count or a short word at the head of a column of words."""
+    line = page.lines[at]
+    if line.text.isdecimal() and not re.search(r"\d", top.text):
+        return True
+    return line.filled == 1 and page.kind_at(at - 1) == EMPTY and page.kind_at(at + 1) > ROW
 
 
 def _double_spaced(page: Page, start: int, most: int) -> tuple[int, list[Line]] | None:
@@ -105,7 +111,8 @@ def cells_of(page: Page, start: int, rows: list[Line], cols: int = 0) -> Rows:
     even = len(set(map(len, cells))) == 1
     if shaped := _shaped(rows, even):
         return shaped
-    if any(isinstance(row, list) and "" in row for row in cells) or (page.sheet and not even):
+    gapped = [row for row in cells if isinstance(row, list) and "" in row]
+    if gapped or (page.sheet and not even):
         cells = _without_margins(page, rows, cols)
     cells = cells if len(cells[0]) == cols else _without_row_ends(cells)
     if len(set(map(len, cells))) > 1:
@@ -203,11 +210,13 @@ def _without_row_ends(rows: Rows) -> Rows:
 
 def _shaped(rows: list[Line], even: bool) -> Rows | None:
     """The rows with their holes, if their blanks are holes."""
-    if len(rows) < 2 or any(row.separator not in ("", " ") and len(row.cells) > 1 for row in rows):
+    if len(rows) < 2:
+        return None
+    if {row.separator for row in rows if len(row.cells) > 1} - {"", " "}:
         return None
     indents = {len(row.raw) - len(row.raw.lstrip()) for row in rows}
     if any(row.kind == ROW for row in rows):
-        if len(indents) == 1 and not any("  " in row.text for row in rows):
+        if len(indents) == 1 and not [row for row in rows if "  " in row.text]:
             return None
         # Wide letters are lined up for the eye by some writers, and by count by others.
         return _lined_up(rows, width_of) or _lined_up(rows, lambda letter: 1)

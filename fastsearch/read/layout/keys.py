@@ -54,11 +54,7 @@ def remove_answer_grids(page: Page, blocks: list[Block], reading: Reading) -> bo
     grids = [parts.grid for parts in reading.puzzles]
     is_grid, earlier, answered, done = set(grids), list[Block](), 0, 0
     for n, block in enumerate(blocks):
-        if (
-            earlier
-            and block.start >= done
-            and block.form.kind in (*GRIDS, Kind.COLUMNS, Kind.WORDS)
-        ):
+        if earlier and block.start >= done and _may_show_answers(block):
             for grid in earlier[-1:] + earlier[answered : answered + 1]:
                 if block.start >= grid.stop and (span := _answers(page, block.start, grid.lines)):
                     page.lines[span.start : span.stop] = [Line(BLANK)] * len(span)
@@ -69,6 +65,12 @@ def remove_answer_grids(page: Page, blocks: list[Block], reading: Reading) -> bo
         if n in is_grid and block.start >= done:
             earlier.append(block)
     return bool(answered)
+
+
+def _may_show_answers(block: Block) -> bool:
+    if block.form.kind is Kind.WORDS:
+        return block.lines[0].indent > 0 or not block.form.token or len(block.lines) < 3
+    return block.form.kind in (*GRIDS, Kind.COLUMNS)
 
 
 def _answers(page: Page, start: int, rows: list[Line]) -> range | None:

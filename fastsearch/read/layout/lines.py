@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from ...inputs import ReadOptions
@@ -57,6 +58,10 @@ class Line(NamedTuple):
         return repr(self.text[:40] + "..." * (len(self.text) > 40))
 
 
+_BLANK_LINE = Line(BLANK)
+_quick = partial(tuple.__new__, Line)  # for the commonest lines, at a third of the cost
+
+
 class Page(NamedTuple):
     lines: list[Line]
     name: str
@@ -107,13 +112,13 @@ def _field(cell: str) -> str:
 def line_of(raw: str, depth: int = 0) -> Line:
     text = raw.strip(" \u3000")
     if text.isalpha():
-        return Line(TOKEN, raw, text, "", letters_of(text))
+        return _quick((TOKEN, raw, text, "", text if text.isascii() else letters_of(text), "", ""))
     if not text:
-        return Line(BLANK)
-    if len(text) & 1 and (cells := text[::2]).isalpha() and text.isascii():
+        return _BLANK_LINE
+    if len(text) & 1 and (cells := text[::2]).isalpha():
         separator = text[1]
         if separator in " ,\t;" and text.count(separator) == len(text) // 2:
-            return Line(ROW, raw, text, separator, cells)
+            return _quick((ROW, raw, text, separator, cells, "", ""))
     if text[0] in "[({'" and (row := re.fullmatch(_BRACKETED, text[:9999])):
         return line_of(re.sub("['\"]", "", row[1] or row[2]), depth)
     if text[0] in "[]{}`" and not text.strip("[]{}`,;"):
@@ -150,7 +155,8 @@ def _undelimited(raw: str) -> Line:
     if has_gap and not all(map(is_single, fields)) and (row := with_sides(raw, 3)):
         return row
     is_page_number = len(fields) == 3 and fields[::2] == ["-", "-"] and fields[1].isdecimal()
-    if len(fields) > 1 and _are_cells(fields) and not is_page_number:
+    is_bulleted = len(fields) == 2 and fields[0] in "-*•" and fields[1][0].isalpha()
+    if len(fields) > 1 and _are_cells(fields) and not is_page_number and not is_bulleted:
         return Line(ROW, raw, text, " ", _compact(fields))
     return Line(TEXT, raw, text, " ", fields)
 

@@ -27,8 +27,8 @@ class _Run(NamedTuple):
 
 
 def remove_numbering(page: Page) -> None:
-    starts = (line.text[:6] if line.kind == ROW else line.text[:3] for line in page.lines)
-    if not any("0" in start or "1" in start for start in starts):
+    starts = "".join([line.text[:6] for line in page.lines])
+    if "0" not in starts and "1" not in starts:
         return
     filled = [at for at, line in enumerate(page.lines) if line.kind > RULE]
     first, begun = 0, False  # Once there is a grid, numbered tokens are a list of words.

@@ -41,8 +41,7 @@ def _is_like(page: Page, at: int, rule: Line) -> bool:
 def part_from_sides(page: Page) -> None:
     """Words beside a grid may also be level with its rules, its blank lines or a narrow tip."""
     lines = page.lines
-    for at in range(len(lines)):
-        row = lines[at]
+    for at, row in enumerate(lines):
         if row.kind != ROW or (isinstance(row.cells, str) and not row.left and not row.right):
             continue
         for step in -1, 1:

@@ -64,7 +64,7 @@ def _shapes(page: Page, at: int, header: Header, first: bool) -> Iterator[Shape]
     if start == len(page.lines):
         return
     top = page.lines[start]
-    like_row = line.kind == top.kind == ROW and len(line.cells) == len(top.cells)
+    like_row = line.kind == top.kind != TEXT and len(line.cells) == len(top.cells)
     of_digits = "".join(top.cells[:9]).isdecimal() and not is_explicit(line)
     if of_digits and (len(numbers) > 2 or (top.kind == ROW and header.stop > at + 1)):
         return
