@@ -10,8 +10,8 @@ from .paths import has_ending
 
 _ENDS = 4096
 # The header of a row format, the first row of JSON Lines, or the start of some other output.
-_START = re.compile(
-    rb"""puzzle[\t,](word[\t,]row|fault[\t,]word|title[\t,]rows)[\t,]
+_START = rb"""(?x)
+         puzzle[\t,](word[\t,]row|fault[\t,]word|title[\t,]rows)[\t,]
        | dictionary[\t,]((word|puzzle)[\t,]matches[\t,]|(length[\t,])?listed[\t,]words[\t,]
                          |direction[\t,]matches\r?\n)
        | \{"puzzle":"(?:[^"\\]|\\.)*+","(word|fault|title":(null|"(?:[^"\\]|\\.)*+"),"rows)":
@@ -19,9 +19,7 @@ _START = re.compile(
        | \{\n\ \ "fastsearch":\ "
        | <!doctype\ html>\n<meta\ name="generator"\ content="fastsearch"
        | [\d,]+\ puzzles?,\ [\d,]+\ words?,\ \d+\ threads?,
-       | PAR1\x15""",
-    re.VERBOSE,
-)
+       | PAR1\x15"""
 _TOTALS = rb"[\d,]+ (match|matches|faults?) in [\d,]+ puzzles?"
 # Text reports once closed without the mark. Those are known by one of their other lines.
 _UNMARKED = (
@@ -34,7 +32,7 @@ def is_result(data: bytes, path: str) -> bool:
     """Whether fastsearch wrote this. Puzzles that it generated or converted do not count."""
     if not data:
         return has_ending(path, ".jsonl")  # A result with no rows.
-    if _START.match(data):
+    if re.match(_START, data):
         return True
     above, _, last = data[-_ENDS:].rstrip().rpartition(b"\n")
     if b" puzzle" not in last or not re.match(_TOTALS, last):

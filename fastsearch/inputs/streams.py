@@ -1,7 +1,6 @@
 """Cuts JSON Lines and stacks, which may be of any length, into stretches of whole records."""
 
 import codecs
-import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -76,6 +75,8 @@ def is_wide(data: bytes) -> bool:
 
 
 def _is_record(line: bytes) -> bool:
+    import json
+
     try:
         return line.startswith(b"{") and isinstance(json.loads(line.decode("latin-1")), dict)
     except (ValueError, RecursionError):
