@@ -75,6 +75,8 @@ GRIDS = {
     "semicolons for row ends": rows(" ", after=";"),
     "rows of a program": rows("', '", "['", "'],"),
     "rows that run on": "4 6\nPLUMXB QEZKGA\nJWAVIY LIMRFN\n",
+    "a frame of stars": "*" * 15 + "\n" + rows(" ", "* ", " *") + "*" * 15,
+    "cells in brackets": rows("][", "[", "]"),
     "old Mac": rows("\xa0", end="\r"),
 }
 PUZZLES = {
@@ -123,6 +125,15 @@ PUZZLES = {
     "footers": rows(" ") + "\n" + BANK + "\nGood luck!\n© 2026 Example Press\n\n- 3 -\n",
     "markers": "# START\n" + rows(" ") + " ".join(WORDS) + "\n# END\n",
     "clues": rows(" ") + "\n" + "".join(f"{word}: a fruit\n" for word in WORDS),
+    "places": rows(" ") + "\n" + "".join(f"{word} (1, 2) down\n" for word in WORDS),
+    "blanks to tick": rows(" ") + "\nPLUM ____   PEAR ____\nFIG ____   BAY ____\n",
+    "a sentence": rows(" ") + "\nFind: PLUM, PEAR, FIG and BAY.\n",
+    "slashes": rows(" ") + "\n" + " / ".join(WORDS),
+    "kinds of word": rows(" ") + "\nStone: PLUM\nPip: PEAR\nOther: FIG, BAY\n",
+    "a line before the words": rows(" ") + "\nLook in the grid for\n\n" + BANK,
+    "beside rules": beside(RULE + rows(" | ", "| ", " |", "\n" + RULE), WORDS, "   "),
+    "beside double-spaced rows": beside(rows(" ", end="\n\n"), WORDS, "    "),
+    "markdown": "# Fruit\n```\n" + rows(" ") + "```\n**Words:**\n" + BANK,
     "generator": "-----\n WORD SEARCH\n-----\n"
     + rows(" ")
     + "\nFind these words: "
@@ -178,6 +189,11 @@ GUESSES = {
     "words on packed rows": (rows() + BANK, GRID, "equal length"),
     "footer": (rows(" ") + "\n" + BANK + "\nAnn Lee\n", GRID, "footer"),
     "wrap": ("4 6\n" + rows() + "WRAP\n4\n" + BANK, GRID, "--wrap"),
+    "heading": (rows(" ") + "\nFRUIT\n\n" + BANK, GRID, "heading"),
+    "end marker": (rows(" ") + "\n" + BANK + "END\n", GRID, "marker"),
+    "wrong count": (rows(" ") + "\n7\n" + BANK, GRID, "4 words"),
+    "answers": (rows(" ") + "\n" + BANK + "\nPLUM\n E  G\n  A I\n   RF\n", GRID, "answers"),
+    "square on its words": ("ABCDE" * 5 + "\nBAD CAB\n", ["ABCDE"] * 5, "--shape"),
     "no square": ("abcde\n", ["abcde"], "--shape"),
     "rows after a blank line": (
         rows(grid=GRID[:2]) + "\n" + rows(grid=GRID[2:]),

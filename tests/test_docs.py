@@ -3,14 +3,13 @@
 import re
 import shlex
 import shutil
-import warnings
 from pathlib import Path
 
 import pytest
 
 import fastsearch
 from fastsearch.cli import COMMANDS
-from support import ROOT, posix, process, write
+from support import ROOT, posix, process
 
 PAGES = {
     path.name: path.read_text("utf-8") for path in (*ROOT.glob("docs/*.md"), ROOT / "README.md")
@@ -44,27 +43,6 @@ def test_commands(block, clone):
 def test_python(block, clone):
     assert "assert" in block
     exec(block, {})
-
-
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("block", blocks("text", "formats.md"))
-def test_layouts(block):
-    puzzle = fastsearch.load_puzzle(write("p.txt", block))
-    assert fastsearch.solve(puzzle, ["cat", "dog"]).found == ["cat", "dog"]
-    assert [word.lower() for word in puzzle.words] in ([], ["cat", "dog"])
-
-
-@pytest.mark.parametrize(
-    "text, reading", re.findall(r"\| `([^`]+)` \| (\dx\d.*|error) \|", PAGES["formats.md"])
-)
-def test_rules_of_doubt(text, reading):
-    with warnings.catch_warnings(record=True, action="always") as notes:
-        try:
-            rows, cols = fastsearch.load_puzzle(write("p.txt", text.replace("/", "\n"))).grid.shape
-        except fastsearch.InputError:
-            assert reading == "error"
-        else:
-            assert reading == f"{rows}x{cols}" + ", note" * bool(notes)
 
 
 def test_the_references_are_complete(run):

@@ -101,12 +101,11 @@ def is_cue(lines: I64, n: int) -> bool:
     line = line_at(lines, n)
     if not line.flags & _CUED:
         return False
-    above, below = line_at(lines, n - 1), line_at(lines, n + 1)
-    fits = (above.kind == TOKEN or below.kind == TOKEN) and above.kind != ROW
-    fits = fits and (above.kind != TOKEN or above.width == line.width)
-    fits = fits and (below.kind != TOKEN or below.width == line.width)
-    further = line_at(lines, n + 1 + (below.kind == TOKEN))
-    fits = fits and (further.kind != TOKEN or further.width == line.width)
+    above, below = kind_at(lines, n - 1), kind_at(lines, n + 1)
+    fits = TOKEN in (above, below) and above != ROW
+    for other in range(n - 2 * (above == TOKEN), n + 2 * (below == TOKEN) + 1):
+        near = line_at(lines, other)
+        fits = fits and (near.kind != TOKEN or near.width == line.width)
     return not fits or (line.flags & LONE_CUE != 0 and case_flag(line) != 0)
 
 

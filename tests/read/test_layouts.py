@@ -1,5 +1,6 @@
 """The layout reader, on tables of cases."""
 
+import re
 import warnings
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from fastsearch.model.log import Log
 from fastsearch.read.layout import read_cells
 from layout_cases import ERRORS, GRIDS, GUESSES, LINE, PUZZLES, SHAPES
 from layouts import Read, quickly, slowly, summary
-from support import BANK, GRID, WORDS, lines_of, rows, write
+from support import BANK, GRID, ROOT, WORDS, lines_of, rows, write
 
 OTHER = Read(["CRABQ", "QZJOQ", "EELXZ"], ["CRAB", "EEL"])
 
@@ -154,3 +155,39 @@ def test_a_generators_key_is_right(grid, key):
 
 def test_a_placeholder_is_no_word():
     assert load(KEYED.format(rows(","), "<ALL SECRET WORDS>", "")).words == []
+
+
+def test_answers_after_all_the_puzzles_are_no_puzzles():
+    grids = [GRID, GRID[::-1]]
+    shown = [[row[:2] + "...." for row in grid] for grid in grids]
+    text = "\n\n".join(rows(" ", grid=grid) for grid in grids + shown)
+    puzzles, [note] = slowly(text)
+    assert [puzzle.grid for puzzle in puzzles] == grids and "answers" in note
+    assert quickly([text]) == [[]]
+
+
+def test_a_note_is_given_for_files_that_stay_compiled():
+    text = rows(" ") + "\n" + BANK + "\nAnn Lee\n"
+    assert quickly([text] * 3) == [[], [Read(GRID, WORDS)], [Read(GRID, WORDS)]]
+
+
+MANUAL = (ROOT / "docs" / "formats.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("text", re.findall(r"```text\n(.*?)```", MANUAL, re.DOTALL))
+def test_the_manuals_examples(text):
+    puzzles, notes = slowly(text)
+    assert puzzles and not notes
+    for puzzle in fastsearch.load_puzzles(write("p.txt", text)):
+        assert fastsearch.solve(puzzle, ["cat", "dog"]).found == ["cat", "dog"]
+        assert [word.lower() for word in puzzle.words] == ["cat", "dog"] * bool(puzzle.words)
+
+
+@pytest.mark.parametrize("text, reading", re.findall(r"\| `([^`]+)` \| (\dx\d.*|error) \|", MANUAL))
+def test_the_manuals_rules_of_doubt(text, reading):
+    puzzles, notes = slowly(text.replace("/", "\n"))
+    if reading == "error":
+        assert isinstance(puzzles, fastsearch.InputError)
+    else:
+        [(grid, _, _)] = puzzles
+        assert f"{len(grid)}x{len(grid[0])}" + ", note" * bool(notes) == reading

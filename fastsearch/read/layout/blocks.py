@@ -42,7 +42,7 @@ def blocks_of(page: Page, known: dict[int, list[Block]]) -> list[Block]:
                 first = block.lines[0]
                 form = form._replace(alike=True) if first.filled == width else form
                 if form.kind is not Kind.RAGGED:
-                    width, of_digits = first.filled, "".join(first.cells[:9]).isdecimal()
+                    width, of_digits = first.filled, _has_digits(block.lines)
             if blocks and (both := joined(blocks[-1].form, form)):
                 blocks[-1].lines.extend(block.lines)
                 blocks[-1] = blocks[-1]._replace(form=both, stop=block.stop)
@@ -65,12 +65,17 @@ def _blocks_at(
             start, stop, rows = rows_sized(page, header.stop, header.shape) or (0, 0, [])
             sized = SIZE if len(header.numbers) > 1 or len(rows) == 1 else SIDE
             yield from grid_blocks(page, start, stop, rows, sized, header.shape)
-    elif (grid := rows_at(page, at)) and (line.kind == ROW or len(grid[1]) > 1):
+    elif grid := rows_at(page, at, strict=not first):
         yield from grid_blocks(page, at, grid[0], grid[1])
     elif line.kind == TOKEN and (stop := _tokens_end(page, at, known)) > at:
         yield from token_blocks(page, at, stop)
     else:
         yield text_block(line, at)
+
+
+def _has_digits(rows: list[Line]) -> bool:
+    cells = "".join(["".join(row.cells[:9]) for row in rows[:3]])
+    return not cells.isalpha() and any(map(str.isdecimal, cells))
 
 
 def grid_blocks(
@@ -166,7 +171,12 @@ def _tokens_end(page: Page, start: int, known: Container[int]) -> int:
 
 def _fits_in(page: Page, at: int) -> bool:
     line = page.lines[at]
-    around = at - 1, at + 1, at + 1 + (page.kind_at(at + 1) == TOKEN)
+    around = [
+        n
+        for step in (-1, 1)
+        if page.kind_at(at + step) == TOKEN
+        for n in (at + step, at + 2 * step)
+    ]
     widths = {len(page.lines[n].cells) for n in around if page.kind_at(n) == TOKEN}
     is_titled = line.text.isalpha() and is_mixed_case(line.text)
     return widths == {len(line.cells)} and not is_titled and page.kind_at(at - 1) != ROW

@@ -89,12 +89,14 @@ def cue_of(text: str) -> tuple[Kind, str] | None:
     """(kind, the text after its label), if a line's wording shows what it is."""
     if text.isalpha() and text.lower() not in LONE_CUES:
         return None
+    if text[1:2] == " " and text[2:].isalpha() and text[0] not in "#0123456789":  # - words
+        return None
     label, colon, rest = text.partition(":")
     if colon and "___" not in text and len(label) < _LONGEST:
         kind = _first_match(label.strip(' "'), labelled=True)
         if kind and (kind is not Kind.LABEL or not rest[:1].isalnum() or "," in rest):
             rest = rest.strip(" *\t,;|")
-            return kind, "" if len(rest) < 4 and rest.isdecimal() else rest  # Words: 12
+            return kind, "" if len(rest) < 3 and rest.isdecimal() else rest  # Words: 12
     if _may_be_cue(text[:_LONGEST]):
         if (kind := _first_match(text[:_LONGEST], labelled=False)) and len(text) < _LONGEST:
             return kind, ""

@@ -16,13 +16,18 @@ _HOLES = frozenset(HOLE_MARKS)
 SAMPLE = 12  # How many words are tried, to tell whether a block's words are in a grid.
 
 
-def rows_at(page: Page, start: int, most: int = 0) -> tuple[int, list[Line]] | None:
-    """(stop, rows) of the parted rows that start here, or of any with a blank line after each."""
+def rows_at(
+    page: Page, start: int, most: int = 0, strict: bool = False
+) -> tuple[int, list[Line]] | None:
+    """(stop, rows) of the parted rows that start here, or of any with a blank line after each.
+
+    If `strict`, double-spaced tokens are rows only if there are many of one length.
+    """
     lines, top = page.lines, page.lines[start]
     if top.kind == TOKEN and len(top.cells) == 1 and page.kind_at(start + 1) == ROW:
         top = top._replace(kind=ROW)  # The tip of a shaped grid.
     if top.kind != ROW:
-        return _double_spaced(page, start, most) if top.kind == TOKEN else None
+        return _double_spaced(page, start, most, strict) if top.kind == TOKEN else None
     rows: list[Line] = []
     between: list[Line] = []
     stop = start
@@ -43,7 +48,7 @@ def rows_at(page: Page, start: int, most: int = 0) -> tuple[int, list[Line]] | N
         else:
             rows += [*between, line]
             between, stop = [], at + 1
-    return (len(rows) == 1 != most and _double_spaced(page, start, most)) or (stop, rows)
+    return (len(rows) == 1 != most and _double_spaced(page, start, most, False)) or (stop, rows)
 
 
 def _heads_words(page: Page, at: int, top: Line) -> bool:
@@ -54,20 +59,26 @@ def _heads_words(page: Page, at: int, top: Line) -> bool:
     return line.filled == 1 and page.kind_at(at - 1) == EMPTY and page.kind_at(at + 1) > ROW
 
 
-def _double_spaced(page: Page, start: int, most: int) -> tuple[int, list[Line]] | None:
+def _double_spaced(
+    page: Page, start: int, most: int, strict: bool
+) -> tuple[int, list[Line]] | None:
     if page.kind_at(start + 1) != BLANK:
         return None
-    top, places, at = page.lines[start], [], start
-    while page.kind_at(at) == top.kind and page.kind_at(at + 1) <= RULE:
+    top, at, places, even = page.lines[start], start, list[int](), 0
+    while (
+        page.kind_at(at) == top.kind
+        and page.kind_at(at + 1) <= RULE
+        and not 0 < most == len(places)
+    ):
+        if top.kind == ROW or page.lines[at].filled == top.filled:
+            even = len(places) + 1  # Words may follow, spaced in the same way.
+        elif strict or len(places) == 1:
+            break
         places.append(at)
         at = page.skip_gaps(at + 1)
-        if len(places) == 2 and top.kind == TOKEN and page.lines[places[1]].filled != top.filled:
-            return None
-        if len(places) == most:
-            break
-    while top.kind == TOKEN and page.lines[places[-1]].filled != top.filled:
-        places.pop()  # Words may follow, spaced in the same way.
-    return (places[-1] + 1, [page.lines[at] for at in places]) if len(places) > 1 else None
+    if even < (5 if strict else 2):
+        return None
+    return places[even - 1] + 1, [page.lines[at] for at in places[:even]]
 
 
 def split_sides(rows: list[Line]) -> list[Line]:

@@ -75,7 +75,7 @@ def _may_show_answers(block: Block) -> bool:
 
 def _answers(page: Page, start: int, rows: list[Line]) -> range | None:
     """The lines from about `start` on, if they show some of the rows' letters in their places."""
-    if len(rows) < _LEAST_ROWS:
+    if min(len(rows), len(rows[len(rows) // 2].cells)) < _LEAST_ROWS:
         return None
     first = start
     while True:

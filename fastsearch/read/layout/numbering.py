@@ -87,7 +87,7 @@ def _stands_alone(page: Page, run: _Run, begun: bool) -> bool:
     if all(row.kind == TOKEN for row in run.rows):
         after = page.lines[min(run.places[-1] + 1, len(page.lines) - 1)].text
         goes_on = after.startswith(str(int(run.labels[-1]) + 1))
-        return not begun and not goes_on and all(row.filled == run.width for row in run.rows)
+        return not begun and not goes_on and len({row.filled for row in run.rows}) == 1
     if any(row.kind == TOKEN and row.filled > 1 for row in run.rows):
         return False
     lines = [page.lines[at] for at in run.places]

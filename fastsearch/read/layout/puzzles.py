@@ -164,7 +164,12 @@ def _check_below(page: Page, blocks: list[Block], parts: Parts, rows: Rows) -> N
         )
     if block.start == grid.stop:
         nearly = block.form.kind in WORDY and _is_nearly_a_row(line, rows)
-        nearly = nearly and not grid.form.sized and not are_found([line.text], rows)
+        nearly = (
+            nearly
+            and len(grid.lines) > 1
+            and not grid.form.sized
+            and not are_found([line.text], rows)
+        )
         if nearly or _is_damaged_row(line, rows):
             remedy = "put a blank line or Words: between the grid and its words"
             raise _no_row(page, block.start, remedy)

@@ -133,15 +133,17 @@ def _score(forms: Forms, candidates: list[int], place: int, found: Found) -> int
     n = candidates[place]
     form, before = forms[n], forms[n - 1].kind if n else None
     score = 2 * form.size + 6 * (before is Kind.GRID_LABEL) + 2 * form.sized
-    score -= 2 * (before is Kind.BANK_LABEL) + (form.kind is Kind.RAGGED)
+    score -= (8 if place else 2) * (before is Kind.BANK_LABEL) + (form.kind is Kind.RAGGED)
     if form.lines == 1 and form.kind is Kind.ROWS:
         alone = not any(each.holds_words for each in [*forms[:n], *forms[n + 1 :]])
         return 2 * score if alone or _has_bank(forms, n, found) else 0
     if form.lines == 1:  # A square on one line must be long, or have only words with it.
         is_short = form.size < 5 and (n > 0 or not all(each.kind in WORDY for each in forms))
         return 0 if is_short else score - 1
+    is_fragment = form.kind is Kind.RAGGED or (before in WORDY and not form.gap)
+    score -= 4 * (is_fragment and place > 0 and forms[candidates[0]].kind is Kind.PACKED)
     for other in candidates[max(place - 1, 0) : place + 2]:
-        leeway = 2 * (forms[other].kind is Kind.PACKED)
+        leeway = 3 * (forms[other].kind is Kind.PACKED and other < n)
         if other != n and forms[other].size + leeway >= form.size and found(n, other):
             return 1
     return max(score, 1)

@@ -7,7 +7,20 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from .cues import Kind
-from .forms import BESIDE, FAR, LABELS, WORDY, Doubt, Form, Forms, Found, Parts, Reading
+from .forms import (
+    APART,
+    BESIDE,
+    FAR,
+    GRIDS,
+    LABELS,
+    WORDY,
+    Doubt,
+    Form,
+    Forms,
+    Found,
+    Parts,
+    Reading,
+)
 
 SURE, _FOUND, _LIKELY, _POSSIBLE = 4, 3, 2, 1
 _NOTHING = Form(Kind.ASIDE, FAR)
@@ -56,6 +69,7 @@ class _WalkDown:
         form, parts = self.forms[n], self.parts
         after = self.forms[n + 1] if n + 1 < self.stop else _NOTHING
         inside = bool(parts.bank) and parts.bank[-1] == n - 1 and not form.gap
+        inside = inside or self._is_double_spaced(n)
         goes_on = after.kind in WORDY and not after.gap
         if parts.key:
             parts.key.append(n)
@@ -71,6 +85,15 @@ class _WalkDown:
             self._take_label(n, inside)
         elif form.kind is Kind.PROSE and inside and goes_on:
             parts.bank.append(n)
+
+    def _is_double_spaced(self, n: int) -> bool:
+        """Whether this line goes on with a bank that has a blank line after each entry."""
+        form, before = self.forms[n], self.forms[n - 1]
+        is_entry = form.token or form.kind is Kind.WORDS
+        is_next = (
+            self.is_last and self.parts.bank[-1:] == [n - 1] and form.gap == before.gap == APART
+        )
+        return is_next and is_entry and not (form.is_several or before.is_several or before.rest)
 
     def _take_numbers(self, n: int, inside: bool, goes_on: bool) -> None:
         is_one, is_followed = self.forms[n].token, n + 1 < self.stop
@@ -90,16 +113,17 @@ class _WalkDown:
         elif self._may_be_heading(form, after) and not self.found(n):
             self.awaited = True
             self.doubts += [("heading", n)] * (form.token or not form.mixed or not after.gap)
-        elif awaited or self._is_plainly_words(form) or self.found(n):
+        elif awaited or self._is_plainly_words(form, after) or self.found(n):
             bank.append(n)
         elif self.is_last and not (after.kind is Kind.PROSE and not after.gap):
             self.doubts.append(("footer", n))
 
-    def _is_plainly_words(self, form: Form) -> bool:
+    def _is_plainly_words(self, form: Form, after: Form) -> bool:
         """Whether a paragraph can be neither a footer nor the next puzzle's title."""
-        if form.gap == BESIDE or (form.is_several and not self.parts.bank):
+        has_more = form.is_several or (after.kind in WORDY and (self.is_last or not after.gap))
+        if form.gap == BESIDE or (has_more and not self.parts.bank):
             return True
-        return self.is_last and (form.token or not form.mixed)
+        return self.is_last and (form.token or form.kind in GRIDS or not form.mixed)
 
     def _may_be_heading(self, form: Form, after: Form) -> bool:
         """Whether one line is set off from the words below it, by its case or by a gap."""
@@ -127,7 +151,8 @@ class _WalkDown:
         if form.kind is Kind.ASIDE and inside and not goes_on and not self.found(n):
             self.doubts.append(("marker", n))
             return False
-        if inside or self.awaited:
+        labels_nothing = form.kind is Kind.GRID_LABEL and self.is_last
+        if inside or self.awaited or labels_nothing:
             return True
         if form.kind is Kind.BANK_LABEL:
             return not self.parts.bank and self.found(n)

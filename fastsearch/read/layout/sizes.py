@@ -41,7 +41,10 @@ def header_at(page: Page, at: int, first: bool, of_digits: bool) -> Header | Non
     numbers: list[int] = []
     stop = at
     while stop < len(page.lines) and (more := numbers_of(page.lines[stop])):
-        if len(numbers := numbers + more) > _MOST_NUMBERS:
+        numbers = numbers + more
+        if len(numbers) > _MOST_NUMBERS or (
+            headers and is_explicit(page.lines[headers[-1].stop - 1])
+        ):
             break
         headers.append(Header(numbers, stop + 1))
         stop = page.skip_gaps(stop + 1)
@@ -52,8 +55,8 @@ def header_at(page: Page, at: int, first: bool, of_digits: bool) -> Header | Non
         return headers[0] if headers else None
     below = page.lines[at + 1] if page.kind_at(at + 1) > RULE else None
     like_below = below and below.kind == line.kind != TEXT and len(below.cells) == len(line.cells)
-    above_words = stop < len(page.lines) and not numbers_of(page.lines[stop])
-    if like_below and (line.kind == ROW or len(headers) == 1 or not above_words):
+    above_words = stop == headers[-1].stop < len(page.lines) and page.lines[stop].text.isalpha()
+    if like_below and (line.kind == ROW or len(headers) == 1 or line.filled > 2 or not above_words):
         return None
     return None if of_digits or (first and stop == len(page.lines)) else headers[-1]
 
@@ -66,6 +69,7 @@ def _shapes(page: Page, at: int, header: Header, first: bool) -> Iterator[Shape]
     top = page.lines[start]
     like_row = line.kind == top.kind != TEXT and len(line.cells) == len(top.cells)
     of_digits = "".join(top.cells[:9]).isdecimal() and not is_explicit(line)
+    like_row = like_row and (of_digits or header.stop == at + 1 or len(numbers) == 2)
     if of_digits and (len(numbers) > 2 or (top.kind == ROW and header.stop > at + 1)):
         return
     pairs = list(pairwise(numbers[:2] if like_row else numbers))
