@@ -190,7 +190,7 @@ GUESSES = {
     "footer": (rows(" ") + "\n" + BANK + "\nAnn Lee\n", GRID, "footer"),
     "wrap": ("4 6\n" + rows() + "WRAP\n4\n" + BANK, GRID, "--wrap"),
     "heading": (rows(" ") + "\nFRUIT\n\n" + BANK, GRID, "heading"),
-    "end marker": (rows(" ") + "\n" + BANK + "END\n", GRID, "marker"),
+    "end marker": (rows(" ") + "\n" + "PLUM\nPEAR\nEND\n", GRID, "marker"),
     "wrong count": (rows(" ") + "\n7\n" + BANK, GRID, "4 words"),
     "answers": (rows(" ") + "\n" + BANK + "\nPLUM\n E  G\n  A I\n   RF\n", GRID, "answers"),
     "square on its words": ("ABCDE" * 5 + "\nBAD CAB\n", ["ABCDE"] * 5, "--shape"),

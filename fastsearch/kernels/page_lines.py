@@ -161,7 +161,7 @@ def as_row(text: Text, begin: int, cells: U32, size: int) -> Line:
     elif separator == BAR:
         fits = not (empty or rest)
     else:
-        is_parted = data[u(past_spaces(data, stop))] == separator
+        is_parted = data[u(past_spaces(data, stop))] == separator and past_padding(text, at) == at
         fits = not framed and (not rest or (is_parted and not flags & HOLE))
     style = ((start - begin) << 32 | pitch << 8 if separator == SPACE else framed << 8) | separator
     kind = ROW if fits and width >= (3 if rest else 2) else DECLINED

@@ -104,4 +104,4 @@ def _shows(line: Line, row: Line) -> bool:
 
 
 def _letters(line: Line) -> str:
-    return "".join(filter(str.isalpha, line.text))
+    return "".join(filter(str.isalpha, "".join(line.cells)))

@@ -69,7 +69,9 @@ def _shapes(page: Page, at: int, header: Header, first: bool) -> Iterator[Shape]
     top = page.lines[start]
     like_row = line.kind == top.kind != TEXT and len(line.cells) == len(top.cells)
     of_digits = "".join(top.cells[:9]).isdecimal() and not is_explicit(line)
-    like_row = like_row and (of_digits or header.stop == at + 1 or len(numbers) == 2)
+    like_row = like_row and (
+        line.kind == ROW or of_digits or header.stop == at + 1 or len(numbers) == 2
+    )
     if of_digits and (len(numbers) > 2 or (top.kind == ROW and header.stop > at + 1)):
         return
     pairs = list(pairwise(numbers[:2] if like_row else numbers))
