@@ -80,7 +80,7 @@ class Console(logging.Handler):
             f"({timings['engine']}, {counted(timings['threads'], 'thread')})"
         )
         phases = ", ".join(f"{name} {spent:.3f}" for name, spent in timings["phases"].items())
-        self.say(f"seconds, summed over threads: {phases}")
+        self.say(f"seconds in each phase, summed over the threads: {phases}")
 
     def _write(self, text: str) -> None:
         with suppress(OSError, AttributeError):  # It may be closed, and the run can go on.

@@ -12,24 +12,33 @@ USAGE = "%(prog)s FOLDER --count N [--size 15] [--seed S] [-w FILE] [--per-puzzl
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", metavar="FOLDER", help="where to write; no file is overwritten")
     parser.add_argument(
-        "--count", type=shared.at_least(1), required=True, metavar="N", help="how many puzzles"
+        "folder", metavar="FOLDER", help="the folder to write to; no file is ever overwritten"
     )
     parser.add_argument(
-        "--size", default="15", metavar="RxC", help="rows and columns (default: 15)"
+        "--count",
+        type=shared.at_least(1),
+        required=True,
+        metavar="N",
+        help="how many puzzles to make",
+    )
+    parser.add_argument(
+        "--size",
+        default="15",
+        metavar="RxC",
+        help="the rows and columns of each grid, such as 10x20 (default: 15, a square)",
     )
     parser.add_argument(
         "--seed",
         type=int,
         metavar="S",
-        help="the same seed gives the same files (default: a new one)",
+        help="a number that decides the puzzles, so that you can make the same ones again",
     )
     parser.add_argument(
         "--per-puzzle",
         type=shared.at_least(1),
         metavar="N",
-        help="words in each (default: 20, or all of a shorter list)",
+        help="how many words each puzzle holds (default: 20, or all of a shorter list)",
     )
     shared.add_block(parser)
     parser.add_argument(
@@ -38,7 +47,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="do not keep the built-in list of slurs and obscenities out of the grids",
     )
     shared.add_quiet(parser)
-    shared.add_words(parser, "The words to draw from. By default the built-in English list.")
+    shared.add_words(
+        parser, "Each puzzle draws its words from these. The default is the built-in English list."
+    )
     shared.add_matching(parser, longest=False)
 
 

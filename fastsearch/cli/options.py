@@ -39,7 +39,10 @@ class _WordSource(argparse.Action):
 
 def add_paths(parser: ArgumentParser, count: str = "+") -> None:
     parser.add_argument(
-        "paths", nargs=count, metavar="PATH", help="a file, a folder, or - for standard input"
+        "paths",
+        nargs=count,
+        metavar="PATH",
+        help="a file, a folder, a zip or tar archive, or - for standard input",
     )
 
 
@@ -47,16 +50,35 @@ def add_words(parser: ArgumentParser, description: str) -> None:
     group = parser.add_argument_group("words", description)
     shared: dict[str, Any] = {"action": _WordSource, "dest": "sources"}
     group.add_argument(
-        "-w", "--words", const="file", metavar="FILE", help="a word list; repeatable", **shared
+        "-w",
+        "--words",
+        const="file",
+        metavar="FILE",
+        help="seek the words of this file; you can give several",
+        **shared,
     )
     group.add_argument(
-        "--word", const="word", metavar="WORD", help="one word; repeatable", **shared
+        "--word",
+        const="word",
+        metavar="WORD",
+        help="seek this word; you can give several",
+        **shared,
     )
     group.add_argument(
-        "--english", const="english", nargs=0, help="the built-in English list", **shared
+        "--english",
+        const="english",
+        nargs=0,
+        help="seek the words of the built-in English list",
+        **shared,
     )
-    group.add_argument("--split-words", action="store_true", help="spaces part the words of a list")
-    group.add_argument("--encoding", metavar="NAME", help="of all text files (default: detected)")
+    group.add_argument(
+        "--split-words", action="store_true", help="read a line such as 'ice cream' as two words"
+    )
+    group.add_argument(
+        "--encoding",
+        metavar="NAME",
+        help="read all text in this encoding, such as cp1251 (default: UTF-8, else Windows-1252)",
+    )
 
 
 def add_block(parser: ArgumentParser) -> None:
@@ -65,7 +87,7 @@ def add_block(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="FILE",
-        help="words that must not occur by accident; repeatable",
+        help="a list of words that must not occur by accident; you can give several",
     )
 
 
@@ -75,8 +97,8 @@ def add_matching(parser: ArgumentParser, longest: bool) -> None:
         "--directions",
         default="all",
         metavar="LIST",
-        help="a comma list of E SE S SW W NW N NE; or all (default), forward, "
-        "horizontal, vertical, diagonal",
+        help="the ways that words may run, such as E,S,SE; or one of all (the default), forward, "
+        "horizontal, vertical and diagonal",
     )
     group.add_argument(
         "--min-length",
@@ -91,7 +113,9 @@ def add_matching(parser: ArgumentParser, longest: bool) -> None:
         default="once",
         help="how often a word that reads both ways is reported (default: once)",
     )
-    group.add_argument("--exact", action="store_true", help="case, spaces and punctuation count")
+    group.add_argument(
+        "--exact", action="store_true", help="do not ignore case, spaces and punctuation"
+    )
     group.add_argument("--ignore-accents", action="store_true", help="let É match E")
     group.add_argument(
         "--wrap", action="store_true", help="let words go on at the opposite edge of the grid"
@@ -106,11 +130,20 @@ def add_matching(parser: ArgumentParser, longest: bool) -> None:
 
 def add_reading(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("reading puzzles")
-    group.add_argument("--glob", metavar="PATTERN", help="the files to take from folders")
     group.add_argument(
-        "--layout", choices=LAYOUTS, default="auto", help="grid: every non-blank line is a row"
+        "--glob", metavar="PATTERN", help="take only these files from folders, such as '*.pdf'"
     )
-    group.add_argument("--shape", metavar="RxC", help="the rows and columns of a grid on one line")
+    group.add_argument(
+        "--layout",
+        choices=LAYOUTS,
+        default="auto",
+        help="with grid, read every line that is not blank as a row (default: work out the layout)",
+    )
+    group.add_argument(
+        "--shape",
+        metavar="RxC",
+        help="the rows and columns of a grid that is written on one line, such as 10x20",
+    )
 
 
 def add_run(
@@ -123,26 +156,55 @@ def add_run(
     add_reading(parser)
     group = parser.add_argument_group("output")
     group.add_argument(
-        "-f", "--format", choices=formats, help="default: from the ending of -o, else text"
+        "-f",
+        "--format",
+        choices=formats,
+        help="the format to write (default: the ending of -o, or else text)",
     )
-    group.add_argument("-o", "--output", metavar="FILE", help="a file, or FOLDER/ for part files")
     group.add_argument(
-        "--origin", type=int, choices=(0, 1), default=0, help="what rows and columns count from"
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="write to this file, or to numbered part files in FOLDER/",
     )
-    group.add_argument("--timings", metavar="FILE", help="write the timings and errors as JSON")
+    group.add_argument(
+        "--origin",
+        type=int,
+        choices=(0, 1),
+        default=0,
+        help="number rows and columns from 0 (the default) or from 1",
+    )
+    group.add_argument(
+        "--timings", metavar="FILE", help="write the run's timings and errors to this file, as JSON"
+    )
     add_quiet(group)
     group = parser.add_argument_group("speed")
-    group.add_argument("--threads", type=at_least(1), metavar="N", help="default: all cores")
     group.add_argument(
-        "--engine", choices=ENGINES, default="auto", help="default: by the size of the job"
+        "--threads",
+        type=at_least(1),
+        metavar="N",
+        help="use this many threads (default: one for each core)",
     )
     group.add_argument(
-        "--scheduler", metavar="ADDRESS", help="run on a Dask cluster; local starts one"
+        "--engine",
+        choices=ENGINES,
+        default="auto",
+        help="how to search; all give the same answers (default: auto picks the quickest at hand)",
+    )
+    group.add_argument(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="run on the Dask cluster at this address, or give local to start one here",
     )
 
 
 def add_quiet(parser: "argparse._ActionsContainer") -> None:
-    parser.add_argument("-q", "--quiet", action="store_true", help="say only errors and notes")
+    parser.add_argument(
+        "-q",
+        "--quiet",
+        action="store_true",
+        help="show only errors and notes, and no progress or timings",
+    )
 
 
 def rules_of(options: Namespace) -> Rules:
