@@ -39,12 +39,15 @@ def home(tmp_path_factory, words):
 def timed(benchmark):
     """Times a whole process that writes `output`, and notes the peak memory of our own."""
 
-    def timed(group, output, *command, rounds=5, env=None):
-        benchmark.group = group
-        if "fastsearch" in command and not benchmark.disabled and not env:
+    def timed(group, output, *command, rounds=3, env=None):
+        def measure():
             benchmark.extra_info["peak_megabytes"] = peak_megabytes(*command)
+
+        benchmark.group = group
+        if "fastsearch" in command and rounds > 1 and not benchmark.disabled and not env:
+            measure()
         benchmark.pedantic(
-            lambda: run(*command, env=env),
+            measure if rounds == 1 else lambda: run(*command, env=env),
             setup=lambda: output.unlink(missing_ok=True),
             rounds=rounds,
         )

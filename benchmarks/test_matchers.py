@@ -103,7 +103,7 @@ def counts(matcher, grids):
 @pytest.mark.parametrize("name", MATCHERS)
 def test_build(name, benchmark, words):
     benchmark.group = "build"
-    matcher = benchmark.pedantic(MATCHERS[name], [words], rounds=5)
+    matcher = benchmark.pedantic(MATCHERS[name], [words], rounds=3)
     grids = random_grids(words, 1)
     assert counts(matcher, grids) == counts(Find(words), grids)
 
@@ -114,6 +114,6 @@ def test_scan(name, benchmark, words, sized):
     benchmark.group, benchmark.extra_info["puzzles"] = f"scan {count:,} grids", count
     matcher, grids = MATCHERS[name](words), random_grids(words, count)
     given = matcher.given(grids)
-    total = benchmark.pedantic(lambda: sum(map(len, matcher.scan(given))), rounds=9)
+    total = benchmark.pedantic(lambda: sum(map(len, matcher.scan(given))), rounds=5)
     expected = counts(Pyahocorasick(words), grids)
     assert counts(matcher, grids) == expected and total == expected.total()

@@ -2,10 +2,11 @@
 
 import os
 import shutil
+from collections import Counter
 
 import pytest
 
-from answers import unordered
+from answers import read_table, unordered
 from workloads import FASTSEARCH, SCRIPT, as_text, random_grids, run, with_own_words, write_folder
 
 # (files, rows, whether each has its own words)
@@ -49,12 +50,23 @@ def test_run(program, workload, timed, home):
     assert unordered(home / "out.tsv") == answer
 
 
-@pytest.mark.parametrize("start", ["warm", "cold"])
-def test_start(start, timed, home, words, sized):
-    """Cold is the first run after an install, which compiles the kernels."""
-    folder = write_folder(home / start, map(as_text, random_grids(words, sized(1000))))
-    env = {**os.environ, "FASTSEARCH_CACHE": "off"} if start == "cold" else None
-    job = "solve", folder, "-w", home / "words.txt", "--engine", "numba", "-o", home / "out.tsv"
-    timed("start", home / "out.tsv", *FASTSEARCH, *job, rounds=3, env=env)
-    run(*SCRIPT, folder, home / "expected.tsv", home / "words.txt")
-    assert unordered(home / "out.tsv") == unordered(home / "expected.tsv")
+def test_by_puzzle(workload, timed, home):
+    name, commands, _ = workload
+    run(*commands["fastsearch"])
+    expected = Counter(read_table(home / "out.tsv")["puzzle"].to_pylist())
+    timed(name, home / "out.tsv", *commands["fastsearch"], "--by", "puzzle")
+    rows = read_table(home / "out.tsv").select(["puzzle", "matches"]).to_pydict()
+    assert Counter(dict(zip(*rows.values(), strict=True))) == expected
+
+
+@pytest.mark.parametrize("workload", ["1,000 files"], indirect=True)
+def test_first_run(workload, timed, home):
+    """With no kernels, as after an install. The compiler runs beside it, and ends with it."""
+    name, commands, answer = workload
+    timed(
+        name,
+        home / "out.tsv",
+        *commands["fastsearch"],
+        env={**os.environ, "FASTSEARCH_CACHE": "off"},
+    )
+    assert unordered(home / "out.tsv") == answer

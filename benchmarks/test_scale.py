@@ -1,4 +1,4 @@
-"""Ten times the puzzles or the cells, very long lists, and a cluster."""
+"""Many puzzles, awkward shapes, very long lists, the limits, and a cluster."""
 
 import json
 import os
@@ -6,9 +6,9 @@ import os
 import numpy as np
 import pytest
 
-from answers import unordered
+import fastsearch
 from plain_script import joined_lines, new_automaton
-from workloads import FASTSEARCH, SCRIPT, as_rows, as_text, random_grids, run, write_folder
+from workloads import FASTSEARCH, as_rows, random_grids, write_folder
 
 
 def count_matches(words, grids):
@@ -24,8 +24,9 @@ def solve_to_nowhere(timed, home, group, *arguments, rounds=3):
     return json.loads(timings.read_text())["matches"]
 
 
-@pytest.mark.parametrize("count", [100_000, 1_000_000])
-@pytest.mark.parametrize("on", ["threads", "Dask"])
+@pytest.mark.parametrize(
+    "on, count", [("threads", 100_000), ("threads", 1_000_000), ("Dask", 100_000)]
+)
 def test_json_lines(on, count, timed, home, words, sized):
     grids = list(map(as_rows, random_grids(words, 1000)))
     copies = sized(count) // len(grids)
@@ -33,28 +34,49 @@ def test_json_lines(on, count, timed, home, words, sized):
         "".join(json.dumps({"grid": grid}) + "\n" for grid in grids) * copies
     )
     job = [home / "in.jsonl", "-w", home / "words.txt", *["--scheduler", "local"] * (on == "Dask")]
-    matches = solve_to_nowhere(timed, home, "JSON Lines", *job, rounds=1 if on == "Dask" else 3)
+    matches = solve_to_nowhere(timed, home, "JSON Lines", *job, rounds=1)
     assert matches == copies * count_matches(words, grids)
 
 
-@pytest.mark.parametrize("side", [1000, 3163])
-def test_cells(side, timed, home, words, sized):
-    folder = write_folder(home / str(side), map(as_text, random_grids(words, 1, sized(side), side)))
-    output = home / "out.tsv"
-    timed(
-        "one grid",
-        output,
-        *FASTSEARCH,
-        "solve",
-        folder,
-        "-w",
-        home / "words.txt",
-        "-o",
-        output,
-        rounds=3,
+@pytest.mark.parametrize("rows, cols", [(2804, 2805), (60, 131_073)], ids=["square", "wide"])
+def test_shapes(rows, cols, timed, home, words, sized):
+    """The two have as many cells. The grid repeats a block, so its matches can be foretold."""
+    block = as_rows(random_grids(words, 1, rows, side := 51)[0])
+
+    def repeated(cols):
+        return [(row * (cols // side + 1))[:cols] for row in block]
+
+    def matches_in(cols):
+        solver = fastsearch.Solver(words, engine="pyahocorasick", palindromes="twice")
+        return int(solver.count([repeated(cols)]).sum())
+
+    cols = max(sized(cols), 2 * side)
+    (path := home / "grid.txt").write_text("\n".join(repeated(cols)))
+    matches = solve_to_nowhere(
+        timed, home, "one grid of 7.9 million cells", path, "-w", home / "words.txt"
     )
-    run(*SCRIPT, folder, home / "expected.tsv", home / "words.txt")
-    assert unordered(output) == unordered(home / "expected.tsv")
+    narrow, wider = (matches_in(cols % side + blocks * side) for blocks in (1, 2))
+    assert matches == narrow + (wider - narrow) * (cols // side - 1)
+
+
+def test_words_that_nearly_stand_everywhere(timed, home, sized):
+    side, output = max(sized(300), 30), home / "out.tsv"
+    (home / "a.txt").write_text(("A" * side + "\n") * side)
+    (home / "ab.txt").write_text("".join("a" * n + "b\n" for n in range(1, side)))
+    timed(
+        "check", output, *FASTSEARCH, "check", home / "a.txt", "-w", home / "ab.txt", "-o", output
+    )
+    assert output.read_text().count("has A and needs B") == side - 1
+
+
+@pytest.mark.parametrize(
+    "rows, cols", [(10_000, 10_000), (10_000_000, 1)], ids=["most cells", "most rows"]
+)
+def test_the_limits_of_a_grid(rows, cols, timed, home, sized):
+    half, path = sized(rows) // 2, home / "grid.txt"
+    path.write_text(("A" * cols + "\n") * half + ("B" * cols + "\n") * half)
+    matches = solve_to_nowhere(timed, home, "limits", path, "--word", "ab", rounds=1)
+    assert matches == 3 * cols - 2
 
 
 @pytest.mark.parametrize(
@@ -75,5 +97,5 @@ def test_long_lists(count, first, letters, lengths, timed, home, sized):
     grids = [texts(15, 15) for _ in range(sized(1000))]
     (home / "long.txt").write_text("\n".join(words), "utf-8")
     folder = write_folder(home / first, ("\n".join(grid) for grid in grids))
-    matches = solve_to_nowhere(timed, home, "long lists", folder, "-w", home / "long.txt")
+    matches = solve_to_nowhere(timed, home, "long lists", folder, "-w", home / "long.txt", rounds=1)
     assert matches == count_matches(words, grids)

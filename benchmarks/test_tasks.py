@@ -1,5 +1,6 @@
-"""sweep, check and generate, the first two beside solve on the same puzzles."""
+"""sweep, check and generate."""
 
+import random
 import shutil
 from collections import Counter
 
@@ -10,50 +11,42 @@ from answers import read_table
 from plain_script import joined_lines, new_automaton
 from workloads import FASTSEARCH, as_rows, as_text, random_grids, run, with_own_words, write_folder
 
+KINDS = ("word", "puzzle", "length", "direction", "dictionary")
+
 
 @pytest.fixture(scope="module")
 def library(home, words, sized):
     """(a folder, the matches of each word in it)."""
-    grids, automaton = random_grids(words, sized(100_000)), new_automaton(words)
+    grids, automaton = random_grids(words, 1000), new_automaton(words)
+    copies = max(1, sized(50))
     counts = Counter(
         word for grid in grids for _, word in automaton.iter(joined_lines(as_rows(grid)))
     )
-    return write_folder(home / "library", map(as_text, grids)), counts
+    folder = write_folder(home / "library", list(map(as_text, grids)) * copies)
+    return folder, {word: count * copies for word, count in counts.items()}
 
 
-@pytest.mark.parametrize("command", ["sweep", "solve"])
-def test_sweep(command, library, timed, home):
-    (folder, expected), output = library, home / "out.tsv"
-    job = folder, "-w", home / "words.txt", "--palindromes", "twice", "-o", output
-    timed("sweep 100,000 files", output, *FASTSEARCH, command, *job, rounds=3)
-    table = read_table(output)
-    if command == "solve":
-        table = (
-            table.group_by("word")
-            .aggregate([("row", "count")])
-            .rename_columns({"row_count": "matches"})
-        )
-    assert (
-        dict(zip(table["word"].to_pylist(), table["matches"].to_pylist(), strict=True)) == expected
-    )
+@pytest.mark.parametrize("by, lists", [*((by, 6) for by in KINDS), ("word", 1), ("word", 50)])
+def test_sweep(by, lists, library, timed, home, words):
+    """Each list is a random two thirds of the words."""
+    (folder, counts), output, chance = library, home / "out.tsv", random.Random(1)
+    job, expected = [folder, "--by", by, "--palindromes", "twice", "-o", output], {}
+    for number in range(lists):
+        listed = chance.sample(words, len(words) * 2 // 3)
+        (path := home / f"list{number}.txt").write_text("\n".join(listed))
+        job += "-w", path
+        expected[str(path)] = sum(counts.get(word, 0) for word in listed)
+    timed("sweep 50,000 files", output, *FASTSEARCH, "sweep", *job)
+    totals = read_table(output).group_by("dictionary").aggregate([("matches", "sum")]).to_pydict()
+    assert dict(zip(totals["dictionary"], totals["matches_sum"], strict=True)) == expected
 
 
-@pytest.fixture(scope="module", params=["sound", "half the words missing"])
-def book(request, home, words, sized):
-    folder = home / request.param
-    if request.param == "sound":
-        fastsearch.generate(folder, sized(10_000), seed=1)
-    else:
-        write_folder(folder, with_own_words(random_grids(words, sized(10_000)), words))
+def test_check(timed, home, words, sized):
+    """Half of the words are missing, so each of those is also sought with a misprint."""
+    book = write_folder(home / "book", with_own_words(random_grids(words, sized(10_000)), words))
     (home / "block.txt").write_text("\n".join(words[:: len(words) // 1000][:1000]))
-    return folder
-
-
-@pytest.mark.parametrize("command", ["solve", "check"])
-def test_check(command, book, timed, home):
-    block = ["--block", home / "block.txt"] * (command == "check")
-    job = *FASTSEARCH, command, book, *block
-    timed(f"check 10,000 files, {book.name}", home / "out.tsv", *job, "-o", home / "out.tsv")
+    job = *FASTSEARCH, "check", book, "--block", home / "block.txt"
+    timed("check", home / "out.tsv", *job, "-o", home / "out.tsv")
     run(*job, "-o", home / "expected.tsv", "--engine", "pyahocorasick")
     assert (home / "out.tsv").read_bytes() == (home / "expected.tsv").read_bytes()
 

@@ -3,22 +3,39 @@
 import json
 import shutil
 
-import numpy as np
 import pytest
 
-from answers import places, unordered
-from workloads import FASTSEARCH, SCRIPT, as_rows, as_text, random_grids, run, write_folder
+from answers import places
+from workloads import (
+    FASTSEARCH,
+    as_text,
+    random_grids,
+    run,
+    with_own_words,
+    write_folder,
+)
 
 LATIN, RUSSIAN = "abcdefghijklmnopqrstuvwxyz", "абвгдежзиклмнопрстуфхцчшэю"
 CYRILLIC = str.maketrans(LATIN + LATIN.upper(), RUSSIAN + RUSSIAN.upper())
 GROUP = "variants of 20,000 files"
 INPUTS = {
-    "CRLF": lambda grid: as_text(grid).replace("\n", "\r\n"),
-    "lower case": lambda grid: as_text(grid).lower(),
-    "CSV grids": lambda grid: as_text(grid, ","),
+    "CSV with CRLF": lambda grid: as_text(grid, ",").replace("\n", "\r\n"),
     "Cyrillic": lambda grid: as_text(grid).translate(CYRILLIC),
-    "a title on each": lambda grid: "Puzzle of the day\n\n" + as_text(grid),
 }
+# Each is given a title, the rows, and the words.
+WORKSHEETS = [
+    lambda title, rows, bank: f"{title}\n\n{spaced(rows)}\nWord bank:\n- " + "\n- ".join(bank),
+    lambda title, rows, bank: "15x15\n" + "\n".join(rows) + "\n\nWords: " + ", ".join(bank),
+    lambda title, rows, bank: f"Name: ____\n{title}\n\n{', '.join(bank)}\n\n{spaced(rows)}\nPage 1",
+    lambda title, rows, bank: (
+        f"{title}\n\n{spaced(rows)}\n"
+        + "\n".join("".join(word.ljust(24) for word in bank[at : at + 4]) for at in range(0, 20, 4))
+    ),
+]
+
+
+def spaced(rows):
+    return "".join(" ".join(row) + "\n" for row in rows)
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +71,7 @@ def solve(timed, home):
     shutil.rmtree(home / "in", ignore_errors=True)
 
 
-@pytest.mark.parametrize("ending", ["tsv", "csv", "jsonl", "parquet"])
+@pytest.mark.parametrize("ending", ["jsonl", "parquet"])
 def test_output(ending, solve, answer, home):
     assert places(solve(home / "plain", ending)) == answer
 
@@ -67,17 +84,23 @@ def test_input(name, solve, answer, grids, home, words):
     assert places(solve(folder, words="list.txt")) == answer
 
 
-def test_json_lines(solve, answer, grids, home):
-    (home / "in.jsonl").write_text(
-        "".join(json.dumps({"grid": as_rows(grid)}) + "\n" for grid in grids)
-    )
-    assert places(solve(home / "in.jsonl")) == answer
+@pytest.fixture(scope="module")
+def banked(words, home, sized):
+    """(the rows and words of each puzzle, the answer), for the 30,000 of `test_runs`."""
+    texts = list(with_own_words(random_grids(words, sized(30_000)), words))
+    run(*FASTSEARCH, "solve", write_folder(home / "banked", texts), "-o", home / "banked.tsv")
+    parts = (text.replace(" ", "").split("\n\n") for text in texts)
+    return [(grid.split(), bank.split()) for grid, bank in parts], places(home / "banked.tsv")
 
 
-def test_mixed_sizes(solve, grids, home, words):
-    sides = np.random.default_rng(3).integers(12, 19, (len(grids), 2))
-    large = random_grids(words, len(grids), 18, 18)
-    texts = (as_text(grid[:rows, :cols]) for grid, (rows, cols) in zip(large, sides, strict=True))
-    folder = write_folder(home / "in", texts)
-    run(*SCRIPT, folder, home / "expected.tsv", home / "words.txt")
-    assert unordered(solve(folder)) == unordered(home / "expected.tsv")
+@pytest.mark.parametrize("form", ["worksheets", "JSON Lines"])
+def test_own_words(form, banked, timed, home):
+    (puzzles, answer), output, source = banked, home / "out.tsv", home / form
+    if form == "worksheets":
+        texts = (WORKSHEETS[n % 4](f"Puzzle of day {n}", *each) for n, each in enumerate(puzzles))
+        write_folder(source, texts)
+    else:
+        lines = (json.dumps({"grid": grid, "words": bank}) + "\n" for grid, bank in puzzles)
+        (source := home / "in.jsonl").write_text("".join(lines))
+    timed("variants of 30,000 files, own words", output, *FASTSEARCH, "solve", source, "-o", output)
+    assert places(output) == answer

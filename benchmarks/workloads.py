@@ -45,14 +45,16 @@ def write_folder(folder, texts):
 def run(*command, env=None):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, env=env)
     assert done.returncode in (0, 1) and "Traceback" not in done.stderr, done.stderr
+    return done.stdout
 
 
 def peak_megabytes(*command):
     """Through a small parent, since a child inherits the peak of the process that starts it."""
     if sys.platform != "linux":
-        return None
+        return run(*command)
     parent = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stderr=subprocess.DEVNULL);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)"
+        "import resource, subprocess, sys; done = subprocess.run(sys.argv[1:]);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024);"
+        "sys.exit(done.returncode)"
     )
-    return int(subprocess.check_output([sys.executable, "-c", parent, *map(str, command)]))
+    return int(run(sys.executable, "-c", parent, *command))
