@@ -1,25 +1,46 @@
 """Race naive find(), pyahocorasick and numba, after proving that their answers are equal."""
 
-import os
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
-from typing import Any
+from functools import partial
 
-from ..draw.chart import draw_race, duration, factor
-from ..model.errors import InputError, counted, require
-from ..model.log import Log
-from ..tasks.bench import EnginesDisagree, race
-from ..write.files import output_file
+from ..draw.chart import shortened
+from ..draw.race import draw_race, race_text
+from ..model.errors import InputError
+from ..search.engines import ENGINES
+from ..tasks.bench import race
+from ..tasks.bench.against import FunctionFailed, file_and_name
+from ..tasks.bench.racers import EnginesDisagree
+from ..write.charts import ChartFile
+from ..write.files import STANDARD_OUTPUT, output_file
 from . import options as shared
 from .console import Console
-from .output import as_json, new_run
+from .output import as_json, new_run, reading_lists
 
-USAGE = "%(prog)s [PATH...] [-w FILE] [--json FILE] [--plot FILE.png] [options]"
-_PICTURES = ("png", "svg", "pdf")
+USAGE = (
+    "%(prog)s [PATH...] [-w FILE] [--scaling] [--against FILE.py:FUNCTION]\n"
+    "                        [--json FILE] [--plot FILE.png] [options]"
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     shared.add_paths(parser, "*")
+    parser.add_argument(
+        "--scaling",
+        action="store_true",
+        help="also time lists and grids of several sizes, to show when an automaton pays",
+    )
+    parser.add_argument(
+        "--against",
+        metavar="FILE.py:FUNCTION",
+        help="race your own function too; it takes (rows, words) and returns the words found",
+    )
+    parser.add_argument(
+        "--engine",
+        choices=ENGINES,
+        default="auto",
+        help="race only this engine against naive (default: auto, which races all)",
+    )
     parser.add_argument("--json", metavar="FILE", help="write the results as JSON")
     parser.add_argument("--plot", metavar="FILE", help="draw a chart: .png, .svg or .pdf")
     parser.add_argument("-o", "--output", metavar="FILE", help="write the table to a file")
@@ -39,62 +60,32 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace, console: Console) -> None:
-    picture = os.path.splitext(options.plot or "")[1][1:].lower()
-    if options.plot:
-        require("matplotlib", "plot")
-        if picture not in _PICTURES:
-            raise InputError("a chart must end in .png, .svg or .pdf", options.plot)
+    plot = None if options.plot is None else ChartFile(options.plot)
     run = new_run(options, console, [options.json, options.plot, options.output])
-    words = shared.words_of(options, log := Log())
-    run.add(log)
+    if run.own and options.against is not None:
+        run.own.protect(file_and_name(options.against)[0])
+    rules = shared.rules_of(options)
+    with reading_lists(run) as log:
+        words = shared.words_of(options, log)
+
+    def show(step: str) -> None:
+        console.progress(shortened(step, 78), at_once=True)
+
     with ExitStack() as stack:
         table = stack.enter_context(output_file(options.output))
-        data, plot = (
-            path and stack.enter_context(output_file(path)) for path in (options.json, options.plot)
-        )
+        data = stack.enter_context(output_file(options.json)) if options.json else None
         try:
-            result = race(
-                run,
-                words,
-                shared.rules_of(options),
-                lambda step: console.progress(step, at_once=True),
-            )
+            report = race(run, words, rules, options.engine, options.scaling, options.against, show)
         except EnginesDisagree as error:
             raise InputError(str(error)) from None
+        except FunctionFailed as error:
+            for line in error.trace():
+                console.say(line)
+            raise
         console.clear_progress()
-        if options.json != "-":
-            table.write(_table(result).encode())
+        if not (data and options.json in STANDARD_OUTPUT and options.output in STANDARD_OUTPUT):
+            table.write(race_text(report).encode())
         if data:
-            data.write(as_json(result))
-        if plot:
-            draw_race(result, plot, picture)
-
-
-def _table(result: dict[str, Any]) -> str:
-    rows = [("engine", "puzzles", "set-up", "median", "range", "a puzzle", "speed-up")]
-    for name, engine in result["engines"].items():
-        rows.append((
-            name,
-            f"{engine['puzzles']:,}" + " (sampled)" * engine["sampled"],
-            duration(engine["setup_seconds"]),
-            duration(engine["seconds"]),
-            f"{duration(engine['min_seconds'])} to {duration(engine['max_seconds'])}",
-            duration(engine["seconds"] / engine["puzzles"]),
-            factor(engine["speedup"]),
-        ))  # fmt: skip
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        f"{counted(result['puzzles'], 'puzzle')}, {counted(result['words'], 'word')}, "
-        f"{counted(result['threads'], 'thread')}, {result['repeats']} runs of each engine. "
-        "Their answers are equal.",
-        "",
-        *(
-            "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])])
-            for row in rows
-        ),
-        "",
-        "Set-up is loading and building, once. The speed-up leaves out set-up and reading.",
-    ]
-    if side := result["cropped_to"]:
-        lines.append(f"Large grids were cropped to {side}x{side} for all engines, to spare naive.")
-    return "\n".join(lines) + "\n"
+            data.write(as_json(report))
+    if plot:
+        plot.write(partial(draw_race, report))

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 from argparse import Namespace
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from time import perf_counter
 from typing import IO, TYPE_CHECKING, Any
@@ -75,17 +75,25 @@ class Output:
         return Style(self._options.origin, colour, shutil.get_terminal_size((100, 24)).columns)
 
     def write(
-        self, run: Run, task: Task[Any], sink: Sink[Any, Any], even_if_all_fail: bool = False
+        self,
+        run: Run,
+        task: Task[Any],
+        sink: Sink[Any, Any],
+        even_if_all_fail: bool = False,
+        around: Callable[[Sink[Any, Any]], Sink[Any, Any]] = lambda sink: sink,
     ) -> None:
-        """Do the run, write its output, and report its timings."""
+        """Do the run, write its output, and report its timings.
+
+        `around` wraps the sink that is used in the end, which for a folder writes its parts.
+        """
         with ExitStack() as stack:
             path = self._options.timings  # Opened first, so that a bad path costs no run.
             timings = stack.enter_context(output_file(path)) if path else None
             log = Log()
             with (
                 suppress(_NothingRead),
-                self._opened(run, sink) as (sink, file),
-                closing(run.output(task, sink.encode)) as blocks,
+                self._opened(run, sink) as (opened, file),
+                closing(run.output(task, (sink := around(opened)).encode)) as blocks,
                 log.phase("write"),
             ):
                 watched = self._watched(run, blocks, even_if_all_fail)

@@ -1,18 +1,23 @@
 """Count which words of each dictionary occur, how often and in how many puzzles."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
+from typing import Any
 
+from ..draw.sweep import SweepChart
 from ..model.texts import Texts
 from ..run.task import MergingTask
 from ..search.engines import EngineChoice
 from ..tasks.sweep import SCHEMAS, new_sweep
 from ..words.builtin import english
+from ..write.charts import ChartFile, ChartingSink
 from ..write.formats import ROW_FORMATS
+from ..write.sink import Sink
 from . import options as shared
 from .console import Console
 from .output import Output, new_run, reading_lists
 
-USAGE = "%(prog)s PATH... -w FILE [-w FILE ...] [--by KIND] [--top N] [--zeros] [options]"
+USAGE = "%(prog)s PATH... -w FILE [-w FILE ...] [--by KIND] [--top N] [--plot FILE] [options]"
 _FORMATS = ("text", *ROW_FORMATS)
 
 
@@ -29,13 +34,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--zeros", action="store_true", help="with --by word, also list the words never found"
     )
+    parser.add_argument(
+        "--plot", metavar="FILE", help="also draw the rows as a chart: .png, .svg or .pdf"
+    )
     about_words = "Each list is counted as a dictionary of its own. The default is --english."
     shared.add_run(parser, _FORMATS, about_words, longest=True)
 
 
 def main(options: Namespace, console: Console) -> None:
     output, rules = Output(options, console, _FORMATS), shared.rules_of(options)
-    run = new_run(options, console, output.files())
+    plot = None if options.plot is None else ChartFile(options.plot)
+    run = new_run(options, console, [*output.files(), options.plot])
     lists: dict[str, Texts] = {}
     with reading_lists(run) as log:
         for name, words in shared.named_lists(options, log):
@@ -46,9 +55,17 @@ def main(options: Namespace, console: Console) -> None:
             lists["english"] = english(rules.min_length)
     choice = EngineChoice(options.engine)
     task = new_sweep(lists, rules, choice, options.by, options.top, options.zeros)
+    sink: Sink[Any, Any]
     if output.format == "text":
         from ..write.reports import TableReport
 
-        output.write(run, task, TableReport(output.style(), isinstance(task, MergingTask)))
+        sink = TableReport(output.style(), isinstance(task, MergingTask))
     else:
-        output.write(run, task, output.rows(SCHEMAS[options.by]))
+        sink = output.rows(SCHEMAS[options.by])
+    if not plot:
+        output.write(run, task, sink)
+        return
+    chart = SweepChart(options.by, list(lists))
+    output.write(run, task, sink, around=partial(ChartingSink, chart=chart))
+    if run.total.puzzles:  # If nothing could be read, an earlier chart is the better one.
+        plot.write(chart.draw)

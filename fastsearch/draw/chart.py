@@ -1,9 +1,47 @@
-"""The chart of a race between engines."""
+"""What all charts share: a figure in one style, and the way that numbers and names are written."""
 
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO, Any
 
 from ..model.errors import require
+from .escapes import visible
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+BLUE, ORANGE, PINK, GREY = "#0072b2", "#e69f00", "#cc79a7", "#444444"
+# For letters that matplotlib's own font lacks, those of these that are installed.
+_FONTS = (
+    "Noto Sans CJK JP", "Noto Sans Devanagari", "Noto Sans Thai", "Arial Unicode MS",
+    "Microsoft YaHei", "Malgun Gothic", "Nirmala UI",
+)  # fmt: skip
+_STYLE = {
+    "text.parse_math": False,  # A $ in a word is only a $.
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.titlesize": "medium",
+    "grid.color": "#e5e5e5",
+}
+
+
+@contextmanager
+def chart(file: IO[bytes], kind: str, width: float, height: float) -> Iterator[Any]:
+    """A figure of this size in inches, which is saved when the block ends."""
+    fonts = require("matplotlib.font_manager", "plot").fontManager.get_font_names()
+    family = {"font.family": ["DejaVu Sans", *(name for name in _FONTS if name in fonts)]}
+    style = require("matplotlib.style", "plot").context(["default", _STYLE, family])
+    with style, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        new_figure = require("matplotlib.figure", "plot").Figure
+        yield (figure := new_figure((width, height), dpi=130, layout="constrained"))
+        figure.savefig(file, format=kind)
+
+
+def shortened(text: str, most: int) -> str:
+    """Fit for a label. The end is kept as well as the start, since that tells paths apart."""
+    text, start = visible(text), most // 3
+    return text if len(text) <= most else f"{text[:start]}…{text[start + 1 - most :]}"
 
 
 def duration(seconds: float) -> str:
@@ -19,41 +57,6 @@ def duration(seconds: float) -> str:
 
 
 def factor(ratio: float) -> str:
+    if ratio < 0.01:
+        return f"1/{1 / ratio:,.0f}x"
     return f"{ratio:,.0f}x" if ratio >= 100 else f"{ratio:.3g}x"
-
-
-def draw_race(race: Mapping[str, Any], file: IO[bytes], kind: str) -> None:
-    """Dots, not bars: on a logarithmic axis the length of a bar would mean nothing."""
-    figure = require("matplotlib.figure", "plot").Figure((9, 3.2), dpi=130, layout="constrained")
-    solving, setup = figure.subplots(1, 2, sharey=True, width_ratios=[3, 1])
-    engines = race["engines"]
-    for place, (name, engine) in enumerate(engines.items()):
-        low, median, high = (
-            engine[key] / engine["puzzles"] for key in ("min_seconds", "seconds", "max_seconds")
-        )
-        colour = "#0969da" if name == "numba" else "#6e7781"
-        solving.errorbar(
-            median, place, xerr=[[median - low], [high - median]], fmt="o", color=colour, capsize=4
-        )
-        label = f"{duration(median)}, {factor(engine['speedup'])}"
-        label += f" (a sample of {engine['puzzles']:,})" * engine["sampled"]
-        solving.annotate(label, (median, place), (0, 9), textcoords="offset points", ha="center")
-        bars = setup.barh(place, engine["setup_seconds"], 0.4, color=colour)
-        setup.bar_label(bars, [duration(engine["setup_seconds"])], padding=3)
-    solving.set_xscale("log")
-    solving.margins(x=0.3)
-    solving.xaxis.set_major_formatter(lambda seconds, _: duration(seconds))
-    solving.tick_params(axis="x", which="minor", labelbottom=False)
-    solving.set_yticks(range(len(engines)), list(engines))
-    solving.set_ylim(len(engines) - 0.5, -0.7)
-    solving.set_xlabel("Time for a puzzle: median and range, log scale. Left is faster.")
-    solving.grid(axis="x", color="#eaeef2")
-    setup.set_xlabel("Set-up, once")
-    setup.set_xticks([])
-    setup.margins(x=0.5)
-    for axes in solving, setup:
-        axes.spines[["top", "right"]].set_visible(False)
-    figure.suptitle(
-        f"{race['puzzles']:,} puzzles, {race['words']:,} words: speed-up over naive find()"
-    )
-    figure.savefig(file, format=kind)

@@ -1,10 +1,13 @@
 """Counts the words of several dictionaries in the same puzzles, and stores no match."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from os import PathLike
 from typing import Any
 
 import numpy as np
 
+from ..draw.sweep import SweepChart
+from ..inputs import OwnFiles
 from ..model.arrays import I64
 from ..model.directions import DIRECTIONS
 from ..model.errors import InputError, one_of, whole_number
@@ -18,6 +21,7 @@ from ..run.calls import new_run, table_of
 from ..run.task import MergingTask, Task
 from ..search.census import Census, Counts, Listed
 from ..search.engines import EngineChoice
+from ..write.charts import ChartFile
 
 SCHEMAS: dict[str, Schema] = {
     "word": {"dictionary": str, "word": str, "matches": int, "puzzles": int},
@@ -159,16 +163,26 @@ def sweep(
     by: str = "word",
     top: int | None = None,
     zeros: bool = False,
+    plot: str | PathLike[str] | None = None,
     **options: Any,
 ) -> Table:
     """Count each named list's words, by "word", "puzzle", "length", "direction" or "dictionary".
 
     `paths` may also be Puzzles, or an array shaped (puzzles, rows, columns). Gives the command's
     rows. Takes the options of `solve_files`; with `on_error="skip"` a bad file is a warning.
+    `plot` names a .png, .svg or .pdf file in which to draw the rows.
     """
     if not isinstance(dictionaries, Mapping) or not dictionaries:
         raise InputError('the dictionaries must be a mapping such as {"name": words}')
     run, rules, choice = new_run(paths, **options)
     lists = {str(name): Texts.of(word_list(words)) for name, words in dictionaries.items()}
     most = None if top is None else whole_number("top", top, 1)
-    return table_of(run, new_sweep(lists, rules, choice, by, most, zeros), SCHEMAS[by])
+    picture = None if plot is None else ChartFile(plot)
+    if picture:
+        run.own = OwnFiles(outputs=[picture.path])
+    table = table_of(run, new_sweep(lists, rules, choice, by, most, zeros), SCHEMAS[by])
+    if picture:
+        chart = SweepChart(by, list(lists))
+        chart.add(chart.excerpt(table))
+        picture.write(chart.draw)
+    return table

@@ -1,0 +1,236 @@
+"""The report of a race between engines, as a table and as a chart."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+from math import isqrt
+from typing import IO, Any
+
+import numpy as np
+
+from ..model.errors import counted
+from .chart import BLUE, GREY, ORANGE, PINK, chart, duration, factor, shortened
+
+Report = Mapping[str, Any]
+_COLUMNS = 80
+_LOOKS = {"naive": (GREY, "s"), "pyahocorasick": (ORANGE, "^"), "numba": (BLUE, "o")}
+_OWN_LOOK = PINK, "D"
+
+
+def race_text(report: Report) -> str:
+    engines = report["engines"]
+    rows = [("engine", "puzzles", "set-up", "median", "a puzzle", "speed-up", "break-even")]
+    for name, engine in engines.items():
+        never = "-" if name == "naive" else "never"
+        rows.append((
+            name,
+            "*" * engine["sampled"] + f"{engine['puzzles']:,}",
+            duration(engine["setup_seconds"]) if engine["setup_seconds"] else "-",
+            duration(engine["seconds"]),
+            duration(engine["seconds"] / engine["puzzles"]),
+            factor(engine["speedup"]),
+            f"{engine['break_even']:,}" if engine["break_even"] else never,
+        ))  # fmt: skip
+    # A walk knows this report by its first words.
+    heading = (
+        f"{counted(report['puzzles'], 'puzzle')}, {counted(report['words'], 'word')}, "
+        f"{counted(report['threads'], 'thread')}, {report['repeats']} runs of each engine.\n"
+    )
+    heading += (
+        "Their answers are equal." if len(engines) > 1 else "Its answers equal pyahocorasick's."
+    )
+    parts = [heading, _table(rows), *map(_paragraph, _notes(report))]
+    if "scaling" in report:
+        parts += _scaling_text(report)
+    return "\n\n".join(parts) + "\n"
+
+
+def _notes(report: Report) -> list[str]:
+    notes = [
+        "Set-up is loading and building, which is done once. The speed-up leaves it out. "
+        "Break-even is the number of puzzles from which an engine beats naive, set-up included."
+    ]
+    if any(engine["sampled"] for engine in report["engines"].values()):
+        notes.append("* To save time the puzzles were sampled, so compare the times for a puzzle.")
+    if side := report["cropped_to"]:
+        notes.append(f"Large grids were cropped to {side}x{side} for all engines, to spare naive.")
+    for name, engine in report["engines"].items():
+        if engine["words"] < report["words"]:
+            notes.append(
+                f"{shortened(name, 30)} was given only {counted(engine['words'], 'word')}. "
+                "Its times are estimates for the whole list."
+            )
+        if engine["runs"] < report["repeats"]:
+            notes.append(f"{shortened(name, 30)} had time for {counted(engine['runs'], 'run')}.")
+    if report["compiled"]:
+        notes.append(
+            "The kernels had to be compiled first. numba's set-up leaves out that wait, and with "
+            "it some of the loading, so run this again for the usual figure."
+        )
+    return notes
+
+
+def _scaling_text(report: Report) -> list[str]:
+    points = report["scaling"]
+    sizes, grids = (sorted({point[key] for point in points}) for key in ("words", "cells"))
+    times = [("grid and words", *(shortened(name, 16) for name in report["engines"]))]
+    for cells in grids:
+        for size in sizes:
+            row = [p for p in points if (p["cells"], p["words"]) == (cells, size)]
+            seconds = ("~" * point["sampled"] + duration(point["seconds"]) for point in row)
+            times.append((f"{_square(cells):<7} {size:>9,}", *seconds))
+    about = "The time to solve one grid, with set-up left out."
+    if any(point["sampled"] for point in points):
+        about += " A time marked ~ is estimated from a shorter list or a smaller grid."
+    parts = [_paragraph(about), _table(times)]
+    if not report["crossings"]:
+        return parts
+
+    def verdict(words: int | None) -> str:
+        if words is None:
+            return "never"
+        return "always" if words == sizes[0] else f"from about {counted(_rounded(words), 'word')}"
+
+    rows = [("engine", "grid", "set-up left out", "set-up and one grid")]
+    rows += [
+        (c["engine"], _square(c["cells"]), verdict(c["words"]), verdict(c["words_with_setup"]))
+        for c in report["crossings"]
+    ]
+    about = (
+        "Where the curves cross: when each engine is faster than naive, on lists of "
+        f"{sizes[0]:,} to {sizes[-1]:,} words. The last column is for a job of a single grid. "
+        "The more grids share the set-up, the more the column before it applies."
+    )
+    return [*parts, _paragraph(about), _table(rows)]
+
+
+def _table(rows: Sequence[Sequence[str]]) -> str:
+    """The first column gives way if the whole would be too wide."""
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    first = min(first, _COLUMNS - sum(widths) - 2 * len(widths))
+    return "\n".join(
+        "  ".join([shortened(name, first).ljust(first), *map(str.rjust, rest, widths)])
+        for name, *rest in rows
+    )
+
+
+def _paragraph(text: str) -> str:
+    return textwrap.fill(text, _COLUMNS, break_on_hyphens=False)
+
+
+def _square(cells: int) -> str:
+    return f"{isqrt(cells)}x{isqrt(cells)}"
+
+
+def _rounded(words: int) -> int:
+    """Two figures are all that the measurement is good for."""
+    return round(words, 2 - len(str(words)))
+
+
+def draw_race(report: Report, file: IO[bytes], kind: str) -> None:
+    if "scaling" in report:
+        with chart(file, kind, 11, 7.5) as figure:
+            _draw_curves(report, figure)
+    else:
+        with chart(file, kind, 10, 1.4 + 0.7 * len(report["engines"])) as figure:
+            _draw_times(report, figure)
+
+
+def _draw_times(report: Report, figure: Any) -> None:
+    """Dots, not bars: on a logarithmic axis the length of a bar would mean nothing."""
+    solving, setup = figure.subplots(1, 2, sharey=True, width_ratios=[2, 1])
+    engines = report["engines"]
+    for place, (name, engine) in enumerate(engines.items()):
+        low, median, high = (
+            engine[key] / engine["puzzles"] for key in ("min_seconds", "seconds", "max_seconds")
+        )
+        colour, marker = _LOOKS.get(name, _OWN_LOOK)
+        errors = [[median - low], [high - median]]
+        solving.errorbar(median, place, xerr=errors, fmt=marker, color=colour, capsize=4)
+        label = f"{duration(median)}, {factor(engine['speedup'])}"
+        label += " (sampled)" * engine["sampled"]
+        solving.annotate(label, (median, place), (0, 9), textcoords="offset points", ha="center")
+        label = duration(engine["setup_seconds"]) if engine["setup_seconds"] else "none"
+        if engine["break_even"]:
+            label += f"\npays from {counted(engine['break_even'], 'puzzle')}"
+        bars = setup.barh(place, engine["setup_seconds"], 0.4, color=colour)
+        setup.bar_label(bars, [label], padding=4)
+    solving.set_xscale("log")
+    solving.margins(x=0.3)
+    _label_times(solving.xaxis, *solving.get_xlim())
+    solving.set_yticks(range(len(engines)), [shortened(name, 24) for name in engines])
+    solving.set_ylim(len(engines) - 0.5, -0.7)
+    solving.set_xlabel("Time for a puzzle: median and range, log scale. Left is faster.")
+    solving.grid(axis="x")
+    setup.set_xlabel("Set-up time, spent once")
+    setup.set_xticks([])
+    setup.margins(x=1.6)
+    figure.suptitle(
+        f"{counted(report['puzzles'], 'puzzle')}, {counted(report['words'], 'word')}: "
+        "speed-up over naive find()"
+    )
+
+
+def _draw_curves(report: Report, figure: Any) -> None:
+    """A column for each grid size, and a row each without set-up and with it."""
+    points = report["scaling"]
+    sizes, grids = (sorted({point[key] for point in points}) for key in ("words", "cells"))
+    rows = figure.subplots(2, len(grids), sharex=True, sharey="row")
+    for row, with_setup in zip(rows, (False, True), strict=True):
+        for axes, cells in zip(row, grids, strict=True):
+            _draw_grid_curves(axes, report, cells, with_setup)
+            axes.set_title(
+                f"{_square(cells)} grid, set-up {'included' if with_setup else 'left out'}"
+            )
+        _label_times(row[0].yaxis, *row[0].get_ylim())
+        row[0].set_ylabel(f"Time {'to set up and ' if with_setup else 'to '}solve one grid (log)")
+    for axes in rows[1]:
+        axes.set_xlabel("Words in the list (log)")
+        axes.set_xticks(
+            sizes if sizes[-1] < 1500 else [10**n for n in range(1, len(str(sizes[-1])))]
+        )
+        axes.xaxis.set_major_formatter(lambda words, _: _brief(words))
+    first = rows[0][0]
+    first.plot([], [], "o", color=GREY, mfc="white", label="hollow: estimated")
+    first.plot([], [], "o", color=GREY, mfc="none", ms=13, label="overtakes naive")
+    figure.legend(*first.get_legend_handles_labels(), loc="outside lower center", ncols=6)
+    figure.suptitle("When does an automaton beat find()? Lower is faster.")
+
+
+def _draw_grid_curves(axes: Any, report: Report, cells: int, with_setup: bool) -> None:
+    crossings = {
+        each["engine"]: each["words_with_setup" if with_setup else "words"]
+        for each in report["crossings"]
+        if each["cells"] == cells
+    }
+    marked = 0
+    for name in report["engines"]:
+        curve = [p for p in report["scaling"] if (p["engine"], p["cells"]) == (name, cells)]
+        words, sampled = (np.array([p[key] for p in curve]) for key in ("words", "sampled"))
+        seconds = np.array([p["seconds"] + with_setup * p["setup_seconds"] for p in curve])
+        colour, marker = _LOOKS.get(name, _OWN_LOOK)
+        # The space keeps a name that starts with _ in the legend.
+        axes.loglog(words, seconds, marker=marker, color=colour, label=" " + shortened(name, 24))
+        axes.loglog(words[sampled], seconds[sampled], marker, color=colour, mfc="white")
+        if (crossing := crossings.get(name)) and crossing > words[0]:
+            height = np.exp(np.interp(np.log(crossing), np.log(words), np.log(seconds)))
+            axes.plot(crossing, height, "o", color=colour, mfc="none", ms=13, mew=1.5)
+            label = f"{shortened(name, 14)} wins from {counted(_rounded(crossing), 'word')}"
+            axes.text(0.03, 0.97 - 0.07 * marked, label, transform=axes.transAxes, va="top", size=9)
+            axes.axvline(crossing, ymax=0.76, color=colour, linestyle=":", linewidth=1)
+            marked += 1
+    axes.margins(y=0.2)
+    axes.minorticks_off()
+    axes.grid()
+
+
+def _label_times(axis: Any, low: float, high: float) -> None:
+    """Powers of ten, and steps between them on an axis that spans few."""
+    axis.get_major_locator().set_params(subs=(1, 2, 5) if high < 100 * low else (1,))
+    axis.set_major_formatter(lambda seconds, _: duration(seconds))
+    axis.set_minor_formatter("")
+
+
+def _brief(words: float) -> str:
+    if words < 10_000:
+        return f"{words:,.0f}"
+    return f"{words / 1e3:.0f}k" if words < 1e6 else f"{words / 1e6:.0f}M"

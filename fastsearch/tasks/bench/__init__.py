@@ -1,0 +1,229 @@
+"""Races the engines on the same puzzles, after proving that their answers are equal."""
+
+import math
+import statistics
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ...inputs import Path
+from ...model.errors import InputError
+from ...model.lists import optional_list
+from ...model.log import Log
+from ...model.puzzles import Puzzle, Puzzles
+from ...model.rules import Rules
+from ...model.texts import Texts
+from ...run.calls import new_run
+from ...run.run import Run
+from ...run.task import Task
+from ...search.engines import EngineChoice
+from ...words.builtin import english
+from ..generate import composed, new_composer
+from .against import Function, FunctionRacer, named_function
+from .racers import WITNESS, EngineRacer, Racer, extended, load_kernels, some_words, spread
+from .scaling import crossings, scaling_points
+
+_ENGINES = ("naive", "pyahocorasick", "numba")
+_REPEATS = 5
+_GENERATED = 1000
+
+
+class _Budget(NamedTuple):
+    run_seconds: float  # A racer that would take longer for one run gets a sample of the puzzles.
+    racer_seconds: float  # A racer's runs stop early after this long.
+    cells: int  # The most that are held in memory for the race.
+    work: int  # Cells times words that naive may be given in one grid. Larger grids are cropped.
+
+
+_BUDGET = _Budget(0.8, 30, 5_000_000, 400_000_000)
+# The race leaves most of its minute to the curves.
+_BUDGET_WITH_SCALING = _Budget(0.25, 3, 500_000, 40_000_000)
+
+
+class _Trial(NamedTuple):
+    """What a racer is proved and timed on."""
+
+    racer: Racer
+    puzzles: Puzzles
+    stretch: float = 1  # From its time to that for the whole list, if it has only a part.
+
+
+class _Collect(Task[Puzzles]):
+    choice = EngineChoice(WITNESS)
+
+    def work(self, group: Puzzles, log: Log) -> Iterator[Puzzles]:
+        yield group
+
+
+def bench(
+    paths: Path | Iterable[Path] = (),
+    words: Iterable[str] | None = None,
+    *,
+    scaling: bool = False,
+    against: Function | str | None = None,
+    **options: Any,
+) -> dict[str, Any]:
+    """Race the engines on these puzzles, or on generated ones. Gives what `--json` writes.
+
+    `scaling` also times lists and grids of several sizes. `against` enters a function of your own,
+    or "FILE.py:FUNCTION". Takes the options of `solve_files`, but `threads` defaults to 1.
+    """
+    run, rules, choice = new_run(paths, **{"threads": 1, **options})
+    return race(run, optional_list(words), rules, choice.asked, scaling, against)
+
+
+def race(
+    run: Run,
+    words: Texts | None,
+    rules: Rules,
+    engine: str,
+    scaling: bool,
+    against: Function | str | None,
+    on_step: Callable[[str], None] = lambda step: None,
+) -> dict[str, Any]:
+    budget = _BUDGET_WITH_SCALING if scaling else _BUDGET
+    names = [name for name in _ENGINES if engine in ("auto", name) or name == "naive"]
+    with nullcontext() if against is None else named_function(against) as function:
+        # First of all, or else generating puzzles would load the kernels unseen.
+        loading, compiled = load_kernels() if "numba" in names else (0.0, False)
+        on_step("reading" if run.paths else "generating puzzles")
+        entrants, total, are_users = _entrants(run, budget)
+        if words is None and not (are_users and all(puzzle.words for puzzle in entrants)):
+            words = english(rules.min_length)
+        count = len(words) if words else max(1, *(len(puzzle.words) for puzzle in entrants))
+        side = max(15, int((budget.work / count) ** 0.5))
+        cropped = any(puzzle.grid.size > side * side for puzzle in entrants)
+        entrants = [_cropped(puzzle, side) for puzzle in entrants]
+
+        on_step("setting up the engines")
+        engines = {
+            name: EngineRacer(name, words, rules, run.threads, loading * (name == "numba"))
+            for name in dict.fromkeys([*names, WITNESS])
+        }
+        racers: list[Racer] = [engines[name] for name in names]
+        if function:
+            racers.append(FunctionRacer(*function, words, rules))
+        trials = _proved(racers, engines[WITNESS], entrants, budget, on_step)
+        results = {}
+        for trial, matches in trials:
+            on_step(f"timing {trial.racer.name}")
+            given = len(trial.racer.words or ()) or count
+            results[trial.racer.name] = {
+                "puzzles": len(trial.puzzles),
+                "words": given,
+                "sampled": cropped or len(trial.puzzles) < total or given < count,
+                "matches": matches,
+                **_timed(trial, budget),
+            }
+        report = {
+            "puzzles": total,
+            "words": count,
+            "threads": run.threads,
+            "repeats": _REPEATS,
+            "cropped_to": side if cropped else None,
+            "compiled": compiled,
+            "engines": {
+                name: result | _compared(result, results["naive"])
+                for name, result in results.items()
+            },
+        }
+        if scaling:
+            points = scaling_points(racers, engines[WITNESS], entrants, on_step)
+            report |= {"scaling": points, "crossings": crossings(points)}
+        return report
+
+
+def _entrants(run: Run, budget: _Budget) -> tuple[list[Puzzle], int, bool]:
+    """The puzzles that race, how many there are in all, and whether they are the user's."""
+    if not run.paths and run.in_memory is None:
+        made = composed(new_composer(15, None, None, Rules(), None), _GENERATED, 0)
+        named = [replace(each, name=f"generated puzzle {n}") for n, each in enumerate(made, 1)]
+        return named, _GENERATED, False
+    entrants: list[Puzzle] = []
+    cells = 0
+    for group in run.output(_Collect()):
+        if cells < budget.cells:
+            entrants += group
+            cells += len(group.grids.cells) + len(group)
+    if not entrants:
+        raise InputError("no puzzle could be read, so there is nothing to race on")
+    return entrants, run.total.puzzles, True
+
+
+def _cropped(puzzle: Puzzle, side: int) -> Puzzle:
+    is_large = puzzle.grid.size > side * side
+    return replace(puzzle, grid=puzzle.grid[:side, :side]) if is_large else puzzle
+
+
+def _proved(
+    racers: list[Racer],
+    witness: EngineRacer,
+    entrants: list[Puzzle],
+    budget: _Budget,
+    on_step: Callable[[str], None],
+) -> list[tuple[_Trial, int]]:
+    """Each racer's trial, and how much it finds there."""
+    proved = []
+    for racer in reversed(racers):  # The user's function is the likeliest to fail, so it is first.
+        on_step(f"proving that {racer.name} agrees")
+        trial = _trial(racer, entrants, budget)
+        words = trial.racer.words
+        checker = witness.with_words(words) if words and words is not witness.words else witness
+        proved.append((trial, trial.racer.prove(trial.puzzles, checker)))
+    return proved[::-1]
+
+
+def _trial(racer: Racer, entrants: list[Puzzle], budget: _Budget) -> _Trial:
+    """As many puzzles as the racer solves in a run, spread evenly through them all."""
+    sample = Puzzles.of(entrants[:1])
+    if isinstance(racer, FunctionRacer) and (trial := _with_fewer_words(racer, sample, budget)):
+        return trial
+    while (count := len(sample)) < len(entrants):
+        affordable = int(count * budget.run_seconds / max(racer.seconds(sample), 1e-9))
+        if affordable < 2 * count and affordable < len(entrants):
+            break
+        places = spread(len(entrants), min(len(entrants), affordable, 16 * count))
+        sample = Puzzles.of([entrants[place] for place in places])
+    return _Trial(racer, sample)
+
+
+def _with_fewer_words(racer: Racer, puzzle: Puzzles, budget: _Budget) -> _Trial | None:
+    """A trial on part of the list, if the whole would take too long even for one puzzle."""
+    whole, limit = racer.words, budget.racer_seconds / _REPEATS
+    timed: list[tuple[int, float]] = []
+    size = 100
+    while whole and size < len(whole):
+        part = racer.with_words(some_words(whole, size))
+        timed.append((size, part.seconds(puzzle)))
+        size = min(10 * size, len(whole))
+        if len(timed) > 1:
+            expected, last = extended(timed, len(whole)), timed[-1][1]
+            if expected <= max(limit, 2 * last):
+                break
+            if extended(timed, size) > max(limit, 2 * last):
+                return _Trial(part, puzzle, expected / last)
+    return None
+
+
+def _timed(trial: _Trial, budget: _Budget) -> dict[str, Any]:
+    times = [trial.racer.seconds(trial.puzzles)]
+    while len(times) < _REPEATS and sum(times) < budget.racer_seconds:
+        times.append(trial.racer.seconds(trial.puzzles))
+    return {
+        "runs": len(times),
+        "setup_seconds": trial.racer.setup_seconds,
+        "seconds": trial.stretch * statistics.median(times),
+        "min_seconds": trial.stretch * min(times),
+        "max_seconds": trial.stretch * max(times),
+    }
+
+
+def _compared(result: dict[str, Any], naive: dict[str, Any]) -> dict[str, Any]:
+    """naive never beats itself, so it has no break-even."""
+    each, naive_each = (racer["seconds"] / racer["puzzles"] for racer in (result, naive))
+    break_even = None
+    if each < naive_each:
+        debt = max(0, result["setup_seconds"] - naive["setup_seconds"])
+        break_even = math.floor(debt / (naive_each - each)) + 1
+    return {"speedup": naive_each / each, "break_even": break_even}

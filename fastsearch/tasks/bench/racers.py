@@ -1,0 +1,120 @@
+"""What takes part in a race, and the proof that it finds the right answers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from time import perf_counter
+
+import numpy as np
+
+from ... import kernels
+from ...model.matches import Matches
+from ...model.puzzles import Banks, Puzzles, grid_of
+from ...model.rules import Rules
+from ...model.texts import Texts
+from ...search.engines import EngineChoice
+from ...search.search import Search
+from ...search.tiles import groups
+from ...system.threads import Threads
+
+# Every other racer is compared with this engine, which is quick and needs no compiler.
+WITNESS = "pyahocorasick"
+
+
+class EnginesDisagree(RuntimeError):
+    """A fault in fastsearch itself."""
+
+
+class Racer(ABC):
+    """A way to solve puzzles, set up for one list or, with None, for the puzzles' own words."""
+
+    name: str
+    words: Texts | None
+    setup_seconds = 0.0
+
+    @abstractmethod
+    def with_words(self, words: Texts) -> "Racer":
+        """The same, set up for another list."""
+
+    @abstractmethod
+    def seconds(self, puzzles: Puzzles) -> float:
+        """The time of one run."""
+
+    @abstractmethod
+    def prove(self, puzzles: Puzzles, witness: "EngineRacer") -> int:
+        """How much it finds. Raises unless the witness finds the same."""
+
+
+class EngineRacer(Racer):
+    def __init__(
+        self, name: str, words: Texts | None, rules: Rules, threads: int, load_seconds: float = 0
+    ) -> None:
+        self.name, self.words, self._rules, self._threads = name, words, rules, threads
+        self._choice, self._load_seconds = EngineChoice(name), load_seconds
+        # A first use imports modules, and compiles where kernels cannot be saved. It is not timed.
+        trial = Search(Banks.shared(Texts.of(["a"])), rules, self._choice)
+        list(trial.batches(Puzzles.of_grid(grid_of(["a"]))))
+        start = perf_counter()
+        self._shared = None if words is None else Search(Banks.shared(words), rules, self._choice)
+        if self._shared:
+            self._shared.engine()
+        self.setup_seconds = load_seconds + perf_counter() - start
+
+    def with_words(self, words: Texts) -> "EngineRacer":
+        return EngineRacer(self.name, words, self._rules, self._threads, self._load_seconds)
+
+    def search(self, group: Puzzles) -> Search:
+        return self._shared or Search(group.banks, self._rules, self._choice)
+
+    def batches(self, group: Puzzles) -> Iterator[Matches]:
+        yield from self.search(group).batches(group)
+
+    def seconds(self, puzzles: Puzzles) -> float:
+        parts = list(groups(puzzles))
+        with Threads(min(self._threads, len(parts))) as threads:
+            start = perf_counter()
+            for _ in threads.chain(map(self.batches, parts)):
+                pass
+            return perf_counter() - start
+
+    def prove(self, puzzles: Puzzles, witness: "EngineRacer") -> int:
+        count = 0
+        for group in groups(puzzles):
+            ours = Matches.join(self.batches(group))
+            theirs = ours if witness is self else Matches.join(witness.batches(group))
+            if not all(map(np.array_equal, ours.arrays, theirs.arrays)):
+                first = min(_rows(ours) ^ _rows(theirs), default=(0,))[0]
+                raise EnginesDisagree(
+                    f"{self.name} and {witness.name} DISAGREE on {group.names[first]}, so nothing "
+                    "was timed; this is a fault in fastsearch, so please report it with that puzzle"
+                )
+            count += len(ours)
+        return count
+
+
+def _rows(matches: Matches) -> set[tuple[int, ...]]:
+    return set(zip(*(field.tolist() for field in matches.arrays[:6]), strict=True))
+
+
+def load_kernels() -> tuple[float, bool]:
+    """The time that loading took, less any wait for the compiler, and whether there was one."""
+    start = perf_counter()
+    were_ready = kernels.request()
+    seconds = perf_counter() - start
+    kernels.load()
+    return seconds, not were_ready
+
+
+def spread(total: int, count: int) -> np.ndarray:
+    """`count` places in order, spread evenly from the first on. A larger count keeps them all."""
+    golden_ratio = (1 + 5**0.5) / 2
+    return np.sort(np.argpartition(np.arange(total) * golden_ratio % 1, count - 1)[:count])
+
+
+def some_words(words: Texts, count: int) -> Texts:
+    return words if count >= len(words) else words.take(spread(len(words), count))
+
+
+def extended(timed: Sequence[tuple[int, float]], words: int) -> float:
+    """The seconds to expect of a longer list, on a line through the last two (words, seconds)."""
+    (fewer, before), (more, last) = [(0, 0.0), *timed][-2:]
+    return last + max(0, last - before) * (words - more) / (more - fewer)
