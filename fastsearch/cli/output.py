@@ -117,12 +117,16 @@ class Output:
             yield parts, nowhere
 
     def _watched(self, run: Run, blocks: Iterable[Any], even_if_all_fail: bool) -> Iterator[Any]:
+        def check() -> None:
+            if run.ended and run.total.errors and not run.total.puzzles and not even_if_all_fail:
+                raise _NothingRead
+
         for block in blocks:
+            check()  # A task that merges its results has output even then.
             if self._is_terminal:
                 self._console.clear_progress()
             yield block
-        if run.total.errors and not run.total.puzzles and not even_if_all_fail:
-            raise _NothingRead
+        check()
 
     def _format_by_ending(self, formats: Sequence[str]) -> str:
         ending = os.path.splitext((self.path or "").rstrip("/" + os.sep))[1].lower()
