@@ -178,10 +178,10 @@ def rows_block(lines: I64, start: int, stop: int, height: int, sized: int) -> tu
 
 @helper
 def tokens_block(lines: I64, start: int, height: int, sized: int) -> tuple[Block, Form]:
-    """Touching tokens, as PACKED, RAGGED or WORDS."""
+    """Touching tokens, as PACKED, RAGGED or WORDS. Words of unlike case lack the flag TOKENS."""
     top, stop = line_at(lines, start), start
     leader = lead = run = last = widest = 0
-    whole = fits = True
+    whole = fits = cased_alike = True
     while kind_at(lines, stop) == TOKEN and (
         stop < start + height if sized else not is_cue(lines, stop)
     ):
@@ -192,6 +192,7 @@ def tokens_block(lines: I64, start: int, height: int, sized: int) -> tuple[Block
         widest = max(widest, last) if run > 4 and last > 4 else widest
         whole = whole and line.style == top.style >= 0
         fits = fits and not line.flags & LONE_CUE
+        cased_alike = cased_alike and case_flag(line) == case_flag(top)
         stop += 1
     count, equal = stop - start, 0
     for n in range(start, stop):
@@ -208,7 +209,7 @@ def tokens_block(lines: I64, start: int, height: int, sized: int) -> tuple[Block
         cells = top.width * (side * side == top.width)
     fits = fits and (not sized or equal == count == height)
     block = Block(start, stop, count * (kind == PACKED and whole), sized)
-    flags = TOKENS * (kind == WORDS) | case_flag(top) * (not sized)
+    flags = TOKENS * (kind == WORDS and cased_alike) | case_flag(top) * (not sized)
     return block, Form(kind, count * fits, bits_in(cells), sized, flags)
 
 

@@ -92,10 +92,9 @@ def gather(text: Text, pages: Pages, steps: I64, starts: I64, split: int, out: G
             elif step == BANK:
                 for n in range(block.start, block.stop):
                     line = line_at(pages.lines, n)
-                    start = line.rest if line.rest else line.start
                     if lines == 1 and not unparted and is_heading(out.words, bank, size):
                         fits = False
-                    size, entries, spaces = copy_entries(text, start, line.stop, out.words, size)
+                    size, entries, spaces = copy_entries(text, line, out.words, size)
                     fits = fits and entries > 0
                     count, lines, unparted = count + entries, lines + 1, unparted + (entries == 1)
                     wordy += entries == 1 and spaces > 2

@@ -31,6 +31,7 @@ from .page_text import (
     decode,
     ends_line,
     hashed,
+    is_ascii_letter,
     is_digit,
     past_marker,
     past_padding,
@@ -99,7 +100,11 @@ def row_flags(traits: U32, flags: int, last: int) -> int:
 
 @helper
 def as_token(text: Text, begin: int, start: int, cells: U32, size: int) -> Line:
-    at, width, flags, code, last = start, 0, 0, 0, 0
+    at, flags, last = start, 0, 0
+    while is_ascii_letter(text.data[u(at)]):  # The commonest case, which has to be quick.
+        cells[u(size + at - start)] = text.data[u(at)]
+        at, flags = at + 1, flags | text.traits[text.data[u(at)]]
+    width = at - start
     while True:
         point, length = decode(text.data, at)
         trait = text.traits[u(point)]
@@ -107,8 +112,6 @@ def as_token(text: Text, begin: int, start: int, cells: U32, size: int) -> Line:
             break
         cells[u(size + width)] = STOP if trait & HOLE else point
         at, width, flags, last = at + length, width + 1, flags | trait, point
-        if width < 12:
-            code = hashed(code, trait)
     if width == 1:  # With a separator, it would be a row.
         is_alone = start == past_spaces(text.data, begin) and flags & LETTER != 0
         is_whole = is_alone and ends_line(text.data, past_spaces(text.data, at))
@@ -116,7 +119,10 @@ def as_token(text: Text, begin: int, start: int, cells: U32, size: int) -> Line:
         is_whole = width > 0 and ends_line(text.data, past_padding(text, at))
     if not is_whole:
         return Line(DECLINED, start, at, width, 0, 0, 0)
-    lone = cue_flags(text.cues, code) & LONE_CUE if width < 12 else 0
+    code = 0
+    for cell in range(size, size + width * (width < 12)):
+        code = hashed(code, text.traits[cells[u(cell)]])
+    lone = cue_flags(text.cues, code) & LONE_CUE
     return Line(
         TOKEN, start, at, width, start - begin, row_flags(text.traits, flags, last) | lone, 0
     )
@@ -132,6 +138,7 @@ def as_row(text: Text, begin: int, cells: U32, size: int) -> Line:
     first = at + decode(data, at)[1]
     pitch = past_spaces(data, first) - first
     separator = data[u(first + pitch)] + 0 if traits[data[u(first + pitch)]] & SEPARATOR else SPACE
+    is_tight = pitch == (separator == SPACE)
     width = flags = last = empty = 0
     stop = at
     while True:
@@ -143,9 +150,12 @@ def as_row(text: Text, begin: int, cells: U32, size: int) -> Line:
                 width, flags = width + 1, flags | HOLE
             cells[u(size + width)] = STOP if trait & HOLE else point
             width, flags, last, stop, empty = width + 1, flags | trait, point, at + length, 0
-            if pitch == (separator == SPACE) and after == separator and data[u(stop + 1)] > SPACE:
-                at = stop + 1  # The commonest case, which has to be quick.
-                continue
+            # The commonest case has to be quick: an ASCII letter between single separators.
+            while is_tight and data[u(stop)] == separator and is_ascii_letter(data[u(stop + 1)]):
+                if data[u(stop + 2)] != separator:
+                    break
+                cells[u(size + width)] = data[u(stop + 1)]
+                width, stop, last, flags = width + 1, stop + 2, 0, flags | LETTER
             at = past_spaces(data, stop)
             if (at - stop != pitch) if separator == SPACE else (data[u(at)] != separator):
                 break

@@ -20,6 +20,7 @@ from .page_blocks import (
     PACKED,
     RAGGED,
     ROWS,
+    TOKENS,
     TOUCHING,
     Block,
     Form,
@@ -205,7 +206,7 @@ def cut_file(pages: Pages, at: int, stop: int, first: int, forms: U8) -> int:
             block, form = numbers_block(lines, n, stop)
         else:
             block, form = tokens_block(lines, n, height, sized)
-            if form.kind == WORDS and form.lines > 1:
+            if form.kind == WORDS and form.lines and not form.flags & TOKENS:
                 plain = block.stop
                 continue
         if not form.lines or _BLOCK_FIELDS * count >= len(blocks):
@@ -237,7 +238,7 @@ def put_block(blocks: I64, forms: U8, count: int, block: Block, form: Form, gap:
         differ = (flags ^ form.flags) & MIXED or (flags | form.flags) & ASKED
         if blocks[stop] == block.start and not differ:
             blocks[stop], forms[last + _FLAGS] = block.stop, flags & form.flags
-            forms[last + _LINES], forms[last + _SIZE] = min(forms[last + _LINES] + 1, 3), 0
+            forms[last + _LINES], forms[last + _SIZE] = min(forms[last + _LINES] + form.lines, 3), 0
             return count
     blocks[record], blocks[record + 1] = block.start, block.stop
     blocks[record + 2], blocks[record + 3] = block.rows, block.sized

@@ -75,6 +75,11 @@ def is_digit(byte: int) -> bool:
 
 
 @helper
+def is_ascii_letter(byte: int) -> bool:
+    return ord("a") <= byte | 0x20 <= ord("z")
+
+
+@helper
 def ends_line(data: U8, at: int) -> bool:
     return data[u(at)] == LF or (data[u(at)] == CR and data[u(at + 1)] == LF)
 

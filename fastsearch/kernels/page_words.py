@@ -4,7 +4,7 @@ from ..aot import helper, u
 from ..model.arrays import U8
 from ..model.errors import MAX_LETTERS
 from .page_blocks import Block, cells_at, line_at
-from .page_lines import ROW
+from .page_lines import ROW, TOKEN, Line
 from .page_outline import Pages, block_at
 from .page_text import (
     APOSTROPHE,
@@ -15,6 +15,7 @@ from .page_text import (
     LETTER,
     LF,
     SEPARATOR,
+    SIGN,
     SPACE,
     STOP,
     Text,
@@ -80,9 +81,11 @@ def occurs(text: Text, pages: Pages, grid: Block, start: int, stop: int) -> bool
 
 
 @helper
-def copy_entries(text: Text, at: int, stop: int, words: U8, size: int) -> tuple[int, int, int]:
+def copy_entries(text: Text, line: Line, words: U8, size: int) -> tuple[int, int, int]:
     """Copy a line's entries. Returns (the new size, their number or 0 to decline, their spaces)."""
     data, traits = text.data, text.traits
+    at, stop = line.rest if line.rest else line.start, line.stop
+    is_word = line.kind == TOKEN and not line.flags & SIGN
     entries = spaces = 0
     while at < stop:
         point, length = decode(data, at)
@@ -91,6 +94,7 @@ def copy_entries(text: Text, at: int, stop: int, words: U8, size: int) -> tuple[
             continue
         at = past_marker(data, at)
         start = word = at
+        at = stop if is_word else at
         while at < stop:
             point, length = decode(data, at)
             if traits[u(point)] & LETTER or (at > word and is_inner(point, at - word)):

@@ -4,9 +4,9 @@ chooses a reading once for each distinct outline, and remembers it as a plan.
 The kernels decline any file that `read_text` might read otherwise, or with a note of its own.
 """
 
+from array import array
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import accumulate
 
 import numpy as np
 
@@ -81,21 +81,26 @@ def _names(names: list[str], files: I64) -> list[str]:
 
 def _planned(text: signs.Text, pages: Pages, keys: list[bytes]) -> tuple[I64, I64]:
     """(all the plans end to end, where each file's starts), once their questions are answered."""
-    for left in reversed(range(_MOST_QUESTIONS + 1)):
-        plans = {key: (_plan if len(key) < 999 else _plan.__wrapped__)(key) for key in set(keys)}
-        lengths = (len(plan) for plan, _ in plans.values())
-        start_of = dict(zip(plans, accumulate(lengths, initial=len(_DECLINED)), strict=False))
-        steps = np.array([*_DECLINED, *(n for plan, _ in plans.values() for n in plan)], np.int64)
-        starts = np.fromiter(map(start_of.__getitem__, keys), np.int64, len(keys))
-        if not left or not any(plan[0] == copy.ASK for plan, _ in plans.values()):
+    steps, start_of, doubtful = array("q", _DECLINED), dict[bytes, int](), []
+    files, (starts, answers) = np.arange(len(keys)), np.zeros((2, len(keys)), np.int64)
+    for _ in range(_MOST_QUESTIONS):
+        for key in set(keys).difference(start_of):
+            plan, has_doubts = (_plan if len(key) < 999 else _plan.__wrapped__)(key)
+            doubtful += [len(steps)] * has_doubts
+            start_of[key] = len(steps)
+            steps.extend(plan)
+        starts[files] = np.fromiter(map(start_of.__getitem__, keys), np.int64, len(keys))
+        flat = np.array(steps, np.int64)
+        asking = np.flatnonzero(flat[starts[files]] == copy.ASK)
+        if not len(asking):
             break
-        answers = np.zeros(len(keys), np.int64)
-        copy.answer(text, pages, steps, starts, answers)
-        keys = list(map(bytes.__add__, keys, map(_ANSWERS.__getitem__, answers.tolist())))
-    for key, (_, doubtful) in plans.items():
-        if doubtful:  # One such file is left to `read_text`, which gives the note.
-            starts[keys.index(key)] = 0
-    return steps, starts
+        copy.answer(text, pages, flat, starts, answers)
+        files = files[asking]
+        given = map(_ANSWERS.__getitem__, answers[files].tolist())
+        keys = list(map(bytes.__add__, map(keys.__getitem__, asking.tolist()), given))
+    for start in doubtful:  # One such file is left to `read_text`, which gives the note.
+        starts[np.argmax(starts == start)] = 0
+    return flat, starts
 
 
 class _Unanswered(Exception):
