@@ -150,6 +150,10 @@ SHAPES = {
     "dashes for filler": ("- A -\n- - -\n- B -\n", [".A.", "...", ".B."]),
     "dots for holes": ("· A •\nB C D\n", [".A.", "BCD"]),
     "packed and shaped": ("  CAT\n ZDOGQ\n  HEN\n", [".CAT.", "ZDOGQ", ".HEN."]),
+    "shaped, above even words": (
+        "  C\n DOG\nXYZAB\n\nCO\nOZ\n",
+        ["..C..", ".DOG.", "XYZAB"],
+    ),
     "cells of two letters": ("X QU I\nCH A T\n", ["XQUI", "CHAT"]),
     "digits": ("1 2 3\n4 5 6\n7 8 9\n", ["123", "456", "789"]),
     "digits that could count": ("1 2 3\n1 5 6\n2 8 9\n", ["123", "156", "289"]),

@@ -106,6 +106,7 @@ def is_cue(lines: I64, n: int) -> bool:
     for other in range(n - 2 * (above == TOKEN), n + 2 * (below == TOKEN) + 1):
         near = line_at(lines, other)
         fits = fits and (near.kind != TOKEN or near.width == line.width)
+        fits = fits and not (near.kind == NUMBERS and (near.width == 1 or near.flags & EXPLICIT))
     return not fits or (line.flags & LONE_CUE != 0 and case_flag(line) != 0)
 
 
@@ -115,7 +116,7 @@ def is_unclear(lines: I64, n: int, stop: int) -> bool:
     line = line_at(lines, n)
     if line.kind == TOKEN:
         below = line_at(lines, past_gaps(lines, n + 1, stop))
-        if line.width == 1 and below.kind == ROW:
+        if line.width == 1 and below.kind in (ROW, NUMBERS):
             return True  # It may be the tip of a shaped grid.
         return kind_at(lines, n + 1) == BLANK and below.kind == TOKEN and below.width == line.width
     width = line.width if line.kind == RULE else line.stop - line.start

@@ -64,21 +64,27 @@ def best_reading(forms: Forms, found: Found) -> Reading:
 
 def is_poor(forms: Forms, reading: Reading) -> bool:
     """Whether lines that were read as words or titles may be part of a packed grid."""
-    start = 0
-    for n in (parts.grid for parts in reading.puzzles):
-        if forms[n].kind is Kind.RAGGED:
+    for parts in reading.puzzles:
+        n, form = parts.grid, forms[parts.grid]
+        if form.kind is Kind.RAGGED:
             return True
-        if forms[n].kind is Kind.PACKED and not forms[n].sized:
-            around = [forms[n - 1]] if n and not forms[n].gap else []
-            around += [form for form in forms[n + 1 : n + 2] if not form.gap]
-            if any(form.kind in (Kind.WORDS, Kind.COLUMNS) and not form.mixed for form in around):
-                return True
-            if any(form.kind is Kind.COLUMNS and not form.gap for form in forms[start:n]):
-                return True
-            if not start and any(form.kind is Kind.COLUMNS for form in forms[:n]):
-                return True
-        start = n
+        if form.kind is not Kind.PACKED or form.sized:
+            continue
+        around = [forms[n - 1]] if n and not form.gap else []
+        around += [below for below in forms[n + 1 : n + 2] if not below.gap]
+        if any(each.kind in (Kind.WORDS, Kind.COLUMNS) and not each.mixed for each in around):
+            return True
+        above = range(n if parts is reading.puzzles[0] else 0)
+        if any(forms[m].kind is Kind.COLUMNS for m in above):
+            return True
+        if any(_may_be_rows(forms[m]) for m in set(above).difference(parts.bank)):
+            return True
     return not reading.puzzles
+
+
+def _may_be_rows(form: Form) -> bool:
+    is_uneven = form.kind is Kind.WORDS and form.lines > 2 and not form.mixed
+    return is_uneven or form.kind in GRIDS
 
 
 def _grids(forms: Forms, found: Found) -> tuple[list[int], list[Doubt]]:
@@ -177,5 +183,5 @@ def _add_heads(forms: Forms, reading: Reading) -> None:
         named = [n for n in above if forms[n].kind is Kind.TITLE_LABEL and forms[n].rest]
         titles = [n for n in above if forms[n].holds_words or forms[n].kind in _TITLES]
         parts.title = next(iter(named or titles), None)
-        reading.doubts.extend(("title", n) for n in titles if forms[n].kind in GRIDS)
+        reading.doubts.extend(("title", n) for n in titles if _may_be_rows(forms[n]))
         start = max(parts.grid, parts.count or 0, *parts.bank, *parts.key) + 1
