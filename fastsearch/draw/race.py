@@ -202,7 +202,7 @@ def _draw_grid_curves(axes: Any, report: Report, cells: int, with_setup: bool) -
         for each in report["crossings"]
         if each["cells"] == cells
     }
-    marked = 0
+    verdicts = []
     for name in report["engines"]:
         curve = [p for p in report["scaling"] if (p["engine"], p["cells"]) == (name, cells)]
         words, sampled = (np.array([p[key] for p in curve]) for key in ("words", "sampled"))
@@ -211,13 +211,16 @@ def _draw_grid_curves(axes: Any, report: Report, cells: int, with_setup: bool) -
         # The space keeps a name that starts with _ in the legend.
         axes.loglog(words, seconds, marker=marker, color=colour, label=" " + shortened(name, 24))
         axes.loglog(words[sampled], seconds[sampled], marker, color=colour, mfc="white")
-        if (crossing := crossings.get(name)) and crossing > words[0]:
+        if not (crossing := crossings.get(name)):
+            continue
+        when = "throughout"
+        if crossing > words[0]:
+            when = f"from {counted(_rounded(crossing), 'word')}"
             height = np.exp(np.interp(np.log(crossing), np.log(words), np.log(seconds)))
             axes.plot(crossing, height, "o", color=colour, mfc="none", ms=13, mew=1.5)
-            label = f"{shortened(name, 14)} wins from {counted(_rounded(crossing), 'word')}"
-            axes.text(0.03, 0.97 - 0.07 * marked, label, transform=axes.transAxes, va="top", size=9)
             axes.axvline(crossing, ymax=0.76, color=colour, linestyle=":", linewidth=1)
-            marked += 1
+        verdicts.append(f"{shortened(name, 14)} beats naive {when}")
+    axes.text(0.03, 0.98, "\n".join(verdicts), transform=axes.transAxes, va="top", size=8.5)
     axes.margins(y=0.2)
     axes.minorticks_off()
     axes.grid()

@@ -116,7 +116,7 @@ def race(
                 "matches": matches,
                 **_timed(trial, budget),
             }
-        report = {
+        report: dict[str, Any] = {
             "puzzles": total,
             "words": count,
             "threads": run.threads,

@@ -7,6 +7,7 @@ from time import perf_counter
 import numpy as np
 
 from ... import kernels
+from ...model.arrays import I64
 from ...model.matches import Matches
 from ...model.puzzles import Banks, Puzzles, grid_of
 from ...model.rules import Rules
@@ -104,14 +105,16 @@ def load_kernels() -> tuple[float, bool]:
     return seconds, not were_ready
 
 
-def spread(total: int, count: int) -> np.ndarray:
+def spread(total: int, count: int) -> I64:
     """`count` places in order, spread evenly from the first on. A larger count keeps them all."""
     golden_ratio = (1 + 5**0.5) / 2
     return np.sort(np.argpartition(np.arange(total) * golden_ratio % 1, count - 1)[:count])
 
 
 def some_words(words: Texts, count: int) -> Texts:
-    return words if count >= len(words) else words.take(spread(len(words), count))
+    """Spread from the end, since a list often starts with "a", which is far from typical."""
+    total = len(words)
+    return words if count >= total else words.take(total - 1 - spread(total, count)[::-1])
 
 
 def extended(timed: Sequence[tuple[int, float]], words: int) -> float:
