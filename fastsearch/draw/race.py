@@ -87,7 +87,7 @@ def _scaling_text(report: Report) -> list[str]:
 
     def verdict(words: int | None) -> str:
         if words is None:
-            return "never"
+            return "not in this range"
         return "always" if words == sizes[0] else f"from about {counted(_rounded(words), 'word')}"
 
     rows = [("engine", "grid", "set-up left out", "set-up and one grid")]
@@ -96,7 +96,7 @@ def _scaling_text(report: Report) -> list[str]:
         for c in report["crossings"]
     ]
     about = (
-        "Where the curves cross: when each engine is faster than naive, on lists of "
+        "Where the curves cross: from where each engine stays faster than naive, on lists of "
         f"{sizes[0]:,} to {sizes[-1]:,} words. The last column is for a job of a single grid. "
         "The more grids share the set-up, the more the column before it applies."
     )
