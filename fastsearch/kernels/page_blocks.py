@@ -88,6 +88,8 @@ def case_flag(line: Line) -> int:
 def text_form(line: Line, plain: bool) -> Form:
     """Of a line by itself. A `plain` token is known to be no cue."""
     flags = case_flag(line) | ASKED * (not plain and line.flags & _CUED != 0)
+    if flags & ASKED and (line.rest if line.rest else line.stop) - line.start > 999:
+        return Form(line.kind, 0, 0, 0, flags)  # It is too long to be remembered.
     if line.kind == TOKEN:
         return Form(WORDS, 1, 0, 0, flags | TOKENS | MUST_BE_CUE * (flags & ASKED != 0))
     if line.rest:

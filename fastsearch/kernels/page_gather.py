@@ -28,6 +28,7 @@ from .page_text import (
     SPACE,
     STAR,
     STOP,
+    TAB,
     Text,
     past_padding,
 )
@@ -75,6 +76,7 @@ def gather(text: Text, pages: Pages, steps: I64, starts: I64, split: int, out: G
         puzzles, cells, size, titles = done
         above = bank = rows = cols = count = lines = unparted = wordy = 0
         fits = steps[at] == GRID
+        total = puzzles_in(steps, at) if fits else 0
         while fits and steps[at] != DONE:
             step, block = steps[at], block_at(pages.blocks, first + steps[at + 1])
             line, at = line_at(pages.lines, block.start), at + 2
@@ -102,7 +104,7 @@ def gather(text: Text, pages: Pages, steps: I64, starts: I64, split: int, out: G
                 if split or lines == unparted == 1 or 2 * wordy > lines:
                     count += split_phrases(out.words, bank, size)
             elif step == HEADER:
-                fits = is_explained(block, rows, cols, count, puzzles_in(steps, starts[file]))
+                fits = is_explained(block, rows, cols, count, total)
             elif step == COUNT:
                 fits = block.sized == count
             elif step == NEXT:
@@ -121,13 +123,13 @@ def gather(text: Text, pages: Pages, steps: I64, starts: I64, split: int, out: G
 
 @helper
 def copy_title(data: U8, start: int, stop: int, titles: U8, size: int) -> int:
-    marks = SPACE, STAR, ord("#"), ord("=")
+    marks = SPACE, TAB, STAR, ord("#"), ord("=")
     while start < stop and data[u(start)] in marks:
         start += 1
     while start < stop and data[u(stop - 1)] in marks:
         stop -= 1
     for at in range(start, stop):
-        titles[u(size + at - start)] = data[u(at)]
+        titles[u(size + at - start)] = SPACE if data[u(at)] == TAB else data[u(at)]
     return size + stop - start
 
 
@@ -171,9 +173,9 @@ def stands_clear(lines: I64, grid: Block, above: int) -> bool:
 @helper
 def puzzles_in(steps: I64, at: int) -> int:
     count = 0
-    while steps[at] != DONE and count < 999:
+    while steps[at] != DONE:
         count, at = count + (steps[at] == NEXT), at + 2
-    return count if count < 999 else -1
+    return count
 
 
 @helper

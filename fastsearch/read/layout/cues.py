@@ -63,7 +63,7 @@ _RULES = {
     Kind.ASIDE: rf"""(?x) [^:]*:.*___.* | \W*{_any_of(_FACTS)}\ *(?:___|=).* | .*©.*
         | <all\ secret\ words> | \W*(?:the\ )?words\ (?:can|may|are|go|run|read|appear)\b.*
         | [#\[<=*/-]+\ *(?:start|begin|end)\b.* | end | eof
-        | (?:.*\W)?(?:page|página|seite)\ ?\d+(?:\ ?(?:of|/)\ ?\d+)?\W* | -\ \d+\ -
+        | (?:.*\W)?(?:page|página|seite)\s*\d+(?:\ ?(?:of|/)\ ?\d+)?\W* | -\ \d+\ -
         | \W*copyright\W+(?:\d|c\)).* | .*\ rights\ reserved\b.* | (?:.*\W)?www\.\S.*
         | \W*(?:created|generated|made|printed)\ (?:by|with|using|at|on)\ .*
         | (?:good\ luck|have\ fun)\b.*[.!]""",
@@ -126,5 +126,5 @@ def _first_match(text: str, labelled: bool) -> Kind | None:
 
 def _undotted_label(text: str) -> str:
     """The start of `Words - CAT, DOG`, or a label in the first cell of a row of words."""
-    label = re.match(r"(?i)(?:words|word ?(?:list|bank))(?: [-–—=] |\t)", text)
+    label = re.match(r"(?i)(?:words|word ?(?:list|bank))(?: [-–—] | ?=|\t)", text)
     return label[0] if label else ""

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, groupby, islice, pairwise
+from itertools import chain, filterfalse, groupby, islice, pairwise
 from math import isqrt
 
 from ...model.errors import InputError, check_cells, counted
@@ -120,6 +120,10 @@ def cells_of(page: Page, start: int, rows: list[Line], cols: int = 0) -> Rows:
     """
     cells: Rows = [row.cells for row in rows]
     even = len(set(map(len, cells))) == 1
+    for n, row in enumerate(cells):
+        if isinstance(row, list) and (odd_cell := next(filterfalse(_is_cell, row), "")):
+            cause = f"{odd_cell[:20]!r} is no cell; a cell holds one letter, or a few such as QU"
+            raise page.error(_line_of_row(page, start, rows, n), cause)
     if shaped := _shaped(rows, even):
         return shaped
     gapped = [row for row in cells if isinstance(row, list) and "" in row]
@@ -129,16 +133,24 @@ def cells_of(page: Page, start: int, rows: list[Line], cols: int = 0) -> Rows:
     if len(set(map(len, cells))) > 1:
         width = Counter(map(len, cells)).most_common(1)[0][0]
         odd = next(n for n, row in enumerate(cells) if len(row) != width)
-        raws = (line.raw for line in islice(page.lines, start, None))
-        later = next((n for n, raw in enumerate(raws) if n >= odd and raw == rows[odd].raw), odd)
         raise page.error(
-            start + later,
+            _line_of_row(page, start, rows, odd),
             f"this row has {counted(len(cells[odd]), 'cell')} where others have {width}; correct "
             "it (a hole is written .), or if it is no row, part it from the grid by a blank line"
             + ". If the file is a word list, give it with -w"
             * (rows[0].kind == TOKEN),
         )
     return cells
+
+
+def _is_cell(text: str) -> bool:
+    return len(text) < 2 or is_single(text) or (len(text) <= 3 and text.isalpha())
+
+
+def _line_of_row(page: Page, start: int, rows: list[Line], n: int) -> int:
+    """Rules or blank lines may stand between the rows."""
+    places = range(start + n, len(page.lines))
+    return next((at for at in places if page.lines[at].raw == rows[n].raw), start + n)
 
 
 def folded_line(

@@ -11,7 +11,7 @@ from .cues import Kind, cue_of
 from .forms import WORDY, Parts, Reading
 from .grids import Rows, are_found, array_of, cells_of, folded_line
 from .keys import key_of
-from .lines import ROW, TEXT, TOKEN, Line, Page, is_mixed_case, is_single
+from .lines import EMPTY, ROW, TEXT, TOKEN, Line, Page, is_mixed_case, is_single
 
 TITLE_MARKS = "#*= "
 # The note for each of a reading's doubts. {} is the line in question.
@@ -72,12 +72,16 @@ def rows_of(page: Page, block: Block) -> Rows:
     if widened or (block.form.kind is Kind.PACKED and any(line.kind == TEXT for line in lines)):
         doubt = "the gaps and indents of these rows were read as holes; "
         page.note("shaped", block.start, doubt + "space the letters evenly if there are none")
+    last = max((n for n, line in enumerate(lines) if line.kind == EMPTY), default=len(lines))
+    if len(rows) > last + 3 and not shape and all("." not in row for row in rows[last + 1 :]):
+        doubt = "the empty row here was read as holes; if it parts the grid from a title or from "
+        page.note("empty row", block.start + last, doubt + "another grid, type a heading in it")
     return rows
 
 
 def _title(block: Block) -> str | None:
     text = block.rest if block.form.kind is Kind.TITLE_LABEL else block.lines[0].text
-    return text.strip(TITLE_MARKS) or None
+    return text.replace("\t", " ").strip(TITLE_MARKS) or None
 
 
 def _key(page: Page, blocks: list[Block], words: list[str]) -> list[KeyEntry]:
@@ -92,6 +96,8 @@ def _key(page: Page, blocks: list[Block], words: list[str]) -> list[KeyEntry]:
 def _words(page: Page, blocks: list[Block], parts: Parts, rows: Rows) -> list[str]:
     count = promised_words(blocks, parts)
     words = _bank(page, [blocks[n] for n in parts.bank], rows, count) if parts.bank else []
+    if len(words) > 2 and words[0] == str(len(words) - 1) and words[1].isalpha():
+        return words[1:]  # A count on the same line as its words.
     if parts.count is None or count == len(words):
         return words
     number, below = blocks[parts.count], blocks[parts.count + 1]
