@@ -20,6 +20,7 @@ COMMANDS = {
     "sweep": "count the words of dictionaries in puzzles",
     "check": "proofread puzzles before they are printed",
     "generate": "make puzzles that pass check",
+    "convert": "write puzzles as JSON Lines, a folder, or pages to print",
     "bench": "race the engines against naive find()",
     "compile": "compile the kernels ahead of time",
 }

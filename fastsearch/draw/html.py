@@ -6,20 +6,19 @@ word or a ring is a hover on one element, and plain CSS can highlight both.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from html import escape
-from math import atan2, degrees, hypot
+from typing import NamedTuple
 
 from ..model.arrays import Bools
 from ..model.errors import counted
 from ..model.faults import Proof
 from ..model.matches import Match
 from ..model.puzzles import Puzzle
+from . import paper, svg
 from .escapes import visible
 from .text import Style, fault_text
 
 SHOWN_MATCHES = 2000
-_SHOWN_SIDE = 150
-_SHOWN_MISSING = 200
-_CELL = 10
+_SHOWN_MISSING = 1000
 _COLOURS = 8
 
 _STYLE = """<style>
@@ -37,19 +36,33 @@ _STYLE = """<style>
 .fs ul.faults{grid-template-columns:1fr;gap:.4em}
 .fs li{padding:.05em .5em;border-left:4px solid var(--c,#d0d7de);overflow-wrap:anywhere}
 .fs small{color:#57606a;font-size:.85em}
+.fs ul.bank li{border:0}
+.fs .words .missing small{color:#cf222e;font-weight:600}
 .fs li svg{position:absolute;top:0;left:0;pointer-events:none}
-.fs li rect{fill:var(--c);fill-opacity:.1;stroke:var(--c);stroke-width:.5;pointer-events:all}
+.fs li svg *{fill:var(--c);fill-opacity:.1;stroke:var(--c);stroke-width:.5;pointer-events:all}
 .fs li rect.cell{fill-opacity:.3;stroke-width:1}
 .fs li:hover{background:#fff3bf}
-.fs ul:has(li:hover) rect{opacity:.25}
-.fs ul:has(li:hover) li:hover rect{opacity:1;fill-opacity:.3;stroke-width:1}
+.fs ul:has(li:hover) svg *{opacity:.25}
+.fs ul:has(li:hover) li:hover svg *{opacity:1;fill-opacity:.3;stroke-width:1}
 .fs .c0{--c:#0969da}.fs .c1{--c:#cf222e}.fs .c2{--c:#1a7f37}.fs .c3{--c:#8250df}
 .fs .c4{--c:#bc4c00}.fs .c5{--c:#1b7c83}.fs .c6{--c:#bf3989}.fs .c7{--c:#9a6700}
 @media print{
-  .fs{padding:0;font-size:10pt}
+  .fs{padding:0;color:#000;text-align:center;font-variant-ligatures:none}
   .fs+section.fs{break-before:page}
-  .fs svg{width:min(100%,var(--printed))}
-  .fs ul{flex-basis:100%}
+  .fs h2{font-size:var(--heading)}
+  .fs p{font-size:9pt;margin:0;color:#000}
+  .fs .sheet{display:block}
+  .fs svg{display:block;width:var(--printed);margin:0 auto}
+  .fs li svg{right:0}
+  .fs text{fill:#000;font-weight:400}
+  .fs text.on{fill:#000;font-weight:600}
+  .fs ul,.fs ul.faults{font-size:var(--list);grid-template-columns:repeat(var(--columns),auto);
+    justify-content:center;gap:0 2em;margin-top:3mm;text-align:left}
+  .fs li{padding:0 0 0 .3em;border-width:.2em;break-inside:avoid}
+  .fs ul.bank li{padding:0}
+  .fs small{color:#000}
+  .fs .brief .missing{text-decoration:line-through}
+  footer.fs,.fs .more,.fs .brief small{display:none}
 }
 </style>
 """
@@ -58,11 +71,21 @@ _PAGE_START = f"""<!doctype html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width,initial-scale=1">
 <title>Word searches</title>
+<style>@page{{margin:14mm}}@media print{{body{{margin:0}}}}</style>
 {_STYLE}"""
 
 
+class _Item(NamedTuple):
+    """One entry of the list beside a grid."""
+
+    label: str
+    detail: str = ""
+    more: str = ""  # detail that is not printed
+    marks: str = ""
+
+
 def page(sections: Iterable[str], total: Callable[[], str]) -> Iterator[str]:
-    """A whole page. `total` is asked for the footer after the last section."""
+    """A whole page. `total` is asked for the footer after the last section. It is not printed."""
     start = _PAGE_START
     for section in sections:
         yield start + section
@@ -75,96 +98,93 @@ def fragment(section: str) -> str:
     return _STYLE + section
 
 
-def summary(matches: int, found: int, missing: Sequence[str]) -> str:
-    text = f"Found {found:,} of {counted(found + len(missing), 'word')}."
-    if matches > SHOWN_MATCHES:
-        text += f" The first {SHOWN_MATCHES:,} of {matches:,} matches are ringed."
-    return text + f" Missing: {', '.join(missing)}." if 0 < len(missing) <= _SHOWN_MISSING else text
+def puzzle_section(puzzle: Puzzle) -> str:
+    """The puzzle unsolved."""
+    grid = svg.picture(puzzle.grid, svg.letters(puzzle.grid), numbered=False)
+    return _section(puzzle, "", grid, "bank", list(map(_Item, puzzle.words)))
 
 
 def answer_section(
-    puzzle: Puzzle, shown: list[Match], covered: Bools, summary: str, origin: int
+    puzzle: Puzzle,
+    shown: list[Match],
+    covered: Bools,
+    counts: tuple[int, int],
+    missing: Sequence[str],
+    origin: int,
 ) -> str:
-    style = Style(origin)
+    """`counts` are those of all the matches and of the words found."""
     by_word: dict[str, list[Match]] = {}
     for match in shown:
         by_word.setdefault(match.word, []).append(match)
-    items = []
-    for number, word in enumerate(sorted(by_word, key=str.casefold)):
+    items = [_Item(word, "missing") for word in missing] if len(missing) <= _SHOWN_MISSING else []
+    for word in sorted(by_word, key=str.casefold):
         matches = by_word[word]
-        places = [
-            f"{style.place(match.row, match.col)}\xa0{match.direction}" for match in matches[:3]
-        ]
-        where = ", ".join(places) + f" and {len(matches) - 3:,} more" * (len(matches) > 3)
-        items.append(_item(puzzle, number, word, where, "".join(map(_ring, matches))))
-    letters = _letters(puzzle, covered[:_SHOWN_SIDE, :_SHOWN_SIDE].tolist(), origin)
-    return _section(puzzle, summary, letters, "words", items)
+        first, *others = (Style(origin).start(match) for match in matches[:3])
+        more = "".join(f", {place}" for place in others)
+        more += f" and {len(matches) - 3:,} more" * (len(matches) > 3)
+        items.append(_Item(word, first, more, "".join(map(svg.rings, matches))))
+    total, found = counts
+    remark = f"Found {found:,} of {counted(found + len(missing), 'word')}."
+    if total > SHOWN_MATCHES:
+        remark += f" The first {SHOWN_MATCHES:,} of {total:,} matches are ringed."
+    grid = _numbered(puzzle, origin, covered[: svg.SHOWN_SIDE, : svg.SHOWN_SIDE].tolist())
+    return _section(puzzle, _named(puzzle, remark), grid, "words", items)
 
 
 def proof_section(proof: Proof, origin: int) -> str:
     assert proof.puzzle is not None
     items = []
-    for number, fault in enumerate(proof.faults[:SHOWN_MATCHES]):
-        marks = _ring(fault.place) if fault.place else ""
-        if fault.misprint:
-            y, x = (_CELL * at - _CELL // 2 for at in fault.misprint)
-            marks += f'<rect class="cell" x="{x}" y="{y}" width="{_CELL}" height="{_CELL}"/>'
+    for fault in proof.faults[:SHOWN_MATCHES]:
+        marks = svg.rings(fault.place) if fault.place else ""
+        marks += svg.square(*fault.misprint) if fault.misprint else ""
         label = f"{fault.kind}: {fault.word}"
-        items.append(_item(proof.puzzle, number, label, fault_text(fault, Style(origin)), marks))
-    summary = counted(len(proof.faults), "fault") + "."
+        items.append(_Item(label, fault_text(fault, Style(origin)), marks=marks))
+    remark = _named(proof.puzzle, counted(len(proof.faults), "fault") + ".")
     if len(proof.faults) > SHOWN_MATCHES:
-        summary += f" The first {SHOWN_MATCHES:,} are shown."
-    return _section(proof.puzzle, summary, _letters(proof.puzzle, None, origin), "faults", items)
+        remark += f" The first {SHOWN_MATCHES:,} are shown."
+    return _section(proof.puzzle, remark, _numbered(proof.puzzle, origin), "faults", items)
 
 
-def _section(puzzle: Puzzle, summary: str, letters: str, kind: str, items: Iterable[str]) -> str:
-    rows, cols = _shown(puzzle)
-    if (rows, cols) != puzzle.grid.shape:
-        summary += " Only the top left of this grid of {}x{} is drawn.".format(*puzzle.grid.shape)
-    side = (cols + 1) * (32 if cols < 40 else 20)
-    printed = (cols + 1) * min(11, 170 / (rows + 1))  # Leaves the list room on the same page.
+def _named(puzzle: Puzzle, remark: str) -> str:
+    """Where a title takes the heading, the remark says which puzzle this is."""
+    return f"{puzzle.name}: {remark}" if puzzle.title and puzzle.name else remark
+
+
+def _numbered(puzzle: Puzzle, origin: int, covered: list[list[bool]] | None = None) -> str:
+    grid = puzzle.grid
+    return svg.picture(grid, svg.numbers(grid, origin) + svg.letters(grid, covered))
+
+
+def _section(puzzle: Puzzle, remark: str, grid: str, kind: str, items: list[_Item]) -> str:
+    heading, shape = puzzle.title or puzzle.name, svg.shown_shape(puzzle.grid)
+    if shape != puzzle.grid.shape:
+        remark += " Only the top left of this grid of {}x{} is drawn.".format(*puzzle.grid.shape)
+
+    def fit(entries: Iterable[str]) -> paper.Fit:
+        return paper.fit(visible(heading), visible(remark), shape, list(map(visible, entries)))
+
+    sizes, look = fit(f"{item.label} {item.detail}".strip() for item in items), kind
+    if kind == "words" and sizes.is_cramped:  # The rings show the places well enough.
+        sizes = fit(item.label for item in items)
+        look += " brief"
+    side = (shape[1] + 1) * (32 if shape[1] < 40 else 20)
+    entries = "".join(_entry(puzzle, number, item) for number, item in enumerate(items))
     return (
-        f'<section class="fs" style="--side:{side}px;--printed:{printed:.0f}mm">'
-        f"<h2>{_text(puzzle.title or puzzle.name)}</h2><p>{_text(summary)}</p>\n"
-        f'<div class="sheet">{_picture(puzzle, letters)}\n'
-        f'<ul class="{kind}">\n{"".join(items)}</ul></div></section>\n'
+        f'<section class="fs" style="--side:{side}px;{sizes.as_css()}">'
+        f"<h2>{_text(heading)}</h2><p>{_text(remark)}</p>\n"
+        f'<div class="sheet">{grid}\n<ul class="{look}">\n{entries}</ul></div></section>\n'
     )
 
 
-def _letters(puzzle: Puzzle, covered: list[list[bool]] | None, origin: int) -> str:
-    rows, cols = _shown(puzzle)
-    parts = [f'<text class="n" x="{_CELL * c}" y="-8">{c + origin}</text>' for c in range(cols)]
-    for r, row in enumerate(puzzle.grid[:rows, :cols].tolist()):
-        parts.append(f'\n<text class="n" x="-9" y="{_CELL * r}">{r + origin}</text>')
-        for c, letter in enumerate(row):
-            if letter:
-                on = ' class="on"' if covered is None or covered[r][c] else ""
-                parts.append(f'<text{on} x="{_CELL * c}" y="{_CELL * r}">{_text(letter)}</text>')
-    return "".join(parts)
-
-
-def _item(puzzle: Puzzle, number: int, label: str, detail: str, marks: str) -> str:
-    text = f"<bdi>{_text(label)}</bdi> <small>{_text(detail)}</small>"
-    if not marks:
+def _entry(puzzle: Puzzle, number: int, item: _Item) -> str:
+    text = f"<bdi>{_text(item.label)}</bdi>"
+    if not item.detail:
         return f"<li>{text}</li>\n"
-    return f'<li class="c{number % _COLOURS}">{text}{_picture(puzzle, marks)}</li>\n'
-
-
-def _picture(puzzle: Puzzle, content: str) -> str:
-    rows, cols = _shown(puzzle)
-    return f'<svg viewBox="-13 -12 {_CELL * cols + 9} {_CELL * rows + 8}">{content}</svg>'
-
-
-def _ring(match: Match) -> str:
-    down, across = match.end_row - match.row, match.end_col - match.col
-    angle = degrees(atan2(down, across))
-    place = f"translate({_CELL * match.col} {_CELL * match.row}) rotate({angle:.0f})"
-    length = _CELL * hypot(down, across) + 8
-    return f'<rect x="-4" y="-4" width="{length:.1f}" height="8" rx="4" transform="{place}"/>'
-
-
-def _shown(puzzle: Puzzle) -> tuple[int, int]:
-    return min(puzzle.grid.shape[0], _SHOWN_SIDE), min(puzzle.grid.shape[1], _SHOWN_SIDE)
+    more = f'<span class="more">{_text(item.more)}</span>' if item.more else ""
+    text += f" <small>{_text(item.detail)}{more}</small>"
+    if not item.marks:
+        return f'<li class="missing">{text}</li>\n'
+    return f'<li class="c{number % _COLOURS}">{text}{svg.picture(puzzle.grid, item.marks)}</li>\n'
 
 
 def _text(text: str) -> str:

@@ -181,7 +181,13 @@ def _words(words: Any) -> list[str]:
 
 
 def _key(key: Any) -> list[KeyEntry]:
-    """The answer key that word-search-generator writes. Others may mean anything by `key`."""
+    """The answer key that word-search-generator writes, or a list of its places with their words.
+
+    Others may mean anything by `key`.
+    """
+    if isinstance(key, list):
+        named = [each for each in key if type(each) is dict and type(each.get("word")) is str]
+        return [entry for place in named for entry in _key({place["word"]: place})]
     entries = []
     for word, place in key.items() if isinstance(key, dict) else ():
         match place:

@@ -138,5 +138,7 @@ def solution_html(solution: Solution, origin: int) -> str:
     from ..draw import html
 
     shown = list(islice(solution._matches, html.SHOWN_MATCHES))
-    summary = html.summary(len(solution), len(solution._found), solution._missing)
-    return html.answer_section(solution._puzzle, shown, solution._covered, summary, origin)
+    counts = len(solution), len(solution._found)
+    return html.answer_section(
+        solution._puzzle, shown, solution._covered, counts, solution._missing, origin
+    )

@@ -3,13 +3,29 @@
 from collections.abc import Iterable, Iterator
 
 from ..draw import html
+from ..draw.svg import SHOWN_SIDE
 from ..draw.text import totals_text
-from ..model.errors import InputError
+from ..model.errors import InputError, counted
 from ..model.faults import Proof
 from ..model.log import Log
+from ..model.puzzles import Puzzle
 from ..search.findings import Findings
 from ..search.solution import solution_html
 from .sink import TextSink
+
+
+class PuzzlePages(TextSink[list[Puzzle], str]):
+    def encode(self, item: list[Puzzle]) -> str:
+        return "".join(map(html.puzzle_section, item))
+
+    def texts(self, blocks: Iterable[str], total: Log) -> Iterator[str]:
+        return html.page(blocks, lambda: counted(total.puzzles, "puzzle") + " (fastsearch)")
+
+
+def vet_for_print(puzzle: Puzzle, log: Log) -> None:
+    if max(puzzle.grid.shape) > SHOWN_SIDE:
+        text = f"only the top left {SHOWN_SIDE}x{SHOWN_SIDE} cells of this grid are on its page"
+        log.note("cropped", text, puzzle.name)
 
 
 class AnswerPages(TextSink[Findings | InputError, str]):

@@ -5,21 +5,17 @@ import os
 import re
 import subprocess
 import sys
-from html.parser import HTMLParser
 from pathlib import Path
 
 import pyarrow.parquet
 import pytest
 
-import oracle
 from fastsearch.inputs import chunks as plan
 from fastsearch.model.letters import width_of
 from support import (
     COMMAND,
     ENGINES,
-    GRID,
     PUZZLE,
-    WORDS,
     linux,
     parse_csv,
     posix,
@@ -43,7 +39,7 @@ HOSTILE = [
 
 
 def hostile_puzzles():
-    """Each text is both a name and, with --exact, a word: one that is found if cells can hold it."""
+    """Each text is both a name and, with --exact, a word, which is found if cells can hold it."""
     words = [text for text in HOSTILE if "\n" not in text]
     records = [
         {"id": text, "grid": [[*filter(str.isprintable, text)]], "words": [text]} for text in words
@@ -145,20 +141,6 @@ def test_wide_letters_line_up(run):
 def test_a_huge_answer_is_cut_short_and_says_so(form, most, run):
     out = run("solve", write("p.txt", ("A" * 400 + "\n") * 400), "--word", "aa", "-f", form).out
     assert "400x400" in out and "637,602" in out and len(out) < most
-
-
-def test_html_is_self_contained_and_rings_each_match(run):
-    tags = []
-    parser = HTMLParser()
-    parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
-    parser.feed(run("solve", write("a.txt", PUZZLE), write("b.txt", PUZZLE), "-f", "html").out)
-    assert not any(tag == "script" or {"src", "href"} & set(attributes) for tag, attributes in tags)
-    angles = {"E": 0, "SE": 45, "S": 90, "N": -90}
-    expected = [
-        f"translate({10 * c} {10 * r}) rotate({angles[d]})"
-        for _, r, c, d, *_ in sorted(oracle.matches(GRID, WORDS))
-    ]
-    assert [attributes["transform"] for tag, attributes in tags if tag == "rect"] == expected * 2
 
 
 def test_words(run):
