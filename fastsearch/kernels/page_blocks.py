@@ -105,7 +105,7 @@ def is_cue(lines: I64, n: int) -> bool:
         return False
     above, below = kind_at(lines, n - 1), kind_at(lines, n + 1)
     fits = TOKEN in (above, below) and above != ROW
-    for other in range(n - 2 * (above == TOKEN), n + 2 * (below == TOKEN) + 1):
+    for other in range(n - 1 - (above == TOKEN), n + 2 + (below == TOKEN)):
         near = line_at(lines, other)
         fits = fits and (near.kind != TOKEN or near.width == line.width)
         fits = fits and not (near.kind == NUMBERS and (near.width == 1 or near.flags & EXPLICIT))

@@ -269,6 +269,7 @@ def word_flags(text: Text, at: int, stop: int) -> tuple[int, bool]:
             is_cell = sign < 0x80 and not traits[sign] & LETTER and sign not in (DASH, STAR)
             singles += field == 1 and is_cell
             in_a_row, field = in_a_row + 1 if field == 1 else 0, 0
-            is_rowlike |= in_a_row > (0 if point == data[u(at + 1)] == SPACE else 1)
+            is_wide = point == TAB or point == data[u(at + 1)] == SPACE
+            is_rowlike |= in_a_row > (0 if is_wide else 1)
         at += length
     return flags | CUE_WORD * (longest < 3), is_rowlike or (singles > 1 and 2 * singles >= words)

@@ -124,6 +124,12 @@ def test_a_word_of_the_bank_may_look_like_a_label(word):
         assert load(rows(" ") + "\n" + "\n".join(words)).words == words
 
 
+@pytest.mark.parametrize("word", ["WORDS", "WRAP", "GRID", "END"])
+def test_so_may_a_word_above_the_grid(word):
+    words = ["PLUM", "PEAR", word, "FIG"]
+    assert load("\n".join(words) + "\n\n" + rows(" ")).words == words
+
+
 def test_columns_keep_their_phrases():
     bank = "PLUM TREE    PEAR\nFIG          BAY LEAF\n"
     assert load(rows(" ") + "\n" + bank).words == ["PLUM TREE", "PEAR", "FIG", "BAY LEAF"]

@@ -70,6 +70,8 @@ def _double_spaced(
         and page.kind_at(at + 1) <= RULE
         and not 0 < most == len(places)
     ):
+        if top.text.isalpha() and page.lines[at].text[0].isdecimal():
+            break  # A size or a count.
         if top.kind == ROW or page.lines[at].filled == top.filled:
             even = len(places) + 1  # Words may follow, spaced in the same way.
         elif strict or len(places) == 1:

@@ -141,6 +141,8 @@ def _check_above(page: Page, blocks: list[Block], parts: Parts, rows: Rows) -> N
         if n in parts.bank and not (line.kind == TEXT and below_a_row):
             break
         touches = at + 1 == grid.start
+        if form.kind is Kind.PACKED and not touches:
+            break  # It is the grid before, or has had its note as a title.
         nearly = touches and _is_nearly_a_row(line, rows)
         if (touches and _is_damaged_row(line, rows)) or (nearly and below_a_row):
             raise _no_row(page, at, "if it is a title, put a blank line below it")

@@ -15,6 +15,7 @@ from .forms import (
     LABELS,
     SIDE,
     SIZE,
+    TOUCHING,
     WORDY,
     Doubt,
     Form,
@@ -35,7 +36,8 @@ _EVIDENCE: list[tuple[int, Callable[[Form, Form, Form], bool]]] = [
     (+1, lambda form, before, first: form.size >= max(5, first.size - 1)),
     (-1, lambda form, before, first: form.kind is Kind.RAGGED),
     (-2, lambda form, before, first: first.kind is Kind.ROWS),
-    (+2, lambda form, before, first: before.kind in (Kind.HEADING, Kind.GRID_LABEL)),
+    (-3, lambda form, before, first: form.mixed and not first.mixed),
+    (+2, lambda form, before, first: before.kind is Kind.HEADING or _labels_a_grid(before)),
     (+2, lambda form, before, first: form.gap == FAR and before.kind not in GRIDS),
     (+2, lambda form, before, first: before.kind is Kind.NUMBERS and not before.token),
     (+6, lambda form, before, first: form.sized == first.sized == SIDE),
@@ -138,7 +140,7 @@ def _score(forms: Forms, candidates: list[int], place: int, found: Found) -> int
     """The larger a block the better, unless it is the words of a neighbour."""
     n = candidates[place]
     form, before = forms[n], forms[n - 1].kind if n else None
-    score = 2 * form.size + 6 * (before is Kind.GRID_LABEL) + 2 * form.sized
+    score = 2 * form.size + 6 * (n > 0 and _labels_a_grid(forms[n - 1])) + 2 * form.sized
     score -= (8 if place else 2) * (before is Kind.BANK_LABEL) + (form.kind is Kind.RAGGED)
     if form.lines == 1 and form.kind is Kind.ROWS:
         alone = not any(each.holds_words for each in [*forms[:n], *forms[n + 1 :]])
@@ -146,13 +148,25 @@ def _score(forms: Forms, candidates: list[int], place: int, found: Found) -> int
     if form.lines == 1:  # A square on one line must be long, or have only words with it.
         is_short = form.size < 5 and (n > 0 or not all(each.kind in WORDY for each in forms))
         return 0 if is_short else score - 1
-    is_fragment = form.kind is Kind.RAGGED or (before in WORDY and not form.gap)
+    is_fragment = form.kind is Kind.RAGGED or form.mixed or (before in WORDY and not form.gap)
     score -= 4 * (is_fragment and place > 0 and forms[candidates[0]].kind is Kind.PACKED)
     for other in candidates[max(place - 1, 0) : place + 2]:
         leeway = 3 * (forms[other].kind is Kind.PACKED and other < n)
-        if other != n and forms[other].size + leeway >= form.size and found(n, other):
+        may_hold = forms[other].size + leeway >= form.size and not _is_words(forms, other, n)
+        if other != n and may_hold and found(n, other):
             return 1
     return max(score, 1)
+
+
+def _is_words(forms: Forms, n: int, other: int) -> bool:
+    """Whether a block's label or case shows that it is words, and not the grid of another."""
+    is_labelled = n > other and forms[n - 1].kind is Kind.BANK_LABEL
+    return is_labelled or (forms[n].mixed and not forms[other].mixed)
+
+
+def _labels_a_grid(form: Form) -> bool:
+    """GRID or BOARD, directly below other lines, is as likely one of the words."""
+    return form.kind is Kind.GRID_LABEL and not (form.token and form.gap == TOUCHING)
 
 
 def _points(forms: Forms, n: int, first: int, last: int, found: Found) -> int:
@@ -161,10 +175,13 @@ def _points(forms: Forms, n: int, first: int, last: int, found: Found) -> int:
     if form.kind is Kind.ROWS or form.lines == 1:
         return 0
     points = sum(worth for worth, holds in _EVIDENCE if holds(form, before, forms[first]))
+    points -= any(after.kind is Kind.WORDS and not after.gap for after in forms[n + 1 : n + 2])
     if points < (form.size < 4) or found(n, last):
         return 0
-    if points < _ENOUGH and form.kind is Kind.PACKED and _has_bank(forms, n, found):
-        return _ENOUGH
+    if points < _ENOUGH and form.kind is Kind.PACKED:
+        is_below_words = form.size > 4 and form.gap > 0 and before.is_several and n - 1 != last
+        if _has_bank(forms, n, found) or (is_below_words and found(n - 1, n)):
+            return _ENOUGH
     return points
 
 

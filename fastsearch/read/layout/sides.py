@@ -163,6 +163,7 @@ class _WalkDown:
 
 def _above(forms: Forms, grids: list[int], found: Found) -> Reading:
     puzzles, score = [Parts(grid) for grid in grids], 0
+    forms = _with_cues_as_words(forms, set(grids))
     for parts, start in zip(puzzles, [0, *(grid + 1 for grid in grids)], strict=False):
         above = range(start, parts.grid)
         if bank := _labelled(forms, above, found):
@@ -173,6 +174,19 @@ def _above(forms: Forms, grids: list[int], found: Found) -> Reading:
     _WalkDown(forms, last, len(forms), found)
     puzzles[-1].key = last.key
     return Reading(puzzles, score, [])
+
+
+def _with_cues_as_words(forms: Forms, grids: set[int]) -> Forms:
+    """A line such as END or GRID is a word if it goes on with a list, and heads no grid."""
+    changed = list(forms)
+    for n, (before, form, after) in enumerate(zip(forms, forms[1:], forms[2:], strict=False), 1):
+        follows_words = not form.gap and before.kind in WORDY and n - 1 not in grids
+        is_title = before.lines == 1 and before.mixed and form.kind is Kind.BANK_LABEL
+        heads_grid = n + 1 in grids and (not after.gap or form.kind is Kind.GRID_LABEL)
+        is_cue = form.token and form.kind not in (*WORDY, Kind.NUMBERS)
+        if is_cue and follows_words and not (is_title or heads_grid):
+            changed[n] = Form(Kind.WORDS, token=True, mixed=before.mixed)
+    return changed
 
 
 def _labelled(forms: Forms, above: range, found: Found) -> list[int]:
