@@ -47,13 +47,15 @@ def occurrences(
     for word in distinct(words, exact):
         if min_length <= len(fold(word, exact)) <= (max_length or 1000):
             by_key.setdefault(fold(word, exact), []).append(word)
-    found, seen = [], set()
+    found, seen, most = [], set(), max(map(len, by_key), default=0)
     for direction in directions:
         for row in range(len(grid)):
             for col in range(len(grid[0])):
                 text, cells = "", ()
                 for r, c in line(grid, row, col, direction, wrap):
                     text, cells = text + fold(grid[r][c], exact), (*cells, (r, c))
+                    if len(text) > most:
+                        break
                     for word in by_key.get(text, ()):
                         if (word, cells) not in seen and (twice or (word, cells[::-1]) not in seen):
                             seen.add((word, cells))

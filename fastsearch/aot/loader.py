@@ -4,12 +4,12 @@ numba does not promise that its code can run without it. If the child fails, the
 be compiled in memory, in numba's ordinary way.
 """
 
-import logging
 import marshal
 import os
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache as remembered
 from importlib import import_module
@@ -33,6 +33,7 @@ class Loader:
 
     def __init__(self, package: str) -> None:
         self.is_loaded = False
+        self.tell: Callable[[str, bool], None] = _log  # The flag marks mere progress.
         self._package = package
         self._first_asked = self._next_look = 0.0
         self._forget()
@@ -60,7 +61,7 @@ class Loader:
                     self._compile_in_memory()
                     return
                 if not told:
-                    _tell("compiling the kernels, which takes some seconds", progress=True)
+                    self.tell("compiling the kernels, which takes up to a minute", True)
                     told = True
                 time.sleep(_POLL_SECONDS)
 
@@ -109,9 +110,10 @@ class Loader:
 
         is_private = not (folder and _is_writable(folder))
         if folder and is_private:
-            _tell(
+            self.tell(
                 f"cannot write to {folder}, so the compiled kernels will not be kept; "
-                "set FASTSEARCH_CACHE to a folder that can hold them"
+                "set FASTSEARCH_CACHE to a folder that can hold them",
+                False,
             )
         if is_private or not folder:
             folder = self._folder = mkdtemp(prefix="fastsearch-")
@@ -125,7 +127,8 @@ class Loader:
 
     def _compile_in_memory(self) -> None:
         if self._failure:
-            _tell(f"the kernels cannot be saved here ({self._failure}), so this run compiles them")
+            text = f"the kernels cannot be saved here ({self._failure}), so this run compiles them"
+            self.tell(text, False)
         from .compiler import jitted
 
         declare.runner_of, self.is_loaded = jitted, True
@@ -165,5 +168,7 @@ def _is_set(variable: str) -> bool:
     return os.environ.get(variable, "0") not in ("", "0")
 
 
-def _tell(message: str, progress: bool = False) -> None:
-    logging.getLogger("fastsearch").warning("fastsearch: %s", message, extra={"progress": progress})
+def _log(message: str, is_progress: bool) -> None:
+    import logging
+
+    logging.getLogger("fastsearch").warning("fastsearch: %s", message)

@@ -25,8 +25,9 @@ def append_odd(values: Any, start: int, out: Any, size: int) -> int:
 
 
 def copy_eight(source: Any, start: int, target: Any, at: int) -> None:
-    """Copy eight bytes. Compiled, it is one load and one store."""
-    target[at : at + 8] = source[start : start + 8]
+    """Copy the elements that fill eight bytes. Compiled, it is one load and one store."""
+    count = 8 // source.itemsize
+    target[at : at + count] = source[start : start + count]
 
 
 def open_file(paths: Any, start: int) -> int:

@@ -53,21 +53,10 @@ def run() -> NoReturn:
 
 
 def main(arguments: Sequence[str]) -> int:
-    parser = _Parser(
-        prog="fastsearch",
-        description="A batch word-search solver.",
-        epilog="Try: fastsearch solve FOLDER -w WORDS -o out.tsv. Each command has its own --help.",
-    )
-    parser.add_argument("--version", action="version", version=f"fastsearch {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
-        commands.add_parser(name, help=summary)
     if not arguments or arguments[0] not in COMMANDS:
-        if arguments:
-            parser.parse_args(arguments)
-        parser.print_help(sys.stderr)
-        return 2
+        return _without_command(arguments)
 
+    from .. import kernels
     from .console import Console
 
     name = arguments[0]
@@ -82,6 +71,22 @@ def main(arguments: Sequence[str]) -> int:
     # Before Python 3.13 the intermixed parser loses "--".
     parse = parser.parse_args if "--" in arguments else parser.parse_intermixed_args
     options = parse(arguments[1:])
-    with Console(options.quiet, STARTED) as console:
+    with Console(options.quiet, STARTED) as console, kernels.telling(console.announce):
         command.main(options, console)
     return console.status
+
+
+def _without_command(arguments: Sequence[str]) -> int:
+    parser = _Parser(
+        prog="fastsearch",
+        description="Solve, proofread and make word searches, one at a time or by the million.",
+        epilog="Try: fastsearch solve FOLDER -w WORDS -o out.tsv. Each command has its own --help.",
+    )
+    parser.add_argument("--version", action="version", version=f"fastsearch {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    if arguments:
+        parser.parse_args(arguments)
+    parser.print_help(sys.stderr)
+    return 2

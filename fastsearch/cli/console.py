@@ -1,6 +1,5 @@
 """Standard error, and the exit status that follows from what was said there."""
 
-import logging
 import os
 import sys
 from contextlib import suppress
@@ -15,22 +14,19 @@ FAULTS, BAD_INPUT = 1, 2
 _PROGRESS_AFTER, _PROGRESS_EVERY = 1.0, 0.1
 
 
-class Console(logging.Handler):
+class Console:
     """As a context manager, it turns the failures that a user can mend into messages."""
 
     def __init__(self, quiet: bool, started: float) -> None:
-        super().__init__()
         self.quiet, self.started, self.status = quiet, started, 0
         self.shows_progress = not quiet and os.isatty(2)
         self._progress_due = started + _PROGRESS_AFTER
         self._progress_width = 0
 
     def __enter__(self) -> "Console":
-        logging.getLogger("fastsearch").addHandler(self)
         return self
 
     def __exit__(self, kind: Any, error: BaseException | None, trace: Any) -> bool:
-        logging.getLogger("fastsearch").removeHandler(self)
         self.clear_progress()
         if isinstance(error, MemoryError) or "can't start new thread" in str(error):
             error = InputError(
@@ -43,9 +39,9 @@ class Console(logging.Handler):
             self.say("fastsearch: interrupted")
         return isinstance(error, InputError | MissingExtra | BrokenPipeError)
 
-    def emit(self, record: logging.LogRecord) -> None:
-        if not (self.quiet and getattr(record, "progress", False)):
-            self.say(record.getMessage())
+    def announce(self, message: str, is_progress: bool) -> None:
+        if not (self.quiet and is_progress):
+            self.say(f"fastsearch: {message}")
 
     def say(self, line: str) -> None:
         self.clear_progress()

@@ -13,12 +13,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..aot import helper, kernel, rarely, u
+from ..aot import copy_eight, helper, kernel, rarely, u
 from ..model.arrays import I32, I64, U32
 from ..model.patterns import Patterns
 
 TABLE_ENTRIES = 1 << 22
 NONE = 0
+# While a trie grows, a pattern is one number: its index, and above that its next few letters.
+PATTERN_BITS, CARRIED_BITS = 28, 35
+PATTERN = (1 << PATTERN_BITS) - 1
 # The fields of an ending: a pattern as a scan reports it, and a link to the next that ends in the
 # same states, which is shorter or listed earlier.
 WORD, LENGTH, DIRECTIONS, NEXT, FIELDS = range(5)
@@ -39,7 +42,7 @@ class Automaton(NamedTuple):
 class Sorting(NamedTuple):
     """Scratch space of the build. The patterns through a state are order[low:high]."""
 
-    order: I64  # a pattern's index, with its letter at the current depth in the high half
+    order: I64  # the patterns, each with the letters that it carries
     spare: I64
     counts: I64
     low: I32
@@ -109,27 +112,33 @@ def step(automaton: Automaton, move: int, letter: int) -> int:
 def grow_trie(
     automaton: Automaton, sorting: Sorting, patterns: Patterns, first: int, stop: int
 ) -> int:
-    """Split each state's patterns by their next letter. Those with none left stay in its range."""
+    """Split each state's patterns by their next letter. Those with none left stay in its range.
+
+    To fetch a letter from a large list is slow. So each pattern carries its next few with it, and
+    one sort by those serves for as many levels of the trie.
+    """
     order, low, high = sorting.order, sorting.low, sorting.high
+    bits = 1
+    while automaton.width >> bits:
+        bits += 1
+    carried = CARRIED_BITS // bits
     for pattern in range(first, stop):
         order[u(pattern)] = pattern
     low[0], high[0] = first, stop
-    state, states, depth, level_stop = 0, 1, 1, 1
+    state, states, depth, level_stop, left = 0, 1, 0, 1, carried
     while state < states:
         if state == level_stop:
-            depth, level_stop = depth + 1, states
+            depth, level_stop, left = depth + 1, states, left - 1 if left > 1 else carried
         begin, end = low[u(state)], high[u(state)]
-        for i in range(begin, end):
-            pattern = order[u(i)] & 0xFFFFFFFF
-            left = patterns.length[u(pattern)] - depth
-            letter = patterns.letters[u(patterns.start[u(pattern)] + left)] if left >= 0 else 0
-            order[u(i)] = letter << 32 | pattern
-        sort_by_letter(sorting, begin, end, automaton.width)
+        if left == carried:
+            for i in range(begin, end):
+                order[u(i)] = with_letters(patterns, order[u(i)] & PATTERN, depth, carried, bits)
+            sort_by_letters(sorting, begin, end)
         automaton.children[u(state)] = states
-        owner, previous = state, 0
+        owner, previous, shift = state, 0, PATTERN_BITS + bits * (left - 1)
         high[u(state)] = begin
         for i in range(begin, end):
-            letter = order[u(i)] >> 32
+            letter = order[u(i)] >> shift & (1 << bits) - 1
             if letter != previous:
                 owner, previous, states = states, letter, states + 1
                 automaton.label[u(owner)], low[u(owner)] = letter, i
@@ -140,10 +149,20 @@ def grow_trie(
 
 
 @helper
-def sort_by_letter(sorting: Sorting, begin: int, end: int, width: int) -> None:
+def with_letters(patterns: Patterns, pattern: int, depth: int, count: int, bits: int) -> int:
+    """A pattern's index, below `count` of its letters. They run backwards, and on into zeros."""
+    start, letters = patterns.start[u(pattern)], 0
+    last = patterns.length[u(pattern)] - depth - 1
+    for i in range(count):
+        letters = letters << bits | patterns.letters[u(start + max(last - i, 0))] * (i <= last)
+    return letters << PATTERN_BITS | pattern
+
+
+@helper
+def sort_by_letters(sorting: Sorting, begin: int, end: int) -> None:
     """A stable sort of order[begin:end]: by insertion if it is short, else a byte at a time."""
     order, spare, counts = sorting.order, sorting.spare, sorting.counts
-    if end - begin <= 32:
+    if end - begin <= 64:
         for i in range(begin + 1, end):
             item, j = order[u(i)], i
             while j > begin and order[u(j - 1)] > item:
@@ -151,8 +170,7 @@ def sort_by_letter(sorting: Sorting, begin: int, end: int, width: int) -> None:
                 j -= 1
             order[u(j)] = item
         return
-    shift = 32
-    while width >> (shift - 32):
+    for shift in range(PATTERN_BITS, PATTERN_BITS + CARRIED_BITS, 8):
         for byte in range(257):
             counts[u(byte)] = 0
         for i in range(begin, end):
@@ -164,7 +182,6 @@ def sort_by_letter(sorting: Sorting, begin: int, end: int, width: int) -> None:
             byte = spare[u(i)] >> shift & 255
             order[u(begin + counts[u(byte)])] = spare[u(i)]
             counts[u(byte)] += 1
-        shift += 8
 
 
 @helper
@@ -176,14 +193,17 @@ def link_states(automaton: Automaton, sorting: Sorting, patterns: Patterns, stat
     for state in range(states):
         move, fail = automaton.move[u(state)], automaton.fail[u(state)]
         if state < dense:
-            for letter in range(automaton.width):
-                table[u(move + letter)] = table[u(fail + letter)] if state else 0
+            for letter in range(automaton.width if state == 0 else 0):
+                table[u(letter)] = 0
+            for letter in range(0, automaton.width - 1 if state else 0, 2):
+                copy_eight(table, fail + letter, table, move + letter)
+            table[u(move + automaton.width - 1)] = table[u(fail + automaton.width - 1)]
         for child in range(automaton.children[u(state)], automaton.children[u(state + 1)]):
             label = automaton.label[u(child)]
             suffix = step(automaton, fail, label) if state else np.uint32(0)
             ending = table[u(suffix - 1)] if suffix & 1 else NONE
             for i in range(sorting.low[u(child)], sorting.high[u(child)]):
-                pattern = u(sorting.order[u(i)])
+                pattern = u(sorting.order[u(i)] & PATTERN)
                 endings[u(free + WORD)] = patterns.word[pattern]
                 endings[u(free + LENGTH)] = patterns.length[pattern]
                 endings[u(free + DIRECTIONS)] = patterns.directions[pattern]

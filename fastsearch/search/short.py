@@ -20,13 +20,14 @@ from ..words.palindromes import direction_masks
 from .engines.lines import lines_of
 from .solution import Solution
 
-MOST_WORDS = 100
+_MOST_WORDS = 100
 _MOST_CELLS = 900
 
 
 def solve_short(grid: Any, words: list[str], rules: Rules) -> Solution | None:
-    keys = _keys(words, rules)
-    if not keys or rules.wrap or rules.longest or not (plain := _plain(grid)):
+    if len(words) > _MOST_WORDS or rules.wrap or rules.longest:
+        return None
+    if not (keys := _keys(words, rules)) or not (plain := _plain(grid)):
         return None
     grid, letters, rows, cols = plain
     cells, places, starts = _lines(rows, cols)
@@ -56,9 +57,9 @@ def solve_short(grid: Any, words: list[str], rules: Rules) -> Solution | None:
 
 
 def _keys(words: list[str], rules: Rules) -> list[str] | None:
-    """The words folded, if they are few, ASCII, and no two alike."""
+    """The words folded, if they are ASCII and no two alike."""
     try:
-        text = "\n".join(words) if len(words) <= MOST_WORDS else ""
+        text = "\n".join(words)
     except TypeError:
         return None
     if not text.isascii() or "\0" in text:

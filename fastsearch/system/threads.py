@@ -4,12 +4,11 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, TypeVar
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any, TypeVar
 
 from ..model.errors import whole_number
-
-if TYPE_CHECKING:
-    from concurrent.futures import Future
 
 Item = TypeVar("Item")
 # A stream that is ahead of its turn stops after this many results, until they are taken.
@@ -26,30 +25,40 @@ def thread_count(threads: int | None) -> int:
 
 
 class Threads:
-    """A context manager. With a count of 1 there are no threads, and nothing is done ahead."""
+    """A context manager. With a count of 1 there are no threads, and nothing is done ahead.
+
+    It does without concurrent.futures, whose import would add a twentieth to the shortest runs.
+    """
 
     def __init__(self, count: int) -> None:
-        self.count, self._pool = count, None
-        if count > 1:
-            from concurrent.futures import ThreadPoolExecutor
-
-            self._pool = ThreadPoolExecutor(count, "fastsearch")
+        self.count, self._is_closed = count, False
+        self._jobs: SimpleQueue[tuple[Iterator[Any], SimpleQueue[Any]] | None] = SimpleQueue()
 
     def __enter__(self) -> "Threads":
+        try:
+            for _ in range(self.count if self.count > 1 else 0):
+                Thread(target=self._serve, name="fastsearch", daemon=True).start()
+        except BaseException:
+            self.__exit__()
+            raise
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
+        self._is_closed = True
+        for _thread in range(self.count):
+            self._jobs.put(None)
 
     def start(self, stream: Iterator[Item]) -> Iterator[Item]:
         """The same results, which a thread starts on now."""
-        return self._results(self._submit(stream), stream) if self._pool else stream
+        if self.count == 1:
+            return stream
+        self._jobs.put(job := (stream, SimpleQueue[Any]()))
+        return self._results(*job)
 
     def ahead(self, items: Iterable[Item], per_thread: int = 2) -> Iterator[Item]:
         """The items, each taken from `items` some turns early. Taking one starts its work."""
         waiting = iter(items)
-        window = deque(islice(waiting, per_thread * self.count if self._pool else 0))
+        window = deque(islice(waiting, per_thread * self.count if self.count > 1 else 0))
         for item in waiting:
             window.append(item)
             yield window.popleft()
@@ -61,12 +70,19 @@ class Threads:
         for stream in self.ahead(map(self.start, streams)):
             yield from stream
 
-    def _submit(self, stream: Iterator[Item]) -> "Future[list[Item]]":
-        assert self._pool
-        return self._pool.submit(list, islice(stream, _RESULTS_AHEAD))
-
-    def _results(self, future: "Future[list[Item]]", stream: Iterator[Item]) -> Iterator[Item]:
-        while len(results := future.result()) == _RESULTS_AHEAD:
-            future = self._submit(stream)
+    def _results(self, stream: Iterator[Item], done: SimpleQueue[Any]) -> Iterator[Item]:
+        is_over = False
+        while not is_over:
+            if isinstance(results := done.get(), BaseException):
+                raise results
+            if not (is_over := len(results) < _RESULTS_AHEAD):
+                self._jobs.put((stream, done))
             yield from results
-        yield from results
+
+    def _serve(self) -> None:
+        while (job := self._jobs.get()) and not self._is_closed:
+            try:
+                job[1].put(list(islice(job[0], _RESULTS_AHEAD)))
+            except BaseException as error:
+                job[1].put(error)
+            del job

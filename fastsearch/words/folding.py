@@ -7,7 +7,8 @@ from ..model.letters import composed
 from ..model.rules import Rules
 
 _ASCII_IGNORED = " \t\r\f\v-'`."
-_IGNORED = re.compile(
+# The patterns are compiled when first used, which for ASCII is never.
+_IGNORED = (
     f"[{re.escape(_ASCII_IGNORED)}"
     "\xa0\u2000-\u200b\u202f\u205f\u3000"  # spaces
     "\xad\u2010-\u2015\u2212"  # hyphens and dashes
@@ -16,36 +17,39 @@ _IGNORED = re.compile(
 )
 # The marks of Latin, Greek, Cyrillic, Hebrew and Arabic. In other scripts a mark is often the
 # vowel itself, and stays.
-_ACCENTS = re.compile(
-    "[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670]"
+_ACCENTS = (
+    "[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff"
+    "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670]"
 )
-_FULL_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ]")
+_FULL_WIDTH = "[０-９Ａ-Ｚａ-ｚ]"
 _STROKES = str.maketrans("øłđħØŁĐĦ", "oldhOLDH")
 
 
 def fold(text: str, rules: Rules) -> str:
     """Fold any number of lines at once. Line feeds stay."""
-    text = text.replace("\r", " ")  # With a line feed it would be one letter.
+    if "\r" in text:
+        text = text.replace("\r", " ")  # With a line feed it would be one letter.
     if not rules.exact:
         text = _without_case(without_punctuation(text))
     if rules.ignore_accents and not text.isascii():
-        text = _ACCENTS.sub("", unicodedata.normalize("NFD", text)).translate(_STROKES)
+        text = re.sub(_ACCENTS, "", unicodedata.normalize("NFD", text)).translate(_STROKES)
     return composed(text)
 
 
 def without_punctuation(text: str) -> str:
     """Less the spaces, hyphens, apostrophes and full stops."""
     if not text.isascii():
-        return _IGNORED.sub("", text)
+        return re.sub(_IGNORED, "", text)
     for ignored in _ASCII_IGNORED:
-        text = text.replace(ignored, "")
+        if ignored in text:  # To look is several times as quick as to replace nothing.
+            text = text.replace(ignored, "")
     return text
 
 
 def _without_case(text: str) -> str:
     if text.isascii():
         return text.lower()
-    text = _FULL_WIDTH.sub(lambda letter: chr(ord(letter[0]) - 0xFEE0), text)
+    text = re.sub(_FULL_WIDTH, lambda letter: chr(ord(letter[0]) - 0xFEE0), text)
     for final, ordinary in zip("ךםןףץ", "כמנפצ", strict=True):  # Hebrew
         text = text.replace(final, ordinary)
     # Turkish pairs i with İ and ı with I. With no language to go by, all four are one letter.

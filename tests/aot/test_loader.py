@@ -74,7 +74,7 @@ def test_a_damaged_entry_and_a_talkative_interpreter(python):
     assert python() == ""
     [entry] = entries()
     entry.write_bytes(entry.read_bytes()[:-1] + b"!")
-    assert python() == "fastsearch: compiling the kernels, which takes some seconds"
+    assert python() == "fastsearch: compiling the kernels, which takes up to a minute"
 
 
 def test_code_that_answers_wrongly_is_not_cached(python):

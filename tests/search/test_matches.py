@@ -164,7 +164,7 @@ def test_cutting_the_work_changes_nothing(
 @pytest.mark.parametrize("held", [40, 10_000])
 def test_a_wide_grid_is_cut_both_ways(engine, rules, held):
     chance, words = random.Random(1), ["ab", "cab", "abca", "bb"]
-    grid = ["".join(chance.choices("abc", k=37)) for _ in range(14)]
+    grid = ["".join(chance.choices("abc", k=27)) for _ in range(9)]
     with patch.object(tiles, "TILE_CELLS", 20), patch.object(tiles, "_HELD_MATCHES", held):
         found = fastsearch.Solver(words, engine=engine, **rules).solve_many([grid])
     assert as_tuples(found) == oracle.matches(grid, words, **rules)

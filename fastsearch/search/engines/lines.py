@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -88,7 +88,8 @@ class LineEngine(ABC):
         order = np.lexsort((pattern, (grid << 32 | place) << 10 | length))
         order = order[wanted[order]]
         row, col = row + (tile.row - tile.top), col + (tile.col - tile.left)
-        fields = grid + tile.puzzle, self._patterns.word[pattern], row, col, direction, length
+        word = self._patterns.word[pattern]
+        fields: list[Any] = [grid + tile.puzzle, word, row, col, direction, length]
         matches = Matches.empty(len(order))
         for array, field in zip(matches.arrays, fields, strict=False):
             array[:] = field[order]
