@@ -207,6 +207,9 @@ GUESSES = {
         "--layout",
     ),
     "header of digits": ("2 2\n1 3\n4 5\n", ["13", "45"], "--layout"),
+    "stars": ("C*T\n**G\n", ["C*T", "**G"], "hole"),
+    "missing words above": ("- kiwi\n- lime\n\n" + rows(" "), GRID, "Words:"),
+    "missing words after a label": ("Words: Kiwi, Lime\n\n" + rows(" "), GRID, "as the words"),
     "unknown key": (rows(" ") + "\nSolution:\n" + rows(" "), GRID, "answer key"),
 }
 # (text, line, what the error says)

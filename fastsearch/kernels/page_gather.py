@@ -89,7 +89,8 @@ def gather(text: Text, pages: Pages, steps: I64, starts: I64, split: int, out: G
                 move(pages.cells, cells_at(pages.lines, block.start), cells, area)
                 for other, source in (done[0], done[1]), (puzzles - 1, cells - area):
                     if puzzles > done[0] and out.rows[other] == rows and out.cols[other] == cols:
-                        fits = fits and not shows_answers(text, pages.cells, source, cells, area)
+                        for whole, shown in (source, cells), (cells, source):
+                            fits = fits and not shows_answers(text, pages.cells, whole, shown, area)
                 cells += area
             elif step == BANK:
                 for n in range(block.start, block.stop):
@@ -134,11 +135,11 @@ def copy_title(data: U8, start: int, stop: int, titles: U8, size: int) -> int:
 
 
 @helper
-def shows_answers(text: Text, cells: U32, earlier: int, later: int, count: int) -> bool:
-    """Whether a grid is an earlier one of its size again, with letters left out or recased."""
+def shows_answers(text: Text, cells: U32, grid: int, key: int, count: int) -> bool:
+    """Whether a grid is another of its size again, with letters left out or recased."""
     differs = False
     for at in range(count):
-        whole, shown = cells[u(earlier + at)], cells[u(later + at)]
+        whole, shown = cells[u(grid + at)], cells[u(key + at)]
         if shown != STOP and (text.traits[whole] ^ text.traits[shown]) & FOLDED:
             return False
         differs |= whole != shown

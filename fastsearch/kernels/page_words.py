@@ -33,7 +33,7 @@ _WORD = int.from_bytes(b"word", "little")
 @helper
 def are_found(text: Text, pages: Pages, first: int, last: int, grid: Block) -> int:
     """Whether the words of some blocks are in a grid, as `read.layout.grids.are_found` has it."""
-    data, tried, hits = text.data, 0, 0
+    data, tried, hits, long_hits, short = text.data, 0, 0, 0, 0
     for number in range(first, last + 1):
         block = block_at(pages.blocks, number)
         for n in range(block.start, block.stop):
@@ -50,10 +50,12 @@ def are_found(text: Text, pages: Pages, first: int, last: int, grid: Block) -> i
                     letters += 1
                 else:
                     if letters > 1:
-                        tried, hits = tried + 1, hits + occurs(text, pages, grid, start, at)
+                        hit = occurs(text, pages, grid, start, at)
+                        tried, hits, short = tried + 1, hits + hit, short + (letters < 4)
+                        long_hits += hit and letters > 3
                     start, letters = at + length, 0
                 at += length
-    return YES if 2 * hits > tried or hits >= SAMPLE // 2 else NO
+    return YES if 2 * hits + (hits > 2) > tried or long_hits > max(short, 1) else NO
 
 
 @helper

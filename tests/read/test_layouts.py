@@ -130,6 +130,80 @@ def test_so_may_a_word_above_the_grid(word):
     assert load("\n".join(words) + "\n\n" + rows(" ")).words == words
 
 
+@pytest.mark.parametrize(
+    "words", [["end"], ["wrap"], ["key", "end", "fig"], ["end it now!", "fig"], ["fig key", "wrap"]]
+)
+def test_so_may_the_first_word_if_it_is_in_the_grid(words):
+    grid = ["ENDITNOW", "WRAPXFIG", "KEYQQQQQ"]
+    assert load(rows(" ", grid=grid) + "\n" + "\n".join(words)).words == words
+
+
+@pytest.mark.parametrize(
+    "bank, words",
+    [
+        ("kiwi\nmango\nlemon\n", "kiwi mango lemon"),
+        ("Fruit\nWord Bank:\nKiwi\nMango\n", "Kiwi Mango"),
+        ("plum, kiwi, mango, pear, lemon\n", "plum kiwi mango pear lemon"),
+        ("The plum and the pear in the orchard\n", ""),
+    ],
+)
+def test_a_bank_above_may_be_mostly_missing(bank, words):
+    text = bank + "\n" + rows(" ")
+    assert load(text).words == words.split()
+    assert quickly([text]) == [slowly(text)[0]]
+
+
+@pytest.mark.parametrize(
+    "bank",
+    [
+        "Can you spot these, big and small:\nplum\npear\nfig",
+        "Find words going S, NE, W, N, E, and, NW:\nplum\npear\nfig",
+        "Look up, down, across, and diagonally.\n\nplum, pear, fig",
+        "Fruits to find\nplum\npear\nfig\n\nWell done!\nexample.org\n12/03/2026",
+        "plum (purple)\npear (green)\nfig (sweet)",
+        "plum = ciruela\npear = pera\nfig = higo",
+        "1. **plum**\n2. `pear`\n3. fig [ ]",
+        "| Word | Found |\n|---|---|\n| plum | |\n| pear | |\n| fig | |",
+        "plum, pear and fig.",
+        '["plum", "pear", "fig"]',
+        "plum\npear\nfig\n0",
+    ],
+)
+def test_what_surrounds_the_words_is_passed_over(bank):
+    text = "```text\n" * ("`" in bank) + rows() + "\n" + bank
+    puzzle = Read(GRID, ["plum", "pear", "fig"])
+    assert slowly(text) == ([puzzle], [])
+    assert quickly([text]) in ([[puzzle]], [[]])
+
+
+SHOWN = rows(" ", grid=[row[:2] + "...." for row in GRID])
+NOTED = "".join(" ".join(row) + "    checked\n" for row in GRID)
+
+
+@pytest.mark.parametrize(
+    "text, says",
+    [
+        (SHOWN + "\nPuzzle:\n" + rows(" ") + "\n" + BANK, "answers"),
+        (rows(" ") + "\n" + BANK + "\nRemarks:\n\nhand this sheet back\n", "remark"),
+        (rows(" ") + "\n" + BANK + "That was the last.\n", "remark"),
+        (NOTED + "\n" + BANK, "remark"),
+        (rows(" ") + "\nTREES\n" + "".join(f"- {word}\n" for word in WORDS), "heading"),
+        ("Bay Leaf\n" + BANK + "\n" + rows(" "), "heading"),
+    ],
+)
+def test_what_might_be_part_of_the_puzzle_gets_a_note(text, says):
+    [puzzle], [note] = slowly(text)
+    assert puzzle[:2] == (GRID, WORDS) and says in note
+    assert quickly([text]) == [[]]
+
+
+def test_large_packed_grids_may_share_rows():
+    grid = [letter * 4 + "QRSTUVWX" for letter in "ABCDEFGH"]
+    grids = [grid, grid[::-1]]
+    puzzles, _ = slowly("".join(rows(grid=each) + "\nRST\nUVWX\n\n" for each in grids))
+    assert [puzzle.grid for puzzle in puzzles] == grids
+
+
 def test_columns_keep_their_phrases():
     bank = "PLUM TREE    PEAR\nFIG          BAY LEAF\n"
     assert load(rows(" ") + "\n" + bank).words == ["PLUM TREE", "PEAR", "FIG", "BAY LEAF"]

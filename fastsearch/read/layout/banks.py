@@ -12,7 +12,7 @@ BULLETS = "•◦▪▫‣⁃∙●○■□☐☑☒✓✔◆◇►▶➢➤\uf
 _LIST_SIGNS = frozenset(",;|、،" + BULLETS)
 _WORD = r"(?:\W*\d+\W+|[-*•] )?([^\W\d_][^\d:(\t]{0,99}?)"
 _PLACED = _WORD + r"[\s:(@]+(?:\d+\s+)?\(?\d+, ?\d+\b"  # CAT (3, 5) down
-_CLUED = _WORD + r"(?::| [-–—=]) \S+ "  # CAT: it purrs
+_CLUED = _WORD + r"(?:(?::| [-–—=]) \S| \([^()]+\)$)"  # CAT: it purrs
 
 
 def kind_of_entries(text: str) -> Kind:
@@ -32,7 +32,7 @@ def placed_words(texts: list[str]) -> list[str]:
 
 def clued_words(texts: list[str]) -> list[str]:
     """The words of a list that has a clue after each, or none."""
-    return _heads(_CLUED, texts) if " " in texts[0] else []
+    return _heads(_CLUED, [text.replace("**", "") for text in texts]) if " " in texts[0] else []
 
 
 def _heads(pattern: str, texts: list[str]) -> list[str]:
@@ -61,12 +61,15 @@ def words_of(page: Page, at: int, texts: list[str], count: int | None) -> list[s
 
 def _parted(text: str) -> str:
     """With a tab wherever a bank parts its entries in a way that a word list does not."""
-    if text[0] == "[" and text.count("'") > 3:  # ['CAT', 'DOG']
-        return "\t".join(re.findall(r"'([^']*)'", text))
-    if text[-1] == "." and text.count(",") > 1:  # cat, dog, hen and pig.
+    if text[0] == "[" and text.count(quote := '"' if '"' in text else "'") > 3:  # ['CAT', 'DOG']
+        return "\t".join(text.split(quote)[1::2])
+    text = text.removesuffix(" [ ]")
+    if text[-1] == "." and "," in text:  # cat, dog, hen and pig.
         first, _, last = text.rpartition(",")
         last = last if last.count(".") > 1 else last[:-1]
         text = first + "," + last.replace(" and ", "\t")
+    if "**" in text or "`" in text:  # Markdown
+        text = re.sub(r"(\*\*|`)([^*`]+)\1", r"\2", text)
     for sign in " / ", " - ", " · ":
         text = text.replace(sign, "\t") if text.count(sign) > 1 else text
     if "  " in text or "\t" in text or "__" in text:

@@ -164,7 +164,8 @@ def _forms(outlined: bytes) -> tuple[list[Form], list[list[int]]]:
 def _wording(line: bytes) -> int:
     text = line.decode()
     kind, rest = cue_of(text) or (None, "")
-    if rest:  # The kernel passes a label without what follows it, if it sees one.
+    # The kernel passes a label without what follows it, if it sees one.
+    if rest or (kind is Kind.LABEL and "," in text):
         return _UNSURE
     return kind.value + _BARE * text.isalpha() if kind else _NO_CUE
 
@@ -208,7 +209,7 @@ def _tables() -> tuple[U32, I64]:
     traits[points] = small | cases | signs.LETTER
     strokes = STROKES.translate(dict.fromkeys(map(ord, BARS)))
     for characters, trait in [
-        ("!$%&'/?@\\^`’‘“”…×¡¿®™°«»", 0),
+        ("!$%&'/?@\\^’‘“”…×¡¿®™°«»", 0),
         ("0123456789", signs.DIGIT),
         (HOLE_MARKS, signs.HOLE),
         (SEPARATORS, signs.SEPARATOR),

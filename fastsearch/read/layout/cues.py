@@ -26,8 +26,9 @@ class Kind(Enum):
     FLAG = auto()  # WRAP
 
 
-_BANK = """words wordlist wordbank wordbox palabras palavras mots wörter woerter suchwörter woorden
-    parole słowa slova szavak sanat kelimeler cuvinte слова λέξεις מילים كلمات 単語 词语 단어"""
+_BANK = """words wordlist wordbank wordbox vocabulary palabras palavras mots wörter woerter
+    suchwörter woorden parole słowa slova szavak sanat kelimeler cuvinte слова
+    λέξεις מילים كلمات 単語 词语 단어"""
 _GRID = """grid board matrix puzzle letters grille gitter cuadrícula tablero tabuleiro griglia
     сетка"""
 _KEY = """answers solution solutions key lösung solución soluzione solução respuestas respostas
@@ -38,7 +39,8 @@ _FACTS = """name date class teacher score author size rows columns cols width he
     nom naam datum"""
 _ORDERS = "find circle locate highlight look search encuentra busca trouve trouvez finde trova"
 _HEADINGS = "puzzle case test sheet worksheet"
-_FOOTERS = "page página seite copyright www created generated made printed rights luck fun"
+_FOOTERS = """page página seite copyright www created generated made printed rights luck fun job
+    done hunting spaß chance suerte com org net"""
 
 
 def _any_of(words: str) -> str:
@@ -49,13 +51,15 @@ def _any_of(words: str) -> str:
 LONE_CUES = frozenset(f"{_BANK} {_GRID} {_KEY} wrap end eof".split())
 # `_RULES` are tried only on a line that has one of these words or signs, or no word of three
 # letters. That lets the compiled reader pass over most titles, so a new rule needs a word here.
-CUE_WORDS = LONE_CUES | {*f"{_HEADINGS} {_FOOTERS} bank list box answer start begin".split()}
+CUE_WORDS = LONE_CUES | {*f"{_HEADINGS} {_FOOTERS} bank list box answer start begin find".split()}
 CUE_SIGNS = "_#©="
 
 _NAMES_BANK = rf"\b(?:{_any_of(_BANK)}|word (?:list|bank|box))\b"
 _BARE_BANK = (
-    rf"(?:(?:the|hidden|search|your|key|list of|lista de|liste des?|banco de|\d+) )?{_NAMES_BANK}"
-    r"(?: (?:list|chave|clave|to (?:find|search|look)(?: for)?|[aà] \w+))?(?:\W*\d+(?: words)?)?"
+    r"(?:(?:the|hidden|search|your|key|spelling|list of|lista de|liste des?|banco de|\d+) )?"
+    rf"{_NAMES_BANK}"
+    r"(?: (?:list|chave|clave|to (?:find|search|look)(?: for)?|(?:[aà]|da|para) \w+))?"
+    r"(?:\W*\d+(?: words)?)?"
 )
 # The first that matches the whole line decides. Case is ignored.
 _RULES = {
@@ -65,11 +69,14 @@ _RULES = {
         | [#\[<=*/-]+\ *(?:start|begin|end)\b.* | end | eof
         | (?:.*\W)?(?:page|página|seite)\s*\d+(?:\ ?(?:of|/)\ ?\d+)?\W* | -\ \d+\ -
         | \W*copyright\W+(?:\d|c\)).* | .*\ rights\ reserved\b.* | (?:.*\W)?www\.\S.*
+        | [\w-]+\.(?:com|org|net)(?:/\S*)? | \d\d?/\d\d?/\d{{2,4}}
         | \W*(?:created|generated|made|printed)\ (?:by|with|using|at|on)\ .*
-        | (?:good\ luck|have\ fun)\b.*[.!]""",
+        | (?:good\ luck|have\ fun)\b.*[.!]
+        | \w+\ (?:job|done|hunting|spaß|chance|suerte)\ ?!""",
     Kind.KEY_LABEL: rf"\W*(?:answer key\b.*|(?:puzzle\W*\d+\W*)?{_any_of(_KEY)}(?:\W*\d+)?\W*)",
     Kind.GRID_LABEL: rf"\W*(?:(?:the|puzzle|letter) )?{_any_of(_GRID)}\W*",
-    Kind.BANK_LABEL: rf"\W*{_BARE_BANK}\W*|\W*(?:can you )?{_any_of(_ORDERS)}\b.*{_NAMES_BANK}.*",
+    Kind.BANK_LABEL: rf"\W*(?:{_BARE_BANK}|\w+s to find)\W*"
+    rf"|\W*(?:(?:can you )?{_any_of(_ORDERS)}|there are \d+)\b.*{_NAMES_BANK}.*",
     Kind.HEADING: rf"#+ .*[^\W_].*|\W*(?:{_any_of(_HEADINGS)}\W*(?:no\W*)?|no\W*|#)\d+(?:\W.*)?",
 }
 # The same, for what stands before a colon.
@@ -82,6 +89,8 @@ _LABEL_RULES = {
     Kind.HEADING: _RULES[Kind.HEADING],
     Kind.LABEL: r"[^,]*[^\W\d_][^,]*",
 }
+# Its commas would make this look like a list: Look up, down, across, and diagonally.
+_DIRECTIONS = rf"{_any_of(_ORDERS)} .*\b(?:diagonal|backward|vertical)"
 _LONGEST = 200  # A longer line is a list or a row, and not worth matching.
 
 
@@ -94,6 +103,7 @@ def cue_of(text: str) -> tuple[Kind, str] | None:
     label, colon, rest = text.partition(":")
     if colon and "___" not in text and len(label) < _LONGEST:
         kind = _first_match(label.strip(' "'), labelled=True)
+        kind = kind or (Kind.LABEL if "," in label and not rest else None)
         if kind and (kind is not Kind.LABEL or not rest[:1].isalnum() or "," in rest):
             rest = rest.strip(" *\t,;|")
             return kind, "" if len(rest) < 3 and rest.isdecimal() else rest  # Words: 12
@@ -102,6 +112,8 @@ def cue_of(text: str) -> tuple[Kind, str] | None:
             return kind, ""
         if label := _undotted_label(text):
             return Kind.BANK_LABEL, text[len(label) :].strip()
+    if text[-1] == "." and re.match(_DIRECTIONS, text[:_LONGEST], re.IGNORECASE):
+        return Kind.PROSE, ""
     words = text.count(" ") + 1
     if text[-1] in ".!?" and words > 2 * (text.count(",") + 1) and "  " not in text:
         return (Kind.PROSE, "") if text[0].isalpha() else None

@@ -41,7 +41,7 @@ class Form(NamedTuple):
 
 
 Forms = Sequence[Form]
-# Whether the words of one block are mostly in another, read as a grid.
+# Whether the words of one block are in another, read as a grid. See `grids.are_found`.
 Found = Callable[[int, int], bool]
 # A guess that the user should hear of: its name in `puzzles.NOTES`, and the block.
 Doubt = tuple[str, int]

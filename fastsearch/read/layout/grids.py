@@ -185,14 +185,20 @@ def fold(text: str) -> str:
 
 
 def are_found(texts: Iterable[str], rows: Rows) -> bool:
-    """Whether the first words of some text are mostly in a grid: evidence that they are a bank."""
+    """Whether a grid holds enough of the first words of some text to show that they are a bank.
+
+    That is most of them, or half if that makes three, or two that are too long to be there by
+    chance. Those must outnumber the short words, of which a sentence has many.
+    """
     words = chain.from_iterable(re.findall(r"[^\W_]{2,}", text[:999]) for text in texts)
     sample = [fold(word) for word in islice(words, SAMPLE)]
     unseen = sample
     for line in _lines_through(rows) if sample else ():
         unseen = [word for word in unseen if word not in line and word[::-1] not in line]
     hits = len(sample) - len(unseen)
-    return 2 * hits > len(sample) or hits >= SAMPLE // 2
+    short = sum(len(word) < 4 for word in sample)
+    long_hits = sum(len(word) > 3 for word in sample if word not in unseen)
+    return 2 * hits + (hits > 2) > len(sample) or long_hits > max(short, 1)
 
 
 def _lines_through(rows: Rows) -> Iterator[str]:

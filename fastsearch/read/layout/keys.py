@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ...model.directions import DIRECTIONS
 from ...model.puzzles import KeyEntry
@@ -47,9 +48,9 @@ def with_blank_edges(text: str) -> str:
 
 
 def remove_answer_grids(page: Page, blocks: list[Block], reading: Reading) -> bool:
-    """Blank out each grid that is an earlier one with letters left out. Returns whether any was.
+    """Blank out each grid that is another with letters left out. Returns whether any was.
 
-    Answers follow their own puzzle, or come after all the puzzles in the same order.
+    Answers stand next to their own puzzle, or come after all the puzzles in the same order.
     """
     grids = [parts.grid for parts in reading.puzzles]
     is_grid, earlier, answered, done = set(grids), list[Block](), 0, 0
@@ -57,14 +58,21 @@ def remove_answer_grids(page: Page, blocks: list[Block], reading: Reading) -> bo
         if earlier and block.start >= done and _may_show_answers(block):
             for grid in earlier[-1:] + earlier[answered : answered + 1]:
                 if block.start >= grid.stop and (span := _answers(page, block.start, grid.lines)):
-                    page.lines[span.start : span.stop] = [Line(BLANK)] * len(span)
-                    doubt = "these lines were passed over, as they show the answers to a grid above"
-                    page.note("answers", block.start, doubt)
+                    _pass_over(page, span, block.start)
                     answered, done = answered + 1, span.stop
                     break
         if n in is_grid and block.start >= done:
             earlier.append(block)
+    for key, grid in pairwise(earlier):
+        if span := _answers(page, key.start, grid.lines):
+            _pass_over(page, span, key.start)
+            answered += 1
     return bool(answered)
+
+
+def _pass_over(page: Page, span: range, at: int) -> None:
+    page.lines[span.start : span.stop] = [Line(BLANK)] * len(span)
+    page.note("answers", at, "these lines were passed over, as they show another grid's answers")
 
 
 def _may_show_answers(block: Block) -> bool:

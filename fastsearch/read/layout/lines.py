@@ -121,7 +121,7 @@ def line_of(raw: str, depth: int = 0) -> Line:
             return _quick((ROW, raw, text, separator, cells, "", ""))
     if text[0] in "[({'" and (row := re.fullmatch(_BRACKETED, text[:9999])):
         return line_of(re.sub("['\"]", "", row[1] or row[2]), depth)
-    if text[0] in "[]{}`" and not text.strip("[]{}`,;"):
+    if text[0] in "[]{}`" and (not text.strip("[]{}`,;") or re.fullmatch(r"```\w+", text)):
         return Line(RULE, raw, text)
     if text[:3:2] == "[]" and re.fullmatch(r"(?:\[\w\] ?){2,}+", text):
         return Line(ROW, raw, text, "]", re.findall(r"\w", text))
@@ -189,6 +189,8 @@ def _of_fields(raw: str, separator: str, fields: list[str], depth: int) -> Line:
     if len(filled) == 1 and not is_single(filled[0]) and depth < _DEPTH:
         before = raw[: max(raw.find(filled[0]), 0)]  # Its spaces may be holes.
         return line_of(" " * (len(before) - len(before.rstrip(" "))) + filled[0], depth + 1)
+    if separator == "," and " " in fields[0] and ", " in text:  # Words go N, S, E, or W.
+        return Line(TEXT, raw, text, separator, fields)
     if _are_cells(filled) or "111" in "".join("01"[_is_letter(field)] for field in fields):
         return Line(ROW, raw, text, separator, _compact(fields))
     return Line(TEXT, raw, text, separator, fields)

@@ -1,5 +1,6 @@
 """Makes puzzles of a page's blocks, and tells what in the reading is doubtful or wrong."""
 
+import re
 from itertools import chain
 
 from ...model.errors import InputError, counted
@@ -26,6 +27,9 @@ NOTES = {
     "heading": "{} was passed over as a heading; if it is a word, put Words: directly above it "
     "and no blank line below",
     "footer": "{} was passed over as a footer; if it holds words, remove the blank line above it",
+    "list above": "the list that starts {} was passed over, as the grid holds few of its words; "
+    "if it is the bank, put Words: above it",
+    "remark": "{} was passed over as a remark; if it holds words, move them into the bank",
     "marker": "{} was passed over as a marker; if it is a word, move it up the list",
     "flag": "the file says WRAP; to let words go on at the opposite edge, give --wrap",
 }
@@ -72,6 +76,8 @@ def rows_of(page: Page, block: Block) -> Rows:
     if widened or (block.form.kind is Kind.PACKED and any(line.kind == TEXT for line in lines)):
         doubt = "the gaps and indents of these rows were read as holes; "
         page.note("shaped", block.start, doubt + "space the letters evenly if there are none")
+    if any("*" in row for row in rows):
+        page.note("star", block.start, "* was read as a letter; if it marks a hole, write . for it")
     last = max((n for n, line in enumerate(lines) if line.kind == EMPTY), default=len(lines))
     if len(rows) > last + 3 and not shape and all("." not in row for row in rows[last + 1 :]):
         doubt = "the empty row here was read as holes; if it parts the grid from a title or from "
@@ -98,6 +104,8 @@ def _words(page: Page, blocks: list[Block], parts: Parts, rows: Rows) -> list[st
     words = _bank(page, [blocks[n] for n in parts.bank], rows, count) if parts.bank else []
     if len(words) > 2 and words[0] == str(len(words) - 1) and words[1].isalpha():
         return words[1:]  # A count on the same line as its words.
+    if words[-1:] == ["0"] and count != len(words) and words[0].isalpha():
+        words.pop()  # It ends a contest's input.
     if parts.count is None or count == len(words):
         return words
     number, below = blocks[parts.count], blocks[parts.count + 1]
@@ -126,6 +134,9 @@ def _bank(page: Page, bank: list[Block], rows: Rows, count: int | None) -> list[
     is_label = len(whole[0]) > 1 and cue_of(whole[0][0]) == (Kind.BANK_LABEL, "")
     if is_label and not are_found(texts[:1], rows):
         del texts[0]  # It is as long as the words below it.
+    elif texts[2:] and re.match(r"(?i)words? *[|,;\t]", texts[0]):
+        is_one_column = not re.search(r"[|,;\t]", "".join(texts[1:]))
+        del texts[:is_one_column]  # It heads a table whose other columns are left to fill in.
     return words_of(page, bank[0].start, texts, count) if texts else placed
 
 

@@ -79,7 +79,8 @@ def is_poor(forms: Forms, reading: Reading) -> bool:
         above = range(n if parts is reading.puzzles[0] else 0)
         if any(forms[m].kind is Kind.COLUMNS for m in above):
             return True
-        if any(_may_be_rows(forms[m]) for m in set(above).difference(parts.bank)):
+        words = () if "side" in dict(reading.doubts) else parts.bank
+        if any(_may_be_rows(forms[m]) for m in set(above).difference(words)):
             return True
     return not reading.puzzles
 
@@ -176,7 +177,9 @@ def _points(forms: Forms, n: int, first: int, last: int, found: Found) -> int:
         return 0
     points = sum(worth for worth, holds in _EVIDENCE if holds(form, before, forms[first]))
     points -= any(after.kind is Kind.WORDS and not after.gap for after in forms[n + 1 : n + 2])
-    if points < (form.size < 4) or found(n, last):
+    # A block just like a large packed grid is another, even if they share some rows.
+    is_twin = form.alike and form.kind is forms[first].kind and form.size >= forms[first].size > 6
+    if points < (form.size < 4) or (not is_twin and found(n, last)):
         return 0
     if points < _ENOUGH and form.kind is Kind.PACKED:
         is_below_words = form.size > 4 and form.gap > 0 and before.is_several and n - 1 != last
@@ -191,6 +194,14 @@ def _has_bank(forms: Forms, n: int, found: Found) -> bool:
     return bool(after) and found(after[0], n)
 
 
+def _may_be_a_bank(forms: Forms, n: int) -> bool:
+    """A list that is no run of instructions. One line with capitals is rather a title."""
+    form = forms[n]
+    if form.kind not in (Kind.LIST, Kind.COLUMNS) or (n and forms[n - 1].kind is Kind.ASIDE):
+        return False
+    return form.lines > 2 or not form.mixed
+
+
 def _add_heads(forms: Forms, reading: Reading) -> None:
     """What is left above each grid is its title and its header."""
     start = 0
@@ -201,4 +212,7 @@ def _add_heads(forms: Forms, reading: Reading) -> None:
         titles = [n for n in above if forms[n].holds_words or forms[n].kind in _TITLES]
         parts.title = next(iter(named or titles), None)
         reading.doubts.extend(("title", n) for n in titles if _may_be_rows(forms[n]))
+        if not parts.bank:
+            lists = [n for n in titles if _may_be_a_bank(forms, n)]
+            reading.doubts.extend(("list above", n) for n in lists[:1])
         start = max(parts.grid, parts.count or 0, *parts.bank, *parts.key) + 1

@@ -3,6 +3,7 @@
 Each way scores every bank that it finds, up to SURE. To add one, put it in SIDES.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -56,6 +57,18 @@ class _WalkDown:
             if self._starts_the_next_puzzle(n):
                 break
             self._take(n)
+        self._drop_remarks_beside()
+
+    def _drop_remarks_beside(self) -> None:
+        """Text beside the grid is no part of a bank that stands below, unless it is in the grid."""
+        bank = self.parts.bank
+        if not bank or self.forms[bank[0]].gap != BESIDE:
+            return
+        gaps = (n for n in range(bank[0], bank[-1] + 1) if self.forms[n].gap in (APART, FAR))
+        below = bank[bisect_left(bank, next(gaps, self.stop)) :]
+        if below and not self.found(bank[0]) and self.found(below[0]):
+            self.doubts.append(("remark", bank[0]))
+            self.parts.bank = below
 
     def _starts_the_next_puzzle(self, n: int) -> bool:
         form = self.forms[n]
@@ -83,8 +96,8 @@ class _WalkDown:
             parts.key.append(n)
         elif form.kind in LABELS:
             self._take_label(n, inside)
-        elif form.kind is Kind.PROSE and inside and goes_on:
-            parts.bank.append(n)
+        elif form.kind is Kind.PROSE and (inside or goes_on):
+            self._take_prose(n, inside, goes_on)
 
     def _is_double_spaced(self, n: int) -> bool:
         """Whether this line goes on with a bank that has a blank line after each entry."""
@@ -104,11 +117,20 @@ class _WalkDown:
         elif goes_on and not is_one:
             self.doubts.append(("misfit", n))
 
+    def _take_prose(self, n: int, inside: bool, goes_on: bool) -> None:
+        """An entry may end as a sentence does, such as Trick or treat!"""
+        if (inside and goes_on) or self.found(n):
+            self.parts.bank.append(n)
+        elif inside or self.awaited:
+            self.doubts.append(("remark", n))
+
     def _take_words(self, n: int, inside: bool, after: Form) -> None:
         form, bank = self.forms[n], self.parts.bank
         self.announced |= form.gap == BESIDE
         awaited, self.awaited = self.awaited, False
-        if inside or (awaited and not after.gap):
+        if awaited and self._may_be_remark(n, after) and not self.found(n):
+            self.doubts.append(("remark", n))
+        elif inside or (awaited and not after.gap):
             bank.append(n)
         elif self._may_be_heading(form, after) and not self.found(n):
             self.awaited = True
@@ -118,19 +140,28 @@ class _WalkDown:
         elif self.is_last and not (after.kind is Kind.PROSE and not after.gap):
             self.doubts.append(("footer", n))
 
+    def _may_be_remark(self, n: int, after: Form) -> bool:
+        """Whether this is one line of text, alone under a label that does not name a bank."""
+        form = self.forms[n]
+        is_alone = not (form.is_several or form.token or after.kind in WORDY)
+        return is_alone and self.forms[n - 1].kind is Kind.LABEL
+
     def _is_plainly_words(self, form: Form, after: Form) -> bool:
         """Whether a paragraph can be neither a footer nor the next puzzle's title."""
         has_more = form.is_several or (after.kind in WORDY and (self.is_last or not after.gap))
+        has_more |= after.token and not after.gap and self.is_last
         if form.gap == BESIDE or (has_more and not self.parts.bank):
             return True
         return self.is_last and (form.token or form.kind in GRIDS or not form.mixed)
 
     def _may_be_heading(self, form: Form, after: Form) -> bool:
-        """Whether one line is set off from the words below it, by its case or by a gap."""
+        """Whether one line is set off from the words below it, by its case, a gap or bullets."""
         if form.is_several or after.kind not in WORDY:
             return False
         if after.gap:
             return after.is_several and not self.parts.bank
+        if form.kind is Kind.WORDS and after.kind is Kind.LIST and after.lines > 1:
+            return True
         return form.mixed and not form.token and not after.mixed
 
     def _take_label(self, n: int, inside: bool) -> None:
@@ -157,12 +188,18 @@ class _WalkDown:
         if form.kind is Kind.BANK_LABEL:
             return not self.parts.bank and self.found(n)
         if form.kind is Kind.FLAG:
-            return goes_on and form.gap > 0
-        return goes_on and (not self.parts.bank or self.found(n))
+            return form.gap > 0 and (goes_on or (not self.parts.bank and self.found(n)))
+        if not self.parts.bank:
+            is_set_off = n + 1 < self.stop and (
+                self.forms[n + 1].gap or not self.forms[n + 1].token
+            )
+            return goes_on or (not is_set_off and self.found(n))
+        return goes_on and self.found(n)
 
 
 def _above(forms: Forms, grids: list[int], found: Found) -> Reading:
     puzzles, score = [Parts(grid) for grid in grids], 0
+    doubts: list[Doubt] = []
     forms = _with_cues_as_words(forms, set(grids))
     for parts, start in zip(puzzles, [0, *(grid + 1 for grid in grids)], strict=False):
         above = range(start, parts.grid)
@@ -170,10 +207,15 @@ def _above(forms: Forms, grids: list[int], found: Found) -> Reading:
             parts.bank, score = bank, score + SURE
         elif bank := sorted(_borne_out(forms, above, found)):
             parts.bank, score = bank, score + _FOUND
+            doubts += [("heading", bank[0] - 1)] * _may_be_an_entry(forms, bank[0] - 1, above)
+        elif bank := _plain_list(forms, above):
+            parts.bank, score = bank, score + _POSSIBLE
+            is_clear = forms[parts.grid].kind is Kind.ROWS and not forms[bank[0]].rest
+            doubts += [("side", bank[0])] * (not is_clear)
     last = Parts(grids[-1])
     _WalkDown(forms, last, len(forms), found)
     puzzles[-1].key = last.key
-    return Reading(puzzles, score, [])
+    return Reading(puzzles, score, doubts)
 
 
 def _with_cues_as_words(forms: Forms, grids: set[int]) -> Forms:
@@ -220,6 +262,36 @@ def _borne_out(forms: Forms, above: range, found: Found) -> Iterator[int]:
         heads_grid = paragraph[0] == grid - 1 and not forms[grid].gap and form.kind is Kind.LIST
         if (heads_grid and not form.mixed) or any(found(n, grid) for n in paragraph[:3]):
             yield from paragraph
+
+
+def _may_be_an_entry(forms: Forms, n: int, above: range) -> bool:
+    """Whether only its capitals set a phrase off from the column of words below it."""
+    if n not in above or forms[n].token or forms[n + 1].gap:
+        return False
+    return forms[n].kind is forms[n + 1].kind is Kind.WORDS
+
+
+def _plain_list(forms: Forms, above: range) -> list[int]:
+    """The last paragraph that is unlike any title, though the grid holds few of its words."""
+    for n in reversed(above):
+        form = forms[n]
+        is_labelled = n - 1 in above and forms[n - 1].kind is Kind.BANK_LABEL
+        is_ragged = form.kind is Kind.RAGGED and forms[above.stop].kind is Kind.ROWS
+        is_column = (is_ragged or (form.kind is Kind.WORDS and form.token)) and form.lines > 2
+        if form.kind is Kind.BANK_LABEL and form.listed:
+            return [n]
+        if is_column or (is_labelled and form.kind in WORDY and form.is_several):
+            first, stop = n, n + 1
+            while first - 1 in above and forms[first - 1].token and _goes_on(forms, first):
+                first -= 1
+            while stop in above and _goes_on(forms, stop):
+                stop += 1
+            return list(range(first, stop))
+    return []
+
+
+def _goes_on(forms: Forms, n: int) -> bool:
+    return not forms[n].gap and forms[n].kind in WORDY and forms[n - 1].kind in WORDY
 
 
 SIDES = (_below, _above)
