@@ -217,6 +217,12 @@ def test_cells_with_places():
     assert summary(puzzle) == Read(GRID, ["PLUM TREE", "PEAR"], "Fruit")
 
 
+def test_letters_in_one_cell_are_no_row_of_the_grid():
+    table = [[*row, "", "x y z"] for row in GRID] + [[""] * 7 + ["x y z"]]
+    with pytest.raises(fastsearch.InputError, match="no row"):
+        read_cells(table, "p", ReadOptions(), Log())
+
+
 KEYED = "WORD SEARCH\n{}\nWord List:\n{}\n\nAnswer Key (*Secret Words): \n{}\n"
 
 

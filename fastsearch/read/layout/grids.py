@@ -41,6 +41,8 @@ def rows_at(
             between.append(line)
         elif line.kind != ROW and (line.kind != TOKEN or len(line.cells) > 1):
             break  # A lone letter is the tip of a shaped grid.
+        elif page.sheet and {line.separator, top.separator} == {" ", "\t"}:
+            break  # Letters typed in one cell are no row of a grid that has a cell for each.
         elif len(rows) + len(between) >= most > 0 or (
             len(line.text) < 4 and at > start and _heads_words(page, at, top)
         ):
