@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 
 from ..model.faults import FAULT_SCHEMA
 from ..search.engines import EngineChoice
-from ..tasks.check import DescribeFaults, FindFaults, with_rude
+from ..tasks.check import DescribeFaults, FindFaults, block_searches
 from ..write.formats import ROW_FORMATS
 from ..write.pages import FaultPages
 from ..write.reports import FaultReport
@@ -33,8 +33,8 @@ def main(options: Namespace, console: Console) -> None:
     run, choice = new_run(options, console, output.files()), EngineChoice(options.engine)
     with reading_lists(run) as log:
         words, block = shared.words_of(options, log), shared.block_of(options, log)
-    block = with_rude(block) if options.rude else block
-    job = words, block, rules, choice, shared.doubts_phrases(options), options.origin
+    blocks = block_searches(block, options.rude, rules, choice)
+    job = words, blocks, rules, choice, shared.doubts_phrases(options), options.origin
     try:
         if output.format in ROW_FORMATS:
             output.write(run, FindFaults(*job), output.rows(FAULT_SCHEMA))

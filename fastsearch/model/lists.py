@@ -28,6 +28,7 @@ def entries_of(words: Any) -> list[str]:
                 raise InputError(
                     f"word {number} is {repr(entry)[:40]}; every word must be a string"
                 )
+        entries = list(map(str.__str__, entries))  # Plain strings, and not numpy's.
     if max(map(len, entries), default=0) > MAX_LETTERS:
         for entry in entries:
             if len(letters_of(composed(re.sub(r"[\s\-'.]", "", entry)))) > MAX_LETTERS:

@@ -97,7 +97,9 @@ def _read_file(
                     found = _sharing(Texts.of(words), found)
         yield from found
     except FAILURES as error:
-        yield explained(error, path)
+        failure = explained(error, path)
+        failure.puzzle = failure.puzzle or path  # The fault may lie in its word list.
+        yield failure
 
 
 def _read_together(

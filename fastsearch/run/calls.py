@@ -16,7 +16,7 @@ from ..model.puzzles import Puzzle, Puzzles
 from ..model.rules import Rules
 from ..model.table import Schema, Table
 from ..search.engines import EngineChoice
-from ..search.memory import groups_of
+from ..search.memory import groups_or_errors
 from ..system.threads import thread_count
 from .run import Run
 from .task import Task
@@ -74,7 +74,9 @@ def _sorted_out(given: Any) -> tuple[Any, bool]:
     first = next(rest := iter(given), None)
     if first is None:
         return [], False
-    is_grid = isinstance(first, Puzzle | list | tuple | np.ndarray)
+    is_grid = isinstance(first, Puzzle | list | tuple | np.ndarray) or (
+        isinstance(first, str) and "\n" in first
+    )
     return given if rest is not given else chain([first], rest), is_grid
 
 
@@ -84,11 +86,15 @@ class _Numbered:
     def __init__(self, grids: Any) -> None:
         self._grids, self.are_bare = grids, True
 
-    def __iter__(self) -> Iterator[Puzzles]:
+    def __iter__(self) -> Iterator[Puzzles | InputError]:
         first = 0
-        for group in groups_of(self._grids, with_words=True):
+        for group in groups_or_errors(self._grids, with_words=True):
+            if isinstance(group, InputError):
+                self.are_bare &= group.puzzle == str(first)
+                yield group
+                first += 1
+                continue
             self.are_bare &= not any(group.names)
-            yield replace(
-                group, names=[name or str(n) for n, name in enumerate(group.names, first)]
-            )
+            names = [name or str(number) for number, name in enumerate(group.names, first)]
+            yield replace(group, names=names)
             first += len(group)

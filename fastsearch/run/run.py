@@ -34,9 +34,9 @@ class Run:
     tell: Callable[[InputError | Note], None]
     scheduler: str | None = None
     own: OwnFiles | None = None
-    in_memory: Iterable[Puzzles] | None = None  # puzzles to take in place of the paths
+    in_memory: Iterable[Puzzles | InputError] | None = None  # to take in place of the paths
     shared_paths: Sequence[str] = ()  # other paths that a cluster's workers must see
-    on_progress: Callable[[], None] = lambda: None
+    on_progress: Callable[[], None] | None = None
     started: float = field(default_factory=perf_counter, init=False)
     ended: float | None = field(default=None, init=False)
     total: Log = field(default_factory=Log, init=False)
@@ -63,7 +63,8 @@ class Run:
             self.tell(note)
         for error in log.errors:
             self.tell(error)
-        self.on_progress()
+        if self.on_progress:
+            self.on_progress()
 
     @property
     def seconds(self) -> float:

@@ -21,7 +21,7 @@ class Task(ABC, Generic[Result]):
     that must see them all first is a `MergingTask`.
     """
 
-    choice: EngineChoice
+    choice = EngineChoice()  # A task that searches has its own, which its searches share.
 
     def prepare(self) -> None:
         """Get ready, on another thread, while the first files are being listed."""

@@ -40,8 +40,12 @@ def word_counts(search: Search, group: Puzzles, batches: Iterable[Matches]) -> I
 
 def failure_row(error: InputError) -> Table:
     """The summary of a puzzle that could not be read."""
+    name = error.puzzle or error.path or ""
     cause = f"line {error.line}: {error.cause}" if error.line else error.cause
-    return Table.of_rows(SUMMARY_SCHEMA, [[error.puzzle or error.path, *[None] * 8, cause]])
+    is_elsewhere = not name.startswith(error.path or "")  # such as in its word list
+    return Table.of_rows(
+        SUMMARY_SCHEMA, [[name, *[None] * 8, str(error) if is_elsewhere else cause]]
+    )
 
 
 class Findings:

@@ -14,8 +14,16 @@ from . import tiles
 _FOR_ONE = "for one grid use solve, or give [grid]"
 
 
-def groups_of(grids: Any, with_words: bool = False) -> Iterator[Puzzles]:
+def groups_of(grids: Any) -> Iterator[Puzzles]:
     """From any iterable of grids, or an array shaped (puzzles, rows, columns)."""
+    for group in groups_or_errors(grids, with_words=False):
+        if isinstance(group, InputError):
+            raise group
+        yield group
+
+
+def groups_or_errors(grids: Any, with_words: bool) -> Iterator[Puzzles | InputError]:
+    """The same, with an error in the place of each bad grid."""
     if isinstance(grids, np.ndarray) and is_letter_array(grids):
         if grids.ndim != 3:
             raise InputError(
@@ -37,7 +45,12 @@ def groups_of(grids: Any, with_words: bool = False) -> Iterator[Puzzles]:
             puzzle = puzzle_of(grid)
             puzzle.words = entries_of(puzzle.words) if with_words else ()
         except InputError as error:
-            raise InputError(f"grid {index}: {error}") from None
+            yield from [Puzzles.of(group)] if group else []
+            yield InputError(
+                f"grid {index}: {error}", puzzle=getattr(grid, "name", None) or str(index)
+            )
+            group, cells = [], 0
+            continue
         cells += puzzle.grid.size + 1
         if group and cells > tiles.TILE_CELLS:
             yield Puzzles.of(group)

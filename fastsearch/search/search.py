@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -71,9 +72,13 @@ class Search:
             self.choice.foresee(len(grids.cells))  # The kernels may arrive within a large grid.
             yield from self.engine(ligatures).scan(tile, allocate)
 
-        bands = tiles.bands(scan, Tile(grids, codes), dictionary.longest, rules.wrap)
+        whole = Tile(grids, codes)
+        bands = tiles.bands(scan, whole, dictionary.longest, rules.wrap)
         if rules.wrap:
-            bands = [self._wrapped(band, group) for band in bands]
+            from .wrapping import wrapped
+
+            wrap = partial(wrapped, whole=whole, dictionary=dictionary, ligatures=ligatures)
+            bands = [filter(len, map(wrap, band)) for band in bands]
         if rules.longest:
             from .inside import outermost
 
@@ -83,9 +88,3 @@ class Search:
     def batches(self, group: Puzzles) -> Iterator[Matches]:
         """The matches of a group, in order. No batch is empty."""
         return chain.from_iterable(self.bands(group))
-
-    def _wrapped(self, band: Iterator[Matches], group: Puzzles) -> Iterator[Matches]:
-        from .wrapping import wrapped
-
-        palindromes = self.dictionary.palindromes
-        return filter(len, (wrapped(each, group.grids, self.rules, palindromes) for each in band))

@@ -58,10 +58,7 @@ def solve_short(grid: Any, words: list[str], rules: Rules) -> Solution | None:
 
 def _keys(words: list[str], rules: Rules) -> list[str] | None:
     """The words folded, if they are ASCII and no two alike."""
-    try:
-        text = "\n".join(words)
-    except TypeError:
-        return None
+    text = "\n".join(words) if set(map(type, words)) == {str} else "\0"
     if not text.isascii() or "\0" in text:
         return None
     keys = fold(text, rules).split("\n")

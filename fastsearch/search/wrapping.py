@@ -1,37 +1,57 @@
 """The rules for lines that wrap. Tiles let a line run on for ever, so some matches must go."""
 
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
-from ..model.arrays import I64, Bools
+from ..model.arrays import Bools
 from ..model.directions import COL_STEPS, ROW_STEPS, STEPS
 from ..model.matches import Matches
-from ..model.puzzles import Grids
-from ..model.rules import Rules
+from ..model.patterns import Tile
+from ..words.dictionary import Dictionary
+from ..words.ligatures import Ligature
 
 
-def wrapped(matches: Matches, grids: Grids, rules: Rules, palindromes: I64) -> Matches:
+def wrapped(
+    matches: Matches, whole: Tile, dictionary: Dictionary, ligatures: tuple[Ligature, ...]
+) -> Matches:
     """Those that use no cell twice and repeat no other, with the shapes of their grids."""
+    grids, rules = whole.grids, dictionary.rules
     rows, cols = grids.rows[matches.puzzle_index], grids.cols[matches.puzzle_index]
     direction, length = matches.direction_index, matches.length
     matches.wrap_rows, matches.wrap_cols = rows.astype(np.int32), cols.astype(np.int32)
     diagonal = np.lcm(grids.rows, grids.cols)[matches.puzzle_index]
     period = np.where(direction & 1, diagonal, np.where(direction & 2, rows, cols))
     kept = length <= period
-    if min(grids.rows.min(), grids.cols.min()) <= 2:
-        where = np.minimum(rows, 3), np.minimum(cols, 3), direction
-        repeats = _shadowed(rules.directions, 1)[where]
-        if not rules.twice:
-            mirrors = _shadowed(rules.directions, -1)[where]
-            # On a line of two cells, one direction leads both there and back.
-            row, col = matches.row + ROW_STEPS[direction], matches.col + COL_STEPS[direction]
-            is_back = row % rows * cols + col % cols < matches.row * cols + matches.col
-            repeats |= np.isin(matches.word_index, palindromes) & (
-                mirrors | (period == 2) & is_back
-            )
-        kept &= ~repeats | (length == 1)
+    if min(grids.rows.min(), grids.cols.min()) > 2:
+        return matches.take(kept)
+    where = np.minimum(rows, 3), np.minimum(cols, 3), direction
+    kept &= ~_shadowed(rules.directions, 1)[where] | (length == 1)
+    if not rules.twice:
+        # On a line of two cells, one direction leads both there and back.
+        row, col = matches.row + ROW_STEPS[direction], matches.col + COL_STEPS[direction]
+        is_back = row % rows * cols + col % cols < matches.row * cols + matches.col
+        second = _shadowed(rules.directions, -1)[where] | (period == 2) & is_back
+        seconds = np.flatnonzero(second & kept & (length > 1))
+        kept[seconds] = ~_read_both_ways(matches.take(seconds), whole, dictionary, ligatures)
     return matches.take(kept)
+
+
+def _read_both_ways(
+    matches: Matches, whole: Tile, dictionary: Dictionary, ligatures: tuple[Ligature, ...]
+) -> Bools:
+    if not ligatures:
+        return np.isin(matches.word_index, dictionary.palindromes)
+    # A cell such as AN is not turned round with its line, so the cells decide and not the word.
+    letters = dict(enumerate(ligatures, dictionary.patterns.width))
+    both = []
+    places = matches.named(None, dictionary.words)
+    for puzzle, match in zip(matches.puzzle_index.tolist(), places, strict=True):
+        codes = [int(whole.codes[whole.grids.grid(puzzle)[cell]]) for cell in match.cells]
+        cells = [letters.get(code, (code,)) for code in codes]
+        both.append(list(chain(*cells)) == list(chain(*reversed(cells))))
+    return np.array(both, bool)
 
 
 @cache

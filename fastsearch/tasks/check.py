@@ -21,7 +21,7 @@ from ..run.task import Result, Task
 from ..search.engines import EngineChoice
 from ..search.search import Search
 from ..words import builtin
-from .phrases import PhraseDoubt
+from .doubts import PhraseDoubt, note_if_nothing_sought
 from .proofread.faults import Proofreading
 
 # A shared list is copied for each puzzle, so this bounds how many are checked at once.
@@ -34,21 +34,20 @@ class Checking(Task[Result]):
     def __init__(
         self,
         words: Texts | None,
-        block: Texts | None,
+        blocks: list[Search],
         rules: Rules,
         choice: EngineChoice,
         doubt_phrases: bool,
         origin: int = 0,
     ) -> None:
         self.choice, self._words, self._rules, self._origin = choice, words, rules, origin
-        self._block = block and Search(Banks.shared(block), rules.spelling_only(), choice)
-        self._doubt = PhraseDoubt(doubt_phrases)
+        self._blocks, self._doubt = blocks, PhraseDoubt(doubt_phrases)
 
     def proofs(self, group: Puzzles, log: Log, with_grids: bool) -> Iterator[list[Proof]]:
         """The faults of each puzzle that has any."""
         if self._words is not None:
             group = replace(group, banks=Banks.shared(self._words))
-        if not self._block:
+        if not self._blocks:
             for index in np.flatnonzero(np.diff(group.banks.bounds) == 0).tolist():
                 log.puzzles -= 1
                 cause = "no words to check; list them below the grid, or give -w, --block or --rude"
@@ -56,7 +55,8 @@ class Checking(Task[Result]):
         for part in _with_own_banks(group):
             with log.phase("check"):
                 reading = Proofreading(part, self._rules, self.choice, self._origin)
-                faults = reading.faults(self._block or None)
+                faults = reading.faults(self._blocks)
+                note_if_nothing_sought(reading.search, log)
                 self._doubt.consider(reading.search, part, log)
             proofs = [
                 Proof(part.names[index], found, part[index] if with_grids else None)
@@ -93,9 +93,15 @@ def _with_own_banks(group: Puzzles) -> Iterator[Puzzles]:
         yield replace(part, banks=part.banks.copied(len(part)))
 
 
-def with_rude(block: Texts | None) -> Texts:
-    """The block list, followed by the built-in one."""
-    return Texts.join([block, builtin.rude()]) if block else builtin.rude()
+def block_searches(
+    block: Texts | None, rude: bool, rules: Rules, choice: EngineChoice
+) -> list[Search]:
+    """For a block list, and with `rude` for the built-in one, in which case never counts."""
+    spelling = rules.spelling_only()
+    lists = {spelling: [block]} if block else {}
+    if rude:
+        lists.setdefault(spelling._replace(exact=False), []).append(builtin.rude())
+    return [Search(Banks.shared(Texts.join(some)), each, choice) for each, some in lists.items()]
 
 
 def check(
@@ -116,6 +122,6 @@ def check(
         puzzle = puzzle_of(puzzle)
         run.in_memory = [Puzzles.of([replace(puzzle, words=entries_of(puzzle.words))])]
         run.threads, run.scheduler = 1, None
-    blocked = with_rude(optional_list(block)) if rude else optional_list(block)
-    task = FindFaults(optional_list(words), blocked, rules, choice, words is None)
+    blocks = block_searches(optional_list(block), rude, rules, choice)
+    task = FindFaults(optional_list(words), blocks, rules, choice, words is None)
     return table_of(run, task, FAULT_SCHEMA)

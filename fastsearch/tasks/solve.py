@@ -24,7 +24,7 @@ from ..search.engines import EngineChoice
 from ..search.findings import SUMMARY_SCHEMA, Findings, failure_row, word_counts
 from ..search.search import Search
 from ..words.builtin import english
-from .phrases import PhraseDoubt
+from .doubts import PhraseDoubt, note_if_nothing_sought
 
 
 class Solving(Task[Result]):
@@ -50,6 +50,7 @@ class Solving(Task[Result]):
             with log.phase("prepare"):
                 search = self._given or self._search_for(run, log)
                 search.prepare()
+                note_if_nothing_sought(search, log)
                 self._doubt.consider(search, run, log)
             yield search, run
 

@@ -6,12 +6,12 @@ from ..draw.escapes import INVISIBLE
 from ..model.texts import Texts, as_unicode
 
 _FORMULA_STARTS = "=+-@\t\r"
-# Bytes that no format escapes. Those left out start surrogates and invisible characters.
+# Bytes that are never escaped. Those left out start surrogates and invisible characters.
 _PLAIN = bytes(set(range(32, 256)) - set(b'",\\\x7f\xc2\xe2\xed')) + b"\n"
 
 
 def need_no_escape(texts: Texts) -> bool:
-    """Whether all of them can be written as they are, in any format. It is quick to tell."""
+    """Whether tsv, csv and jsonl can write all of them as they are. It is quick to tell."""
     data, starts = texts.data.tobytes(), texts.data[texts.bounds[:-1]].tobytes()
     formulas = any(start in starts for start in _FORMULA_STARTS.encode())
     return texts.one_line_each and not formulas and not data.translate(None, _PLAIN)

@@ -43,12 +43,16 @@ class TextRows(Sink[Matches | Table, Any]):
     @abstractmethod
     def escape(self, text: str) -> str: ...
 
+    def is_plain(self, texts: Texts) -> bool:
+        """Whether `escape` would change none of them, for a format that can tell that quickly."""
+        return False
+
     def encode(self, item: Matches | Table) -> Any:
         if isinstance(item, Matches):
             if kernels.are_loaded():
                 return self._compiled_matches(item)
             item = _table_of(item, self.schema, self.origin)
-        if kernels.are_loaded() and not any(isinstance(each, list) for each in item.columns):
+        if kernels.are_loaded() and set(map(type, item.columns)) == {Texts, np.ndarray}:
             return self._compiled_table(item)
         fields = map(self._fields, self.schema.values(), item.columns)
         columns = chain(*zip(map(repeat, self.marks()), fields, strict=False))
@@ -74,7 +78,7 @@ class TextRows(Sink[Matches | Table, Any]):
         return str(value) if kind is int else self.quote + self.escape(value) + self.quote
 
     def _escaped(self, texts: Texts) -> Texts:
-        return texts if need_no_escape(texts) else Texts.of(list(map(self.escape, texts)))
+        return texts if self.is_plain(texts) else Texts.of(list(map(self.escape, texts)))
 
     def _compiled_matches(self, matches: Matches) -> Any:
         marks, quote = self.marks(), self.quote
@@ -130,6 +134,9 @@ class Tsv(TextRows):
     def escape(self, text: str) -> str:
         return spreadsheet_field(visible(text) if self.terminal else text, self.separator)
 
+    def is_plain(self, texts: Texts) -> bool:
+        return need_no_escape(texts)
+
 
 class Csv(Tsv):
     separator = ","
@@ -147,6 +154,9 @@ class JsonLines(TextRows):
 
     def escape(self, text: str) -> str:
         return json_content(text)
+
+    def is_plain(self, texts: Texts) -> bool:
+        return need_no_escape(texts)
 
 
 def _table_of(matches: Matches, schema: Schema, origin: int) -> Table:

@@ -16,7 +16,8 @@ from fastsearch.model.matches import Matches
 from support import parse_csv, posix, process, write, write_crowded
 
 PACKAGE = {
-    "__init__": "from fastsearch.aot.loader import Loader\nDEPENDS_ON = ()\nloader = Loader(__name__)",
+    "__init__": "from fastsearch.aot.loader import Loader\n"
+    "DEPENDS_ON = ()\nloader = Loader(__name__)",
     "sums": "from fastsearch.aot import kernel\nfrom fastsearch.model.arrays import I64\n"
     "@kernel\ndef total(values: I64) -> int:\n    return values[0] + values[len(values) - 1]",
     "proof": "import numpy as np\nfrom .sums import total\n"
@@ -26,7 +27,7 @@ PACKAGE = {
 
 @pytest.fixture
 def python():
-    """Runs code with `loader` at hand, and proves the kernel after it. Gives all that it printed."""
+    """Runs code that uses `loader`, and then proves the kernel. Gives all that was printed."""
     for name, text in PACKAGE.items():
         write(f"tiny/{name}.py", text)
     os.mkdir("temporary")

@@ -5,7 +5,7 @@ import unicodedata
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import fastsearch
@@ -125,6 +125,14 @@ def test_the_short_way_gives_the_same_solution(grid, words, directions, twice, e
             str(general),
             general.found,
         )
+
+
+@every_engine
+@given(grids(["a", "n", "n", "n", "n", "an"]), word_lists(["a", "n"]), st.booleans())
+def test_cells_of_two_letters(engine, grid, words, wrap):
+    assume(2 * sum(row.count("an") for row in grid) < len(grid) * len(grid[0]))
+    solution = fastsearch.solve(grid, words, engine=engine, wrap=wrap)
+    assert as_tuples(solution) == oracle.matches(grid, words, wrap=wrap)
 
 
 @every_engine

@@ -95,3 +95,13 @@ def test_rude_words(table):
         "shit",
         "cat",
     ]
+
+
+def test_rude_words_are_found_in_any_case_even_with_exact():
+    rows = fastsearch.check(["FART", "XCAT"], ["CAT"], block=["xcat", "XC"], rude=True, exact=True)
+    assert [row.word for row in rows] == ["XC", "fart"]
+
+
+def test_lengths_that_leave_no_word_get_a_note(run):
+    for command in "check", "solve":
+        assert "nothing was sought" in run(command, write("p.txt", PUZZLE), "--max-length", 2).err

@@ -87,3 +87,19 @@ def test_a_stack_is_named_by_index():
 
 def test_a_wildcard_gets_a_note(run):
     assert "no wildcards" in run("solve", write("p.txt", PUZZLE), "--word", "pl?m", "-q").err
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_bad_grid_in_memory_costs_only_itself():
+    rows = fastsearch.summarize(["cat\nxox", ["ab", "c"], ["tac"]], ["cat"])
+    assert [(row.puzzle, row.found, bool(row.error)) for row in rows] == [
+        (0, 1, False),
+        (1, None, True),
+        (2, 1, False),
+    ]
+
+
+def test_a_bad_list_beside_a_puzzle_is_that_puzzles_error(table):
+    write("p.words", "")
+    [row] = table("solve", write("p.txt", PUZZLE), "--by", "puzzle", status=2)
+    assert row[0] == "p.txt" and row[-1].startswith("p.words: the word list is empty")

@@ -3,13 +3,12 @@
 from random import Random
 
 from ...model.errors import InputError, counted
-from ...model.puzzles import Banks, Puzzle, Puzzles
+from ...model.puzzles import Puzzle, Puzzles
 from ...model.rules import Rules
 from ...model.texts import Texts
 from ...search.engines import EngineChoice
-from ...search.search import Search
 from ...words.builtin import rude
-from ..check import with_rude
+from ..check import block_searches
 from ..proofread.faults import Proofreading
 from .board import Board, longest_line
 from .pool import Pool
@@ -35,10 +34,7 @@ class Composer:
         self.size, self.rules, self._choice = size, rules, EngineChoice()
         longest = max(longest_line(*size, direction, rules.wrap) for direction in rules.directions)
         self.pool = Pool(words, block, None if allow_rude else rude(), rules, longest, per_puzzle)
-        block = block if allow_rude else with_rude(block)
-        self._block = (
-            Search(Banks.shared(block), rules.spelling_only(), self._choice) if block else None
-        )
+        self._blocks = block_searches(block, not allow_rude, rules, self._choice)
         letters = sum(len(word.cells) for word in self.pool.shortest)
         # A cell lies on one line of each axis, so it can serve little more than that many words.
         if letters > 2 * len({direction & 3 for direction in rules.directions}) * size[0] * size[1]:
@@ -50,7 +46,7 @@ class Composer:
         waiting = attempts
         for _ in range(_MOST_CHECKS):
             group = Puzzles.of([attempt.board.puzzle() for attempt in waiting])
-            faults = Proofreading(group, self.rules, self._choice).faults(self._block)
+            faults = Proofreading(group, self.rules, self._choice).faults(self._blocks)
             faulty = [
                 (attempt, found) for attempt, found in zip(waiting, faults, strict=True) if found
             ]

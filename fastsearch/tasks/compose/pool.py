@@ -41,6 +41,11 @@ class Pool:
         Words to `avoid` are left out, unless the list is too short to do without them.
         """
         entries = words.take(np.flatnonzero(Dictionary(Banks.shared(words), rules).sought))
+        if not len(entries):
+            raise InputError(
+                "no word of the list has a length that is allowed; change --min-length or "
+                "--max-length. The built-in list starts at 3 letters unless you give --min-length"
+            )
         blocked = set(fold(block.lines(), rules).split("\n")) if block else set()
         spelled = entries.lines() if rules.exact else without_punctuation(entries.lines()).upper()
         lines = (text.split("\n") for text in (composed(spelled), fold(entries.lines(), rules)))
@@ -59,8 +64,11 @@ class Pool:
                 f"{len(entries):,} can be used{refusal}; give a larger --size, more words, "
                 "or a lower --per-puzzle"
             )
-        avoided = set(fold(avoid.lines(), rules).split()) if avoid else set()
-        if len(others := [word for word in self.words if word.key not in avoided]) >= self.count:
+        avoided = set(avoid or ())
+        if (
+            len(others := [word for word in self.words if word.key.lower() not in avoided])
+            >= self.count
+        ):
             self.words = others
         self.letters = [letter for word in self.words for letter in word.cells]
         self._by_length = sorted(self.words, key=lambda word: len(word.cells))

@@ -47,7 +47,7 @@ class Proofreading:
         self._first = _by_word(firsts)
         self._times_alone = self._per_word(self._alone.word_index)
 
-    def faults(self, block: Search | None) -> list[list[Fault]]:
+    def faults(self, blocks: list[Search]) -> list[list[Fault]]:
         """For each puzzle, its faults by kind, and then in list order or by place."""
         faults: list[list[Fault]] = [[] for _ in range(len(self._group))]
         for index, fault in chain(
@@ -56,7 +56,7 @@ class Proofreading:
             self._placed("nested", self._nested(), repeat("only inside a longer listed word")),
             self._repeated(),
             self._direction(),
-            self._blocked(block) if block else (),
+            *map(self._blocked, blocks),
             key_faults(self._group, self._rules, self.search.choice),
         ):
             faults[index].append(fault)

@@ -1,4 +1,4 @@
-"""Notices a line of a word list that was read as a phrase, and was probably several words."""
+"""Notes about a word list that was probably not meant as it was taken."""
 
 import numpy as np
 
@@ -14,8 +14,15 @@ _SHARED_PUZZLES = 4
 _SHARED_PHRASES = 200
 
 
+def note_if_nothing_sought(search: Search, log: Log) -> None:
+    dictionary = search.dictionary
+    if not len(dictionary.patterns.word) and dictionary.lengths.any():
+        text = "no word of the list has a length that is allowed, so nothing was sought"
+        log.note("lengths", text + "; change --min-length or --max-length")
+
+
 class PhraseDoubt:
-    """Notes a missing phrase whose parts are all in its grid."""
+    """Notes a missing phrase whose parts are all in its grid: it was probably several words."""
 
     def __init__(self, is_open: bool) -> None:
         self._is_open = is_open
