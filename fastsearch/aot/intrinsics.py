@@ -86,10 +86,11 @@ def _append_odd(context: Any, builder: Any, signature: Any, arguments: Any) -> A
 
 @lower_builtin(copy_eight, _ARRAY, numba.int64, _ARRAY, numba.int64)
 def _copy_eight(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    eight = ir.VectorType(context.get_data_type(signature.args[0].dtype), 8)
     source, target = (
         builder.bitcast(
             _address(context, builder, signature.args[at], *arguments[at : at + 2]),
-            _LONG.as_pointer(),
+            eight.as_pointer(),
         )
         for at in (0, 2)
     )

@@ -4,8 +4,6 @@ import ctypes
 import struct
 from collections.abc import Sequence
 from functools import cache
-from operator import attrgetter
-from types import SimpleNamespace
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -46,24 +44,25 @@ class Linked:
     def _runner_of(self, function: Runner) -> Runner:
         if not (address := self._engine.get_function_address(name_of(function))):
             raise LookupError(f"{function.__name__} was not compiled")
-        entry, names, kinds = _ENTRY(address), list(parts(function)), leaves(function)
-        spread, pack = attrgetter(*kinds, "__class__"), struct.Struct(f"{len(kinds)}q").pack
-        arrays = [(at, kind) for at, kind in enumerate(kinds.values()) if kind is not int]
-
-        def run(*arguments: Any) -> int:
-            values = spread(SimpleNamespace(**dict(zip(names, arguments, strict=True))))
-            slots = list(values[:-1])
-            for at, dtype in arrays:
-                array = slots[at]
-                # Machine code would read anything else as if it were such an array.
-                if not (
-                    type(array) is np.ndarray
-                    and array.dtype == dtype
-                    and array.ndim == 1
-                    and array.flags.c_contiguous
-                ):
-                    raise TypeError(f"{list(kinds)[at]} must be a flat array of {dtype}")
-                slots[at] = id(array)
-            return entry(pack(*slots))
-
-        return run
+        kinds = leaves(function)
+        arrays = {name: kind for name, kind in kinds.items() if kind is not int}
+        # Machine code would read anything else as if it were such an array.
+        checks = [
+            f"type(_ := {name}) is _ndarray and _.dtype == _dtypes[{at}] "
+            f"and (_.strides == ({dtype.itemsize},) or _.shape in ((0,), (1,)))"
+            for at, (name, dtype) in enumerate(arrays.items())
+        ]
+        slots = ", ".join(f"id({name})" if name in arrays else name for name in kinds)
+        scope: dict[str, Any] = {
+            "_ndarray": np.ndarray,
+            "_dtypes": list(arrays.values()),
+            "_entry": _ENTRY(address),
+            "_pack": struct.Struct(f"{len(kinds)}q").pack,
+        }
+        # Written out as source, a call costs a third of what a loop over its arrays would.
+        lines = [f"def run({', '.join(parts(function))}):"]
+        for name, check in zip(arrays, checks, strict=True):
+            cause = f"{name} is not a flat array of {arrays[name]}"
+            lines.append(f"  if not ({check}): raise TypeError({cause!r})")
+        exec("\n".join([*lines, f"  return _entry(_pack({slots}))"]), scope)
+        return scope["run"]

@@ -25,9 +25,8 @@ def append_odd(values: Any, start: int, out: Any, size: int) -> int:
 
 
 def copy_eight(source: Any, start: int, target: Any, at: int) -> None:
-    """Copy the elements that fill eight bytes. Compiled, it is one load and one store."""
-    count = 8 // source.itemsize
-    target[at : at + count] = source[start : start + count]
+    """Copy eight elements. Compiled, it is one load and one store."""
+    target[at : at + 8] = source[start : start + 8]
 
 
 def open_file(paths: Any, start: int) -> int:

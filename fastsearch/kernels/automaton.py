@@ -13,12 +13,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..aot import copy_eight, helper, kernel, rarely, u
+from ..aot import copy_eight, helper, kernel, prefetch, rarely, u
 from ..model.arrays import I32, I64, U32
 from ..model.patterns import Patterns
 
 TABLE_ENTRIES = 1 << 22
 NONE = 0
+AHEAD = 12  # how many states or patterns early their data is fetched
 # While a trie grows, a pattern is one number: its index, and above that its next few letters.
 PATTERN_BITS, CARRIED_BITS = 28, 35
 PATTERN = (1 << PATTERN_BITS) - 1
@@ -62,7 +63,7 @@ def new_automaton(patterns: Patterns) -> tuple[Automaton, Sorting]:
     endings = np.empty(FIELDS * (count + 1), np.uint32)
     children, low, high = np.empty((3, states + 1), np.int32)
     label, move, fail = np.empty((3, states), np.uint32)
-    order, spare = np.empty((2, count), np.int64)
+    order, spare = np.empty((2, count + 1), np.int64)
     return (
         Automaton(table, endings, children, label, move, fail, patterns.width, dense, dense * row),
         Sorting(order, spare, np.empty(257, np.int64), low, high),
@@ -132,6 +133,11 @@ def grow_trie(
         begin, end = low[u(state)], high[u(state)]
         if left == carried:
             for i in range(begin, end):
+                later = order[u(min(i + 2 * AHEAD, stop - 1))] & PATTERN
+                prefetch(patterns.start, later)
+                prefetch(patterns.length, later)
+                soon = order[u(min(i + AHEAD, stop - 1))] & PATTERN
+                prefetch(patterns.letters, patterns.start[u(soon)])
                 order[u(i)] = with_letters(patterns, order[u(i)] & PATTERN, depth, carried, bits)
             sort_by_letters(sorting, begin, end)
         automaton.children[u(state)] = states
@@ -152,9 +158,9 @@ def grow_trie(
 def with_letters(patterns: Patterns, pattern: int, depth: int, count: int, bits: int) -> int:
     """A pattern's index, below `count` of its letters. They run backwards, and on into zeros."""
     start, letters = patterns.start[u(pattern)], 0
-    last = patterns.length[u(pattern)] - depth - 1
-    for i in range(count):
-        letters = letters << bits | patterns.letters[u(start + max(last - i, 0))] * (i <= last)
+    stop = patterns.length[u(pattern)] - depth
+    for i in range(max(stop - count, 0), stop):
+        letters = letters >> bits | patterns.letters[u(start + i)] << bits * (count - 1)
     return letters << PATTERN_BITS | pattern
 
 
@@ -189,16 +195,22 @@ def link_states(automaton: Automaton, sorting: Sorting, patterns: Patterns, stat
     """Fill in failure links, endings and rows. A state needs only shallower ones."""
     table, endings, dense = automaton.table, automaton.endings, automaton.dense
     automaton.move[0] = automaton.fail[0] = 0
+    for letter in range(automaton.width):
+        table[u(letter)] = 0
     free = FIELDS
     for state in range(states):
         move, fail = automaton.move[u(state)], automaton.fail[u(state)]
+        ahead = automaton.fail[u(min(state + AHEAD, automaton.children[u(state)] - 1))]
+        prefetch(table, ahead)
+        prefetch(table, ahead + automaton.width - 1)
         if state < dense:
-            for letter in range(automaton.width if state == 0 else 0):
-                table[u(letter)] = 0
-            for letter in range(0, automaton.width - 1 if state else 0, 2):
-                copy_eight(table, fail + letter, table, move + letter)
-            table[u(move + automaton.width - 1)] = table[u(fail + automaton.width - 1)]
+            copy_row(table, fail, move, automaton.width)
         for child in range(automaton.children[u(state)], automaton.children[u(state + 1)]):
+            prefetch(sorting.order, sorting.low[u(min(child + 2 * AHEAD, states - 1))])
+            soon = sorting.order[u(sorting.low[u(min(child + AHEAD, states - 1))])] & PATTERN
+            prefetch(patterns.word, soon)
+            prefetch(patterns.length, soon)
+            prefetch(patterns.directions, soon)
             label = automaton.label[u(child)]
             suffix = step(automaton, fail, label) if state else np.uint32(0)
             ending = table[u(suffix - 1)] if suffix & 1 else NONE
@@ -214,3 +226,12 @@ def link_states(automaton: Automaton, sorting: Sorting, patterns: Patterns, stat
             automaton.move[u(child)], automaton.fail[u(child)] = place + (ending != NONE), suffix
             if state < dense:
                 table[u(move + label)] = automaton.move[u(child)]
+
+
+@helper
+def copy_row(table: U32, source: int, target: int, width: int) -> None:
+    for letter in range(width if width < 8 else 0):
+        table[u(target + letter)] = table[u(source + letter)]
+    for eighth in range(0 if width < 8 else (width + 7) >> 3):
+        letter = min(8 * eighth, width - 8)  # The last copy overlaps the one before it.
+        copy_eight(table, source + letter, table, target + letter)

@@ -6,9 +6,9 @@ import numpy as np
 
 from ..aot import helper, kernel, u
 from ..model.arrays import I64, U8
-from ..model.directions import STEPS
 from ..model.matches import Matches
 from ..model.patterns import Patterns, Tile
+from .steps import steps_of
 
 NOWHERE = 1 << 62
 
@@ -39,7 +39,7 @@ def complete_halves(
             halves.length[2 * word] + halves.length[2 * word + 1],
         )
         rows, cols, direction = grids.rows[puzzle], grids.cols[puzzle], hits.direction_index[i]
-        down, across = STEPS[direction & 7]
+        down, across = steps_of(direction)
         back = halves.length[2 * word] * (hits.word_index[i] & 1)
         row, col = hits.row[i] - down * back, hits.col[i] - across * back
         if wrap:

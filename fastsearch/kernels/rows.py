@@ -1,12 +1,14 @@
 """Writes rows of text from fields that are already escaped, and the marks that go between them."""
 
+from functools import cache
+
 import numpy as np
 
-from ..aot import copy_eight, helper, kernel, prefetch, u
+from ..aot import copy_eight, helper, kernel, prefetch, rarely, u
 from ..model.arrays import I64, U8
-from ..model.directions import STEPS
 from ..model.matches import Matches
 from ..model.texts import Texts
+from .steps import steps_of
 
 # Text is copied eight bytes at a time, so buffers read and written end with this much slack.
 SLACK = 8
@@ -16,6 +18,7 @@ AFTER_WORD, AFTER_ROW, AFTER_END_ROW, LINE_END = 8, 9, 10, 11
 NUMBER, TEXT, TEXT_OR_NULL = range(3)
 QUOTE, NULL = 1, 2
 MOST_DIGITS = 19
+SMALL_NUMBERS = 4096
 ZERO = ord("0")
 AHEAD = 16
 
@@ -24,36 +27,51 @@ def with_slack(texts: Texts) -> Texts:
     return Texts(np.concatenate([texts.data, np.zeros(SLACK, np.uint8)]), texts.bounds)
 
 
+@cache
+def numerals() -> Texts:
+    """The small numbers as text, eight bytes apart. Here `bounds` holds their lengths."""
+    number = np.arange(SMALL_NUMBERS)
+    lengths = 1 + np.searchsorted([10, 100, 1000], number, "right")
+    digits = np.zeros((SMALL_NUMBERS, 8), np.uint8)
+    for place in range(4):
+        digits[:, place] = ZERO + number // 10 ** np.maximum(lengths - 1 - place, 0) % 10
+    return Texts(digits.ravel(), lengths)
+
+
 @kernel
 def format_matches(
-    matches: Matches, names: Texts, words: Texts, marks: Texts, origin: int, out: U8
+    matches: Matches, names: Texts, words: Texts, marks: Texts, small: Texts, origin: int, out: U8
 ) -> int:
     """Write a row for each match, and return the bytes used. Each name has its marks around it.
 
     A row takes a name, a word, five marks and four numbers.
     """
     at, count = 0, len(matches.word_index)
+    after_word, after_row = span(marks, AFTER_WORD), span(marks, AFTER_ROW)
+    after_end_row, line_end = span(marks, AFTER_END_ROW), span(marks, LINE_END)
     for i in range(count):
         if i + 2 * AHEAD < count:  # The words of a large list lie all over memory.
             prefetch(words.bounds, matches.word_index[u(i + 2 * AHEAD)])
             prefetch(words.data, words.bounds[u(matches.word_index[u(i + AHEAD)])])
         row, col, direction = matches.row[i], matches.col[i], matches.direction_index[i]
-        down, across = STEPS[direction & 7]
+        down, across = steps_of(direction)
         last = matches.length[i] - 1
         end_row, end_col = row + down * last, col + across * last
-        if len(matches.wrap_rows):
+        if rarely(len(matches.wrap_rows) > 0):
             end_row, end_col = end_row % matches.wrap_rows[i], end_col % matches.wrap_cols[i]
         at = put_text(out, at, names, matches.puzzle_index[i])
-        at = put_text(out, put_text(out, at, words, matches.word_index[i]), marks, AFTER_WORD)
-        at = put_text(out, put_number(out, at, row + origin), marks, AFTER_ROW)
-        at = put_text(out, put_number(out, at, col + origin), marks, direction)
-        at = put_text(out, put_number(out, at, end_row + origin), marks, AFTER_END_ROW)
-        at = put_text(out, put_number(out, at, end_col + origin), marks, LINE_END)
+        at = put(out, put_text(out, at, words, matches.word_index[i]), marks, after_word)
+        at = put(out, put_number(out, at, small, row + origin), marks, after_row)
+        at = put_text(out, put_number(out, at, small, col + origin), marks, direction)
+        at = put(out, put_number(out, at, small, end_row + origin), marks, after_end_row)
+        at = put(out, put_number(out, at, small, end_col + origin), marks, line_end)
     return at
 
 
 @kernel
-def format_table(kinds: U8, texts: Texts, numbers: I64, rows: int, marks: Texts, out: U8) -> int:
+def format_table(
+    kinds: U8, texts: Texts, numbers: I64, rows: int, marks: Texts, small: Texts, out: U8
+) -> int:
     """Write the rows of a table whose columns lie end to end in `texts` and `numbers`.
 
     A row takes its fields, a mark for each and one more, and two quotes or a null for each text.
@@ -64,7 +82,7 @@ def format_table(kinds: U8, texts: Texts, numbers: I64, rows: int, marks: Texts,
         for column in range(columns):
             at = put_text(out, at, marks, column)
             if kinds[column] == NUMBER:
-                at, number = put_number(out, at, numbers[u(number)]), number + rows
+                at, number = put_number(out, at, small, numbers[u(number)]), number + rows
                 continue
             if kinds[column] == TEXT or texts.bounds[u(text + 1)] - texts.bounds[u(text)] > 1:
                 at = put_text(out, put_text(out, at, marks, columns + QUOTE), texts, text)
@@ -76,10 +94,29 @@ def format_table(kinds: U8, texts: Texts, numbers: I64, rows: int, marks: Texts,
     return at
 
 
+@kernel
+def count_marked(data: U8, is_marked: U8) -> int:
+    """How many of the bytes have a 1 in a table of 256."""
+    count = 0
+    for i in range(len(data)):
+        count += is_marked[u(data[i])]
+    return count
+
+
+@helper
+def span(texts: Texts, index: int) -> tuple[int, int]:
+    start = texts.bounds[u(index)]
+    return start, texts.bounds[u(index + 1)] - start - 1
+
+
 @helper
 def put_text(out: U8, at: int, texts: Texts, index: int) -> int:
-    start = texts.bounds[u(index)]
-    size = texts.bounds[u(index + 1)] - start - 1
+    return put(out, at, texts, span(texts, index))
+
+
+@helper
+def put(out: U8, at: int, texts: Texts, where: tuple[int, int]) -> int:
+    start, size = where
     copy_eight(texts.data, start, out, at)
     done = 8
     while done < size:
@@ -89,22 +126,10 @@ def put_text(out: U8, at: int, texts: Texts, index: int) -> int:
 
 
 @helper
-def put_number(out: U8, at: int, number: int) -> int:
-    if number < 100:  # No branch between one digit and two: in small grids it is a coin toss.
-        tens = number * 103 >> 10
-        out[u(at)] = ZERO + tens
-        at += tens > 0
-        out[u(at)] = ZERO + number - 10 * tens
-        return at + 1
-    if number < 10_000:
-        hundreds = number * 5243 >> 19
-        thousands, tens = hundreds * 103 >> 10, (number - 100 * hundreds) * 103 >> 10
-        out[u(at)] = ZERO + thousands
-        at += thousands > 0
-        out[u(at)] = ZERO + hundreds - 10 * thousands
-        out[u(at + 1)] = ZERO + tens
-        out[u(at + 2)] = ZERO + number - 100 * hundreds - 10 * tens
-        return at + 3
+def put_number(out: U8, at: int, small: Texts, number: int) -> int:
+    if not rarely(number >= SMALL_NUMBERS):
+        copy_eight(small.data, 8 * number, out, at)
+        return at + small.bounds[u(number)]
     stop, rest = at, number
     while rest:
         stop, rest = stop + 1, rest // 10

@@ -33,7 +33,8 @@ def new_workspace(grids: Grids) -> Workspace:
     """Room for the largest frame, and a hit in every direction of it."""
     shapes = zip(grids.rows.tolist(), grids.cols.tolist(), strict=True)
     size = max([(rows + 2) * (cols + 1) for rows, cols in set(shapes)], default=0) + 1
-    frame, moves, hits = (np.empty(size * each, np.uint32) for each in (1, 8, 8))
+    room = np.empty(17 * size, np.uint32)
+    moves, hits, frame = room[: 8 * size], room[8 * size : 16 * size], room[16 * size :]
     return Workspace(frame, moves, hits, np.array([-1, 0, 0], np.int64))
 
 
@@ -152,10 +153,12 @@ def list_matches(automaton: Automaton, work: Workspace, tile: Tile, out: Matches
     grid, endings = work.cursor[GRID], automaton.endings
     pitch = tile.grids.cols[grid] + 1
     first_row, first_col = tile.row - tile.top - 1, tile.col - tile.left - 1
+    row = row_start = 0
     for hit in range(work.cursor[HIT], work.cursor[HITS]):
         index = work.hits[u(hit)]
         cell, direction, begin = index >> 3, index & 7, size
-        row = int(np.uint32(np.uint32(cell) // np.uint32(pitch)))  # In 32 bits it is far quicker.
+        while cell >= row_start + pitch:  # Hits come in order, which spares a division for each.
+            row, row_start = row + 1, row_start + pitch
         ending = work.moves[index]
         while ending != NONE:
             if size == len(out.word_index):
@@ -163,7 +166,7 @@ def list_matches(automaton: Automaton, work: Workspace, tile: Tile, out: Matches
                 return begin
             at = u(size)
             out.puzzle_index[at], out.direction_index[at] = tile.puzzle + grid, direction
-            out.row[at], out.col[at] = first_row + row, first_col + cell - row * pitch
+            out.row[at], out.col[at] = first_row + row, first_col + cell - row_start
             out.word_index[at] = endings[u(ending + WORD)]
             out.length[at] = endings[u(ending + LENGTH)]
             size += endings[u(ending + DIRECTIONS)] >> direction & 1

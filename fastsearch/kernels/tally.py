@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..aot import helper, kernel, prefetch, u
+from ..aot import kernel, prefetch, u
 from ..model.arrays import I32, I64, U8
-from ..model.directions import STEPS
 from ..model.matches import Matches
 from ..model.puzzles import Grids
+from .steps import step_round, steps_of
 
 # The fields of a word's counts. LAST is 1 + the last puzzle in which it was seen.
 MATCHES, PUZZLES, LAST, FIELDS = range(4)
@@ -91,15 +91,8 @@ def cover_cells(matches: Matches, grids: Grids, covered: U8) -> int:
     for i in range(len(matches.word_index)):
         puzzle, row, col = u(matches.puzzle_index[i]), matches.row[i], matches.col[i]
         start, rows, cols = grids.bounds[puzzle], grids.rows[puzzle], grids.cols[puzzle]
-        down, across = STEPS[matches.direction_index[i] & 7]
+        down, across = steps_of(matches.direction_index[i])
         for _ in range(matches.length[i]):
             covered[u(start + row * cols + col)] = 1
             row, col = step_round(row, down, rows), step_round(col, across, cols)
     return 0
-
-
-@helper
-def step_round(place: int, step: int, size: int) -> int:
-    """One step along a row or column, which comes back in at the opposite edge."""
-    place += step
-    return size - 1 if place < 0 else 0 if place == size else place

@@ -69,18 +69,21 @@ def join_entries(texts: Texts, picked: I64, groups: I64, out: Texts) -> int:
 
 
 @kernel
-def list_leftovers(grids: Grids, covered: U8, is_hole: U8, most_cells: int, out: U32) -> int:
-    """Write the letters that are not covered, with a zero after each grid's. Returns the size.
+def list_leftovers(
+    grids: Grids, covered: U8, is_hole: U8, most_cells: int, out: U32, bounds: I64
+) -> int:
+    """Write each grid's letters that are not covered, and a line feed. Returns the highest point.
 
     `is_hole` covers ASCII, and its last entry stands for all higher points. `out` needs an entry
     for each grid, and one for each cell of those with no more than `most_cells`.
     """
-    size, last = 0, len(is_hole) - 1
+    size, highest, last = 0, 0, len(is_hole) - 1
     for grid in range(len(grids.rows)):
         start, stop = grids.bounds[grid], grids.bounds[grid + 1]
         for cell in range(start, stop if stop - start <= most_cells else start):
             out[u(size)] = point = grids.cells[u(cell)]
             size += 1 - (covered[u(cell)] | is_hole[u(min(point, last))])
-        out[u(size)] = 0
-        size += 1
-    return size
+            highest = max(highest, point)
+        out[u(size)] = LF
+        bounds[grid + 1] = size = size + 1
+    return highest

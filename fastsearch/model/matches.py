@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, repeat, starmap
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from .arrays import I8, I16, I32
 from .directions import COL_STEPS, DIRECTIONS, ROW_STEPS, STEPS, Direction
 from .errors import counted, require
 from .table import Schema
-from .texts import Texts, as_unicode
+from .texts import FixedList, Texts, as_unicode
 
 MATCH_SCHEMA: Schema = {
     "puzzle": str, "word": str, "row": int, "col": int, "direction": str,
@@ -19,6 +19,7 @@ MATCH_SCHEMA: Schema = {
 }  # fmt: skip
 _NO_WRAP = np.empty(0, np.int32)
 _OBJECTS_AT_ONCE = 4096
+_DIRECTION_OBJECTS = np.array(DIRECTIONS, object)
 
 
 class _Wrapping:
@@ -61,14 +62,16 @@ class _Unfrozen(_Wrapping):
     __slots__ = Match.__slots__
 
 
-def new_matches(fields: Iterable[tuple[str, int, int, Direction, int, int]]) -> list[Match]:
-    """A frozen dataclass is slow to fill, so each is filled as an unfrozen twin, then frozen."""
-    matches = []
-    for values in fields:
-        match: Any = _Unfrozen()
-        match.word, match.row, match.col, match.direction, match.end_row, match.end_col = values
-        match.__class__ = Match
-        matches.append(match)
+def new_matches(*fields: Sequence[Any]) -> list[Match]:
+    """From a list for each field.
+
+    A frozen dataclass is slow to fill, so each is filled as an unfrozen twin, and then frozen.
+    """
+    matches: list[Any] = list(starmap(_Unfrozen, repeat((), len(fields[0]))))
+    for m, m.word, m.row, m.col, m.direction, m.end_row, m.end_col in zip(
+        matches, *fields, strict=True
+    ):
+        m.__class__ = Match
     return matches
 
 
@@ -100,7 +103,8 @@ class Matches:
     def empty(cls, size: int = 0) -> "Matches":
         """Room for this many, not yet filled in."""
         numbers = np.empty((4, size), np.int32)
-        return cls(*numbers, np.empty(size, np.int8), np.empty(size, np.int16))  # type: ignore[call-arg]
+        small = np.empty(size, np.int8), np.empty(size, np.int16)
+        return cls(numbers[0], numbers[1], numbers[2], numbers[3], *small, _NO_WRAP, _NO_WRAP)
 
     @classmethod
     def join(cls, batches: Iterable["Matches"]) -> "Matches":
@@ -141,14 +145,15 @@ class Matches:
         if len(self) > _OBJECTS_AT_ONCE:
             starts = range(0, len(self), _OBJECTS_AT_ONCE)
             return chain.from_iterable(self.take(slice(at, at + starts.step)) for at in starts)
-        if isinstance(self.words, Texts):
-            words: Iterable[str] = self.words.take(self.word_index)
+        if isinstance(self.words, Texts | FixedList):
+            words = list(self.words.take(self.word_index))
         else:
-            words = map(self.words.__getitem__, self.word_index.tolist())
-        directions = map(DIRECTIONS.__getitem__, self.direction_index.tolist())
+            words = list(map(self.words.__getitem__, self.word_index.tolist()))
+        directions = _DIRECTION_OBJECTS.take(self.direction_index).tolist()
         start = self.row.tolist(), self.col.tolist()
-        end = self.end_row.tolist(), self.end_col.tolist()
-        matches = new_matches(zip(words, *start, directions, *end, strict=True))
+        matches = new_matches(
+            words, *start, directions, self.end_row.tolist(), self.end_col.tolist()
+        )
         if not len(self.wrap_rows):
             return iter(matches)
         wraps = self.length.tolist(), self.wrap_rows.tolist(), self.wrap_cols.tolist()

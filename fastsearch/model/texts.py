@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, overload
+from typing import Any, NoReturn, overload
 
 import numpy as np
 
@@ -80,6 +80,27 @@ class Texts(Sequence[str]):
 
     def __repr__(self) -> str:
         return f"<{len(self):,} entries: {self[:5]}{'...' * (len(self) > 5)}>"
+
+
+class FixedList(list[str]):
+    """A list that refuses to change, since results point into it."""
+
+    def take(self, index: I32) -> list[str]:
+        """In one call, so that the processor waits for many of the scattered strings at once."""
+        return self._array.take(index).tolist()
+
+    @cached_property
+    def _array(self) -> Any:
+        return np.array(self, object)
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError("a Solver's words cannot be changed; make a copy with list(solver.words)")
+
+    append = extend = insert = remove = pop = clear = sort = reverse = _refuse
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FixedList, (list(self),)
 
 
 # A file name that is not UTF-8 reaches us with lone surrogates, which must survive the trip.

@@ -46,9 +46,9 @@ class Run:
     ) -> Generator[Any, None, None]:
         """The task's output, encoded."""
         if not isinstance(task, MergingTask):
-            yield from self._blocks(Work(task, encode, self.options))
+            yield from self._blocks(Work(task, encode, self.options, self.total.notes))
             return
-        with closing(self._blocks(Work(task, as_is, self.options))) as results:
+        with closing(self._blocks(Work(task, as_is, self.options, self.total.notes))) as results:
             merging = Log()
             merged = task.merge(merging.timed("waiting", results))
             yield from merging.timed("format", map(encode, merged))

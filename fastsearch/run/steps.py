@@ -1,15 +1,16 @@
 """From chunks of input to steps of work: read, then search, then encode."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from ..inputs.options import ReadOptions
 from ..inputs.plan import Chunk
 from ..model.errors import InputError
-from ..model.log import Log
+from ..model.log import Log, Note
 from ..model.puzzles import Puzzles
 from ..read.chunks import read_chunk
+from ..search.search import Search
 from ..search.tiles import groups
 from ..system.threads import Threads
 from .task import Result, Task
@@ -28,6 +29,7 @@ class Work(Generic[Result, Block]):
     task: Task[Result]
     encode: Callable[[Result], Block]
     options: ReadOptions
+    told: dict[str, Note]  # the run's notes so far, so that no step need look for those again
 
     def steps(self, inputs: Iterable[Input], threads: Threads) -> Iterator[Step[Block]]:
         """In order. The threads work a few steps ahead, and no further."""
@@ -41,7 +43,11 @@ class Work(Generic[Result, Block]):
         def start_reading(chunk: Input) -> tuple[Iterator[Puzzles | InputError], Log]:
             return threads.start(self._read(chunk, log := Log())), log
 
-        preparing = threads.start(self._prepare(log := Log())), log
+        # Dictionaries are made here, since that is Python and would only take turns with listing.
+        with (log := Log()).phase("prepare"):
+            for search in (searches := self.task.shared_searches()):
+                search.dictionary  # noqa: B018 (to ask for it makes it)
+        preparing = threads.start(self._prepare(searches, log)), log
         for items, read_log in threads.ahead(map(start_reading, inputs), per_thread=1):
             for item in items:
                 news = Log(item) if isinstance(item, InputError) else Log()
@@ -53,13 +59,15 @@ class Work(Generic[Result, Block]):
                 for group in groups(item):
                     for number, work in enumerate(self.task.split(group)):
                         (log := Log()).puzzles = 0 if number else len(group)
+                        log.notes = self.told.copy()
                         yield threads.start(self._work(work, log)), log
             yield (), read_log
         yield preparing
 
-    def _prepare(self, log: Log) -> Iterator[Block]:
+    def _prepare(self, searches: Sequence[Search], log: Log) -> Iterator[Block]:
         with log.phase("prepare"):
-            self.task.prepare()
+            for search in searches:
+                search.prepare()
         yield from ()
 
     def _read(self, chunk: Input, log: Log) -> Iterator[Puzzles | InputError]:

@@ -1,7 +1,7 @@
 """A task is a function of some puzzles, and a way to merge its results."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Generic, TypeVar
 
@@ -10,6 +10,7 @@ from ..model.log import Log
 from ..model.matches import Matches
 from ..model.puzzles import Puzzles
 from ..search.engines import EngineChoice
+from ..search.search import Search
 
 Result = TypeVar("Result")
 
@@ -23,8 +24,9 @@ class Task(ABC, Generic[Result]):
 
     choice = EngineChoice()  # A task that searches has its own, which its searches share.
 
-    def prepare(self) -> None:
-        """Get ready, on another thread, while the first files are being listed."""
+    def shared_searches(self) -> Sequence[Search]:
+        """Those that serve all puzzles. Their engines are built while the files are listed."""
+        return ()
 
     @abstractmethod
     def work(self, group: Puzzles, log: Log) -> Iterator[Result]:

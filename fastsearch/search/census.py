@@ -93,9 +93,12 @@ class Census:
     def __reduce__(self) -> tuple[Any, ...]:
         return Census, (dict(zip(self.names, self._lists, strict=True)), self.rules, self.choice)
 
+    def searches(self) -> list[Search]:
+        return [each.search for each in self._ready()]
+
     def prepare(self) -> None:
-        for each in self._ready():
-            each.search.prepare()
+        for search in self.searches():
+            search.prepare()
 
     @property
     def size(self) -> int:

@@ -1,6 +1,7 @@
 """Boils a group's matches down, batch by batch, to what is known of each puzzle."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -123,11 +124,12 @@ class Findings:
         grids, clusters = self._group.grids, self._group.clusters
         sizes = np.diff(grids.bounds)
         out = np.empty(int(sizes[sizes <= MOST_CELLS].sum()) + len(sizes), np.uint32)
-        points = out[: list_leftovers(grids, self._covered, IS_HOLE, MOST_CELLS, out)]
-        if points.max() >= FIRST_CLUSTER:
-            text = "".join(letter_at(point, clusters) or "\0" for point in points.tolist())
-        else:
-            text = text_of(points)
-        if "\n" in text:
-            return Texts.of(text.split("\0")[:-1])
-        return Texts.from_lines(text.encode("utf-8", "surrogatepass").replace(b"\0", b"\n"))
+        bounds = np.zeros(len(sizes) + 1, np.int64)
+        highest = list_leftovers(grids, self._covered, IS_HOLE, MOST_CELLS, out, bounds)
+        if highest < 128:
+            return Texts(out[: bounds[-1]].astype(np.uint8), bounds)
+        leftovers = (out[start : stop - 1] for start, stop in pairwise(bounds.tolist()))
+        if highest < FIRST_CLUSTER:
+            return Texts.of(list(map(text_of, leftovers)))
+        letters = ([letter_at(point, clusters) for point in each.tolist()] for each in leftovers)
+        return Texts.of(list(map("".join, letters)))

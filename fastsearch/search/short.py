@@ -53,7 +53,7 @@ def solve_short(grid: Any, words: list[str], rules: Rules) -> Solution | None:
     for place, last, word in hits:
         row, col, direction, down, across = starts[place]
         fields.append((word, row, col, direction, row + down * last, col + across * last))
-    return Solution(grid, new_matches(fields), found, missing)
+    return Solution(grid, new_matches(*zip(*fields, strict=True)) if hits else [], found, missing)
 
 
 def _keys(words: list[str], rules: Rules) -> list[str] | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from ..model.lists import word_list
 from ..model.matches import Matches
 from ..model.puzzles import Banks, Puzzle, Puzzles
 from ..model.rules import Rules
-from ..model.texts import Texts
+from ..model.texts import FixedList, Texts
 from ..system.threads import Threads, thread_count
 from ..words.builtin import english
 from . import tiles
@@ -155,19 +155,6 @@ def _english_solver(rules: Rules, engine: str, threads: int) -> Solver:
     solver = Solver(words, threads=threads)
     solver._search = Search(Banks.shared(words), rules, EngineChoice(engine))
     return solver
-
-
-class FixedList(list[str]):
-    """A list that refuses to change, since results point into it."""
-
-    def _refuse(self, *_: object, **__: object) -> NoReturn:
-        raise TypeError("a Solver's words cannot be changed; make a copy with list(solver.words)")
-
-    append = extend = insert = remove = pop = clear = sort = reverse = _refuse
-    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return FixedList, (list(self),)
 
 
 class _Store:

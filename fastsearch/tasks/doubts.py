@@ -28,7 +28,11 @@ class PhraseDoubt:
         self._is_open = is_open
 
     def consider(self, search: Search, group: Puzzles, log: Log) -> None:
-        if not self._is_open or not len(phrases := search.dictionary.phrases):
+        if (
+            not self._is_open
+            or "phrase" in log.notes
+            or not len(phrases := search.dictionary.phrases)
+        ):
             return
         if search.banks.is_shared:
             group = group.part(0, min(len(group), _SHARED_PUZZLES))

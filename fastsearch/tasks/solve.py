@@ -40,9 +40,8 @@ class Solving(Task[Result]):
         self._given = None if words is None else Search(Banks.shared(words), rules, choice)
         self._recent: list[Search] = []  # of lists that puzzles share
 
-    def prepare(self) -> None:
-        if self._given:
-            self._given.prepare()
+    def shared_searches(self) -> list[Search]:
+        return [self._given] if self._given else []
 
     def searches(self, group: Puzzles, log: Log) -> Iterator[tuple[Search, Puzzles]]:
         """The group in runs of puzzles that one search serves."""

@@ -21,6 +21,7 @@ from ..run.calls import new_run, table_of
 from ..run.task import MergingTask, Task
 from ..search.census import Census, Counts, Listed
 from ..search.engines import EngineChoice
+from ..search.search import Search
 from ..write.charts import ChartFile
 
 SCHEMAS: dict[str, Schema] = {
@@ -55,8 +56,8 @@ class SweepPuzzles(Task[Table]):
     def __init__(self, census: Census) -> None:
         self.choice, self._census = census.choice, census
 
-    def prepare(self) -> None:
-        self._census.prepare()
+    def shared_searches(self) -> list[Search]:
+        return self._census.searches()
 
     def work(self, group: Puzzles, log: Log) -> Iterator[Table]:
         census = self._census
@@ -94,8 +95,8 @@ class SweepTotals(MergingTask[Counts, Table]):
         self.choice, self._census = census.choice, census
         self._by, self._top, self._zeros = by, top, zeros
 
-    def prepare(self) -> None:
-        self._census.prepare()
+    def shared_searches(self) -> list[Search]:
+        return self._census.searches()
 
     def work(self, group: Puzzles, log: Log) -> Iterator[Counts]:
         with log.phase("prepare"):

@@ -14,7 +14,7 @@ from ..model.patterns import Patterns
 from ..model.puzzles import HOLES, Banks, Clusters, Puzzles, letter_at
 from ..model.rules import Rules
 from ..model.texts import Texts
-from .folding import fold
+from .folding import fold, keys_of
 from .ligatures import Ligature, with_ligatures
 from .palindromes import direction_masks, find_palindromes
 from .repeats import first_entries, first_equal
@@ -27,13 +27,13 @@ class Dictionary:
 
     def __init__(self, banks: Banks, rules: Rules) -> None:
         self.words, self.banks, self.rules = banks.words, banks, rules
-        folded = fold(self.words.lines(), rules)
-        keys = Texts.from_lines(folded.encode("utf-8", "surrogatepass"))
-        letters, self._codes = _encode(folded, keys)
+        keys = keys_of(self.words, rules)
+        is_ascii = bool(keys.data.max(initial=0) < 128)
+        letters, self._codes = _encode(keys, is_ascii)
         self._cells: dict[str, Ligature] = {}
-        self._ascii = self._table(list(range(128)), ())[0]
+        self._ascii = np.array([self._codes.get(key, 0) for key in _ascii_keys(rules)], np.uint32)
 
-        stops = keys.bounds[1:] if folded.isascii() else np.flatnonzero(letters == 0) + 1
+        stops = keys.bounds[1:] if is_ascii else np.flatnonzero(letters == 0) + 1
         self.lengths = np.diff(stops, prepend=0) - 1  # in letters
         if self.lengths.max(initial=0) > MAX_LETTERS:
             raise too_long(self.words[int(self.lengths.argmax())])
@@ -42,8 +42,9 @@ class Dictionary:
         self.sought &= (self.lengths >= rules.lengths.start) & (self.lengths < rules.lengths.stop)
 
         word = np.flatnonzero(self.sought)
-        length = self.lengths[word]
-        start = stops[word] - length - 1
+        chosen = slice(None) if len(word) == len(keys) else word
+        length = self.lengths[chosen]
+        start = stops[chosen] - length - 1
         palindromes = find_palindromes(letters, start, length)
         self.palindromes = word[palindromes]
         # One bank is as good as a shared list, whose automaton is built only once.
@@ -108,24 +109,28 @@ def _folded(cell: str, rules: Rules) -> Sequence[str]:
     return "" if not cell or cell in HOLES else letters_of(fold(cell, rules))
 
 
-def _encode(text: str, keys: Texts) -> tuple[U32, dict[str, int]]:
-    """Number the letters of a text from 1, and its line feeds 0. `keys` has it as UTF-8.
+@lru_cache(maxsize=16)
+def _ascii_keys(rules: Rules) -> list[str]:
+    return ["".join(_folded(chr(point), rules)) if point else "" for point in range(128)]
+
+
+def _encode(keys: Texts, is_ascii: bool) -> tuple[U32, dict[str, int]]:
+    """Number the letters of the keys from 1, and their line feeds 0.
 
     Common letters come first, so that most of a state's lookups fall in one line of the cache.
     """
     clusters = Clusters()
     points: Any
-    if text.isascii():  # Bytes have quicker ways to do the same.
-        points, present = keys.data, [point for point in range(128) if chr(point) in text]
-    else:
-        points = clusters.points(letters_of(text))
-        present = distinct(points)
+    points = keys.data if is_ascii else clusters.points(letters_of(keys.lines()))
     counts = Counter(points[:: len(points) // _SAMPLE + 1].tolist())
-    present = sorted(set(present) - {ord("\n")}, key=lambda point: (-counts[point], point))
+    # Bytes have quicker ways to find and to number the letters.
+    data = points.tobytes() if is_ascii else b""
+    seen = {*counts, *data.translate(None, bytes(counts))} if is_ascii else set(distinct(points))
+    present = sorted(seen - {ord("\n")}, key=lambda point: (-counts[point], point))
     codes = np.zeros(max([255, *present]) + 1, np.uint32)
     codes[present] = np.arange(1, len(present) + 1)
-    if text.isascii():
-        coded = points.tobytes().translate(bytes(codes.tolist()))
+    if is_ascii:
+        coded = data.translate(bytes(codes.tolist()))
         letters = np.frombuffer(coded, np.uint8).astype(np.uint32)
     else:
         letters = codes[points]

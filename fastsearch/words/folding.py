@@ -3,8 +3,11 @@
 import re
 import unicodedata
 
+import numpy as np
+
 from ..model.letters import composed
 from ..model.rules import Rules
+from ..model.texts import Texts
 
 _ASCII_IGNORED = " \t\r\f\v-'`."
 # The patterns are compiled when first used, which for ASCII is never.
@@ -34,6 +37,13 @@ def fold(text: str, rules: Rules) -> str:
     if rules.ignore_accents and not text.isascii():
         text = re.sub(_ACCENTS, "", unicodedata.normalize("NFD", text)).translate(_STROKES)
     return composed(text)
+
+
+def keys_of(words: Texts, rules: Rules) -> Texts:
+    """The words folded. Most long lists are in small letters already, and are their own keys."""
+    if np.count_nonzero(words.data - ord("a") > 25) == len(words):
+        return words
+    return Texts.from_lines(fold(words.lines(), rules).encode("utf-8", "surrogatepass"))
 
 
 def without_punctuation(text: str) -> str:

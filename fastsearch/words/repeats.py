@@ -34,8 +34,7 @@ def first_entries(words: Texts, kinds: I32, rules: Rules) -> I32:
     Entries that fold alike have the same number in `kinds`, and only those can be the same word.
     """
     first = np.arange(len(words), dtype=np.int32)
-    counts = np.bincount(kinds)
-    if counts.max(initial=0) < 2:
+    if np.array_equal(kinds, first) or (counts := np.bincount(kinds)).max() < 2:
         return first
     suspects = np.flatnonzero(counts[kinds] > 1)
     spelled: dict[tuple[int, str], int] = {}

@@ -7,7 +7,7 @@ import numpy as np
 from ..model.arrays import I32, bounds_of
 from ..model.rules import Rules
 from ..model.texts import Texts
-from .folding import fold
+from .folding import keys_of
 from .repeats import first_equal
 
 # Lists are taken in about this many entries at a time, which bounds the memory for their keys.
@@ -19,8 +19,7 @@ def union_of(lists: Sequence[Texts], rules: Rules) -> tuple[Texts, list[I32]]:
     words = keys = Texts.of([])
     places: list[I32] = []
     for some in _batches(lists):
-        folded = (fold(each.lines(), rules).encode("utf-8", "surrogatepass") for each in some)
-        keys = Texts.join([keys, *map(Texts.from_lines, folded)])
+        keys = Texts.join([keys, *(keys_of(each, rules) for each in some)])
         first = first_equal(keys, np.empty(0, np.int64))
         is_new = first == np.arange(len(keys), dtype=np.int32)
         place = (np.cumsum(is_new, dtype=np.int32) - 1)[first]

@@ -2,19 +2,29 @@
 
 from json.encoder import encode_basestring
 
+import numpy as np
+
+from .. import kernels
 from ..draw.escapes import INVISIBLE
+from ..kernels.rows import count_marked
 from ..model.texts import Texts, as_unicode
 
 _FORMULA_STARTS = "=+-@\t\r"
 # Bytes that are never escaped. Those left out start surrogates and invisible characters.
-_PLAIN = bytes(set(range(32, 256)) - set(b'",\\\x7f\xc2\xe2\xed')) + b"\n"
+_PLAIN = bytes(set(range(32, 256)) - set(b'",\\\x7f\xc2\xe2\xed'))
+_IS_SPECIAL = np.array([byte not in _PLAIN for byte in range(256)], np.uint8)
 
 
 def need_no_escape(texts: Texts) -> bool:
     """Whether tsv, csv and jsonl can write all of them as they are. It is quick to tell."""
-    data, starts = texts.data.tobytes(), texts.data[texts.bounds[:-1]].tobytes()
-    formulas = any(start in starts for start in _FORMULA_STARTS.encode())
-    return texts.one_line_each and not formulas and not data.translate(None, _PLAIN)
+    starts = texts.data[texts.bounds[:-1]].tobytes()
+    if any(start in starts for start in _FORMULA_STARTS.encode()):
+        return False
+    if kernels.are_loaded():
+        special = count_marked(texts.data, _IS_SPECIAL)
+    else:
+        special = len(texts.data.tobytes().translate(None, _PLAIN))
+    return special == len(texts)  # Only the line feed that closes each.
 
 
 def spreadsheet_field(text: str, separator: str) -> str:

@@ -91,7 +91,11 @@ class TextRows(Sink[Matches | Table, Any]):
         row_size = name_size + word_size + 5 * max(map(len, around)) + 4 * formatting.MOST_DIGITS
         out = np.empty(len(matches) * row_size + formatting.SLACK, np.uint8)
         between = formatting.with_slack(Texts.of(around))
-        return out[: formatting.format_matches(matches, names, words, between, self.origin, out)]
+        return out[
+            : formatting.format_matches(
+                matches, names, words, between, formatting.numerals(), self.origin, out
+            )
+        ]
 
     def _ready(self, entries: Any, before: str = "", after: str = "") -> tuple[Texts, int]:
         """The entries as the kernel takes them, and the size of the longest."""
@@ -119,7 +123,11 @@ class TextRows(Sink[Matches | Table, Any]):
         out = np.empty(size + len(table) * len(marks.data) + formatting.SLACK, np.uint8)
         texts, marks = formatting.with_slack(texts), formatting.with_slack(marks)
         kinds_array = np.array(column_kinds, np.uint8)
-        return out[: formatting.format_table(kinds_array, texts, numbers, len(table), marks, out)]
+        return out[
+            : formatting.format_table(
+                kinds_array, texts, numbers, len(table), marks, formatting.numerals(), out
+            )
+        ]
 
 
 class Tsv(TextRows):
