@@ -4,10 +4,19 @@ Importing numba takes longer than most whole runs. So a child process compiles t
 (`compiler`), the code is kept (`cache`), and later runs only link it (`loader`).
 """
 
-from .declare import helper, kernel, u
-from .primitives import append_odd, close_file, copy_eight, open_file, prefetch, rarely, read_into
+from .declare import helper, kernel, kernel_with_gil, u
+from .primitives import (
+    append_odd,
+    call_c,
+    close_file,
+    copy_eight,
+    open_file,
+    prefetch,
+    rarely,
+    read_into,
+)
 
 __all__ = [
-    "append_odd", "close_file", "copy_eight", "helper", "kernel", "open_file", "prefetch",
-    "rarely", "read_into", "u",
+    "append_odd", "call_c", "close_file", "copy_eight", "helper", "kernel", "kernel_with_gil",
+    "open_file", "prefetch", "rarely", "read_into", "u",
 ]  # fmt: skip

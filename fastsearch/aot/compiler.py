@@ -12,7 +12,7 @@ import numba
 import numpy as np
 from numba.extending import register_jitable
 
-from .declare import HELPERS, KERNELS, Runner, as_tuple, parts, rebuilt
+from .declare import HELPERS, KERNELS, WITH_GIL, Runner, as_tuple, parts, rebuilt
 from .intrinsics import array_at
 from .linker import target_machine
 
@@ -40,7 +40,7 @@ def kernels_in(package: str) -> list[str]:
 def jitted(function: Runner) -> Runner:
     """A kernel compiled the ordinary way, which also honours NUMBA_BOUNDSCHECK."""
     kernels_in(function.__module__.rpartition(".")[0])
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled = numba.njit(nogil=function not in WITH_GIL, **_OPTIONS)(function)
     return lambda *arguments: compiled(*rebuilt(function, arguments, lambda array: array))
 
 

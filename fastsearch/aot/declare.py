@@ -15,6 +15,7 @@ import numpy as np
 Function = TypeVar("Function", bound=Callable[..., Any])
 Runner = Callable[..., int]
 KERNELS: dict[str, Runner] = {}  # by name: the plain function, which is what gets compiled
+WITH_GIL: set[Runner] = set()
 HELPERS: list[Callable[..., Any]] = []
 
 # Index with u(i) in a hot loop: numba then leaves out its test for a negative index.
@@ -39,6 +40,12 @@ def kernel(function: Function) -> Function:
         return runner_of(function)(*arguments)
 
     return cast(Function, call)
+
+
+def kernel_with_gil(function: Function) -> Function:
+    """A kernel that calls Python's C interface. All others release the GIL."""
+    WITH_GIL.add(function)
+    return kernel(function)
 
 
 def helper(function: Function) -> Function:

@@ -8,7 +8,16 @@ from llvmlite import ir
 from numba.core.cgutils import get_or_insert_function, global_constant
 from numba.extending import intrinsic, lower_builtin, type_callable
 
-from .primitives import append_odd, close_file, copy_eight, open_file, prefetch, rarely, read_into
+from .primitives import (
+    append_odd,
+    call_c,
+    close_file,
+    copy_eight,
+    open_file,
+    prefetch,
+    rarely,
+    read_into,
+)
 
 _ARRAY, _INTEGER = numba.types.Array, numba.types.Integer
 _BIT, _INT, _LONG = ir.IntType(1), ir.IntType(32), ir.IntType(64)
@@ -18,6 +27,9 @@ type_callable(prefetch)(lambda _: lambda array, index: numba.void)
 type_callable(rarely)(lambda _: lambda condition: numba.boolean)
 type_callable(append_odd)(lambda _: lambda values, start, out, size: numba.int64)
 type_callable(copy_eight)(lambda _: lambda source, start, target, at: numba.void)
+type_callable(call_c)(
+    lambda _: lambda address, first, second, third: numba.int64(*[numba.int64] * 4)
+)
 type_callable(open_file)(lambda _: lambda paths, start: numba.int64)
 type_callable(read_into)(lambda _: lambda descriptor, data, at, size: numba.int64)
 type_callable(close_file)(lambda _: lambda descriptor: numba.int64)
@@ -96,6 +108,13 @@ def _copy_eight(context: Any, builder: Any, signature: Any, arguments: Any) -> A
     )
     builder.store(builder.load(source, align=1), target, align=1)
     return context.get_dummy_value()
+
+
+@lower_builtin(call_c, *[numba.int64] * 4)
+def _call_c(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    address, *values = arguments
+    kind = ir.FunctionType(_LONG, [_LONG] * 3)
+    return builder.call(builder.inttoptr(address, kind.as_pointer()), values)
 
 
 @lower_builtin(open_file, _ARRAY, numba.int64)

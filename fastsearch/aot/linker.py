@@ -9,10 +9,11 @@ from typing import Any
 import llvmlite.binding as llvm
 import numpy as np
 
-from .declare import Runner, leaves, name_of, parts
+from .declare import WITH_GIL, Runner, leaves, name_of, parts
 
 # Each kernel is a C function of one array: an int's value, or an array object's address.
 _ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)
+_ENTRY_WITH_GIL = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)
 
 
 @cache
@@ -56,7 +57,7 @@ class Linked:
         scope: dict[str, Any] = {
             "_ndarray": np.ndarray,
             "_dtypes": list(arrays.values()),
-            "_entry": _ENTRY(address),
+            "_entry": (_ENTRY_WITH_GIL if function in WITH_GIL else _ENTRY)(address),
             "_pack": struct.Struct(f"{len(kinds)}q").pack,
         }
         # Written out as source, a call costs a third of what a loop over its arrays would.

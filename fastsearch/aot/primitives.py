@@ -1,5 +1,6 @@
 """What kernels may call besides helpers, as Python. `intrinsics` has the compiled forms."""
 
+import ctypes
 import os
 from typing import Any
 
@@ -27,6 +28,11 @@ def append_odd(values: Any, start: int, out: Any, size: int) -> int:
 def copy_eight(source: Any, start: int, target: Any, at: int) -> None:
     """Copy eight elements. Compiled, it is one load and one store."""
     target[at : at + 8] = source[start : start + 8]
+
+
+def call_c(address: int, first: int, second: int, third: int) -> int:
+    """Call a C function of up to three numbers or pointers. It ignores any that it lacks."""
+    return ctypes.PYFUNCTYPE(*[ctypes.c_int64] * 4)(address)(first, second, third)
 
 
 def open_file(paths: Any, start: int) -> int:

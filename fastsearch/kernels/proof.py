@@ -1,11 +1,14 @@
 """A known case, which new machine code must answer before it is cached."""
 
+from dataclasses import astuple
+
 import numpy as np
 
 from ..model.matches import Matches
 from ..model.patterns import Patterns, Tile
 from ..model.puzzles import Grids
 from .automaton import build, new_automaton
+from .objects import match_objects
 from .scan import new_workspace, scan
 
 
@@ -21,6 +24,6 @@ def prove() -> None:
     automaton, sorting = new_automaton(patterns)
     build(automaton, sorting, patterns, 0, 1)
     found = out.take(slice(scan(automaton, sorting, patterns, tile, new_workspace(grids), out)))
-    places = found.row.tolist(), found.col.tolist(), found.direction_index.tolist()
-    if places != ([0, 0], [1, 1], [2, 4]):
+    places = list(map(astuple, match_objects(found, ["ab"] * len(found))))
+    if places != [("ab", 0, 1, "S", 1, 1), ("ab", 0, 1, "W", 0, 0)]:
         raise RuntimeError(f"the compiled kernels give a wrong answer: {places}")

@@ -51,7 +51,7 @@ def grid_of(rows: Sequence[Sequence[str]]) -> Grid:
         text = "".join(rows)  # type: ignore[arg-type]
     except TypeError:
         return np.array([["" if cell in HOLES else cell for cell in row] for row in rows])
-    for hole in HOLES:
+    for hole in filter(text.__contains__, HOLES):
         text = text.replace(hole, "\0")
     return np.array([text], f"U{len(text)}").view("U1").reshape(-1, cols)
 

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .. import kernels
+from ..kernels.objects import match_objects
 from ..model.arrays import I32, I64, Bools, text_of
 from ..model.errors import counted
 from ..model.grids import puzzle_of
 from ..model.matches import Match, Matches
 from ..model.puzzles import Puzzle
-from ..model.texts import Texts
+from ..model.texts import FixedList, Texts
 
 if TYPE_CHECKING:
     from ..draw.text import Style
@@ -66,7 +68,7 @@ class Solution(Sequence[Match]):
 
     def _list(self) -> list[Match]:
         if self._objects is None:
-            self._objects = list(self._matches)
+            self._objects = _objects_of(self._matches)
         return self._objects
 
     def __len__(self) -> int:
@@ -116,6 +118,12 @@ class Picked(Sequence[str]):
 
     def __iter__(self) -> Iterator[str]:
         return iter(self[:])
+
+
+def _objects_of(matches: Any) -> list[Match]:
+    if kernels.are_loaded() and isinstance(matches.words, FixedList) and not len(matches.wrap_rows):
+        return match_objects(matches, matches.words.take(matches.word_index))
+    return list(matches)
 
 
 def solution_text(solution: Solution, style: "Style") -> str:

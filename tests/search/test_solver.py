@@ -226,3 +226,16 @@ def test_the_built_in_list_is_prepared_once(monkeypatch):
     assert fastsearch.solve(["xcatx"]).found == ["cat"]
     monkeypatch.setattr("fastsearch.search.search.Dictionary", None)
     assert fastsearch.solve(["xdogx"]).found == ["dog", "god"]
+
+
+def test_matches_made_by_the_kernel_leak_no_reference():
+    word = "".join(["a", "b"])
+    solver, grid = Solver([word], engine="numba"), ["x" * 300 + "ab"]
+    assert as_tuples(solver.solve(grid)) == [(word, 0, 300, "E", 0, 301)]
+    watched = word, fastsearch.Match, fastsearch.Direction.E
+    before = list(map(sys.getrefcount, watched))
+    kept = [solver.solve(grid)[0] for _ in range(100)]
+    references = sys.getrefcount(kept[0].col)
+    assert references == 2  # the match's, and that call's
+    del kept
+    assert list(map(sys.getrefcount, watched)) == before

@@ -26,8 +26,7 @@ class Engine:
         work, most = new_workspace(tile.grids), min(BATCH, 2 * len(tile.grids.cells) + 1)
         while not finished(work, tile.grids):
             out = allocate(most)
-            size = scan(automaton, sorting, self._patterns, tile, work, out)
-            if size:
+            if size := scan(automaton, sorting, self._patterns, tile, work, out):
                 yield out.take(slice(size))
             if not size or most < BATCH:  # With none, one cell had more matches than would fit.
                 most *= 2
