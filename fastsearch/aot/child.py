@@ -53,5 +53,5 @@ def _end_with_parent(folder: str) -> None:
 
 def _stop() -> None:
     if hasattr(os, "killpg"):
-        os.killpg(0, signal.SIGKILL)  # Our session holds only this process and its workers.
+        os.killpg(0, signal.SIGKILL)  # Our group holds only this process and its workers.
     os._exit(1)

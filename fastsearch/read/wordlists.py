@@ -9,8 +9,8 @@ from ..model.errors import MAX_WORDS, InputError, check_words
 from ..model.lists import entries_of
 
 _PADDING = ' \t,;|"\u3000'
-_BULLETS = "•◦▪▫‣⁃∙●○■□☐☑☒✓✔◆◇►▶➢➤\uf0b7"
-_SEPARATOR = re.compile(f"[,;\t|，、；،{_BULLETS}]|(?<=\\s)(?=\\d{{1,7}}[.)]\\s)")
+BULLETS = "•◦▪▫‣⁃∙●○■□☐☑☒✓✔◆◇►▶➢➤\uf0b7"
+_SEPARATOR = re.compile(f"[,;\t|，、；،{BULLETS}]|(?<=\\s)(?=\\d{{1,7}}[.)]\\s)")
 _MARKER = re.compile(
     r"""(?: (?: [-*+–—·>] | _{2,}+ | \[[ xX]?\] | \(\ \) | \(?\w\) | \d++\ ?[-:] ) (?:\s++|$)
           | \(?\d++[.)] (?!\d) \s*+ | \* )*+""",

@@ -1,6 +1,6 @@
 """A Dask cluster on loopback, in processes of its own that end when this one lets go of them.
 
-In a session of its own a Ctrl-C never reaches it, so there is no half-started worker to complain.
+Ctrl-C never reaches its process group, so there is no half-started worker to complain.
 Its tasks leave nothing worth saving, so it is killed and not wound down.
 """
 

@@ -46,7 +46,8 @@ class _LargeGrid:
     def scan_band(self, top: int, bottom: int) -> Iterator[Matches]:
         bottom = min(bottom, self.rows)
         height = min(bottom - top + 2 * self._reach, self.rows + 2 * self._reach * self._wrap)
-        width = max(4 * TILE_CELLS // height, 3 * self._reach, 1)
+        is_narrow = height * self.cols <= 4 * TILE_CELLS
+        width = self.cols if is_narrow else max(TILE_CELLS // height, 3 * self._reach, 1)
         tiles = (self._tile(top, bottom, col, col + width) for col in range(0, self.cols, width))
         batches = (batch for tile in tiles for batch in self._scan(tile))
         if width >= self.cols or bottom - top == 1:

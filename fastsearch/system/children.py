@@ -9,8 +9,9 @@ if TYPE_CHECKING:
 
 
 def start_child(module: str, function: str, *arguments: object, **streams: Any) -> "Popen[bytes]":
-    """The child has a session of its own, and none of our streams. `streams` are for Popen.
+    """The child has none of our streams, and Ctrl-C does not reach it. `streams` are for Popen.
 
+    It stays in our session, since Linux shares time between sessions whatever their priority.
     Unlike multiprocessing, this never imports the caller's main script again.
     """
     from subprocess import DEVNULL, Popen
@@ -20,7 +21,7 @@ def start_child(module: str, function: str, *arguments: object, **streams: Any) 
         f"import sys; sys.path[:] = {path!a}; import {module}; {module}.{function}(*{arguments!a})"
     )
     streams = {"stdin": DEVNULL, "stdout": DEVNULL, "stderr": DEVNULL, **streams}
-    return Popen([_python(), "-c", code], start_new_session=True, **streams)
+    return Popen([_python(), "-c", code], process_group=0, **streams)
 
 
 def _python() -> str:

@@ -1,8 +1,8 @@
 """The row formats that are text. Each is the marks around its fields, and a way to escape text."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
-from itertools import chain, repeat
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import IO, Any
 from weakref import WeakKeyDictionary
 
@@ -14,12 +14,11 @@ from ..kernels import rows as formatting
 from ..model.directions import DIRECTIONS
 from ..model.log import Log
 from ..model.matches import Matches
-from ..model.table import Column, Schema, Table
+from ..model.table import Schema, Table
 from ..model.texts import Texts
 from .escapes import json_content, need_no_escape, spreadsheet_field
 from .sink import Sink
 
-_DIRECTIONS = Texts.of(DIRECTIONS)
 # A shared list is escaped once, and not for every batch.
 _escaped_lists: WeakKeyDictionary[Texts, dict[Any, tuple[Texts, int]]] = WeakKeyDictionary()
 
@@ -49,15 +48,10 @@ class TextRows(Sink[Matches | Table, Any]):
 
     def encode(self, item: Matches | Table) -> Any:
         if isinstance(item, Matches):
-            if kernels.are_loaded():
-                return self._compiled_matches(item)
-            item = _table_of(item, self.schema, self.origin)
+            return self._compiled_matches(item) if kernels.are_loaded() else self._matches(item)
         if kernels.are_loaded() and set(map(type, item.columns)) == {Texts, np.ndarray}:
             return self._compiled_table(item)
-        fields = map(self._fields, self.schema.values(), item.columns)
-        columns = chain(*zip(map(repeat, self.marks()), fields, strict=False))
-        rows = zip(*columns, repeat(self.marks()[-1]), strict=False)
-        return "".join(chain.from_iterable(rows)).encode()
+        return _interleaved(list(map(self._fields, range(len(self.schema)), item.lists())))
 
     def write(self, blocks: Iterable[Any], file: IO[bytes], total: Log) -> None:
         blocks = iter(blocks)
@@ -65,12 +59,34 @@ class TextRows(Sink[Matches | Table, Any]):
         for block in chain([self.header().encode(), first], blocks):
             file.write(block)
 
-    def _fields(self, kind: Any, column: Column) -> Iterable[str]:
-        if isinstance(column, Texts) and kind is str and not self.quote:
-            return self._escaped(column)
-        values = column.tolist() if isinstance(column, np.ndarray) else list(column)
-        written = {value: self._field(kind, value) for value in set(values)}
-        return map(written.__getitem__, values)
+    def _matches(self, matches: Matches) -> bytes:
+        def coded(column: int, values: Any, index: Any) -> list[str]:
+            return np.array(self._fields(column, values), object).take(index).tolist()
+
+        def numbers(column: int, values: Any) -> list[str]:
+            distinct, index = np.unique(values, return_inverse=True)
+            return coded(column, (distinct + self.origin).tolist(), index)
+
+        entries, word = np.unique(matches.word_index, return_inverse=True)
+        return _interleaved([
+            coded(0, list(matches.names or ()), matches.puzzle_index),
+            coded(1, list(Texts.of(matches.words).take(entries)), word),
+            numbers(2, matches.row),
+            numbers(3, matches.col),
+            coded(4, DIRECTIONS, matches.direction_index),
+            numbers(5, matches.end_row),
+            numbers(6, matches.end_col),
+        ])  # fmt: skip
+
+    def _fields(self, column: int, values: Sequence[Any]) -> list[str]:
+        """The values as they are written, each with the mark before it, or at the end of a row."""
+        marks, kind = self.marks(), list(self.schema.values())[column]
+        before, after = marks[column], marks[-1] * (column == len(self.schema) - 1)
+        if kind is str and None not in values and self.is_plain(Texts.of(values)):
+            before, after = before + self.quote, self.quote + after
+            return [before + value + after for value in values]
+        written = {value: before + self._field(kind, value) + after for value in set(values)}
+        return list(map(written.__getitem__, values))
 
     def _field(self, kind: Any, value: Any) -> str:
         if value is None or (value == "" and kind is not str):
@@ -167,14 +183,8 @@ class JsonLines(TextRows):
         return need_no_escape(texts)
 
 
-def _table_of(matches: Matches, schema: Schema, origin: int) -> Table:
-    names, words = Texts.of(matches.names or ()), Texts.of(matches.words)
-    start, end = (matches.row, matches.col), (matches.end_row, matches.end_col)
-    columns: list[Any] = [
-        names.take(matches.puzzle_index),
-        words.take(matches.word_index),
-        *(array + origin for array in start),
-        _DIRECTIONS.take(matches.direction_index.astype(np.int64)),
-        *(array + origin for array in end),
-    ]
-    return Table(schema, columns)
+def _interleaved(columns: list[list[str]]) -> bytes:
+    fields = [""] * sum(map(len, columns))
+    for number, column in enumerate(columns):
+        fields[number :: len(columns)] = column
+    return "".join(fields).encode()

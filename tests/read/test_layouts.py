@@ -12,7 +12,7 @@ from fastsearch.model.log import Log
 from fastsearch.read.layout import read_cells
 from layout_cases import ERRORS, GRIDS, GUESSES, LINE, PUZZLES, SHAPES
 from layouts import Read, quickly, slowly, summary
-from support import BANK, GRID, ROOT, WORDS, lines_of, rows, write
+from support import BANK, GRID, PUZZLE, ROOT, WORDS, lines_of, rows, write
 
 OTHER = Read(["CRABQ", "QZJOQ", "EELXZ"], ["CRAB", "EEL"])
 
@@ -277,3 +277,8 @@ def test_the_manuals_rules_of_doubt(text, reading):
     else:
         [(grid, _, _)] = puzzles
         assert f"{len(grid)}x{len(grid[0])}" + ", note" * bool(notes) == reading
+
+
+def test_a_packed_puzzle_printed_twice_is_not_misread_in_silence():
+    with pytest.warns(UserWarning, match="read as words"):
+        list(fastsearch.load_puzzles(write("p.txt", PUZZLE + "\n" + PUZZLE)))

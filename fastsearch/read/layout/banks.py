@@ -4,11 +4,10 @@ import re
 
 from ...model.errors import MAX_LETTERS, InputError
 from ...model.lists import entries_of
-from ..wordlists import entries
+from ..wordlists import BULLETS, entries
 from .cues import Kind
 from .lines import Page
 
-BULLETS = "•◦▪▫‣⁃∙●○■□☐☑☒✓✔◆◇►▶➢➤\uf0b7"
 _LIST_SIGNS = frozenset(",;|、،" + BULLETS)
 _WORD = r"(?:\W*\d+\W+|[-*•] )?([^\W\d_][^\d:(\t]{0,99}?)"
 _PLACED = _WORD + r"[\s:(@]+(?:\d+\s+)?\(?\d+, ?\d+\b"  # CAT (3, 5) down

@@ -21,7 +21,7 @@ from ...model.arrays import I64, U8, U32, bounds_of, text_of
 from ...model.letters import PLAIN
 from ...model.puzzles import Banks, Grids, Puzzles
 from ...model.texts import Texts
-from .banks import BULLETS
+from ..wordlists import BULLETS
 from .cues import CUE_SIGNS, CUE_WORDS, LONE_CUES, Kind, cue_of
 from .forms import Form, Parts, Reading, joined
 from .grids import fold

@@ -179,8 +179,10 @@ def _points(forms: Forms, n: int, first: int, last: int, found: Found) -> int:
     points -= any(after.kind is Kind.WORDS and not after.gap for after in forms[n + 1 : n + 2])
     # A block just like a large packed grid is another, even if they share some rows.
     is_twin = form.alike and form.kind is forms[first].kind and form.size >= forms[first].size > 6
-    if points < (form.size < 4) or (not is_twin and found(n, last)):
+    if points < (form.size < 4):
         return 0
+    if not is_twin and found(n, last):  # A small puzzle that is printed twice gets a note.
+        return int(form.alike and form.lines > 2 and _has_bank(forms, n, found))
     if points < _ENOUGH and form.kind is Kind.PACKED:
         is_below_words = form.size > 4 and form.gap > 0 and before.is_several and n - 1 != last
         if _has_bank(forms, n, found) or (is_below_words and found(n - 1, n)):

@@ -85,7 +85,8 @@ class LineEngine(ABC):
         wanted = self._patterns.directions[pattern] >> direction & 1 == 1
         wanted &= (row >= tile.top) & (row < rows - tile.bottom)
         wanted &= (col >= tile.left) & (col < cols - tile.right)
-        order = np.lexsort((pattern, (grid << 32 | place) << 10 | length))
+        # Patterns that are alike come in list order, and stay so.
+        order = np.argsort((grid << 32 | place) << 10 | length, kind="stable")
         order = order[wanted[order]]
         row, col = row + (tile.row - tile.top), col + (tile.col - tile.left)
         word = self._patterns.word[pattern]
