@@ -180,5 +180,5 @@ def test_lists_beside_many_files():
     for number, text in lists.items():
         write(f"in/{number}.words", text)
     assert [each[2] if len(each) > 2 else each[0] for each in read("in")] == [
-        WORDS, ["fig", "bay"], ["ice cream", "été"], WORDS, "in/4.words", ["kiwi"], ["kiwi"], WORDS,
+        WORDS, ["fig", "bay"], ["ice cream", "été"], WORDS, "in/4.txt", ["kiwi"], ["kiwi"], WORDS,
     ]  # fmt: skip

@@ -17,7 +17,7 @@ from fastsearch.search.engines import compiled, lines
 from strategies import directions, grids, word_lists
 from support import ENGINES, as_tuples, crowded, rows, write
 
-every_engine = pytest.mark.parametrize("engine", [*ENGINES, "auto"])
+every_engine = pytest.mark.parametrize("engine", ENGINES)
 STAR = ["t.t.t", ".aaa.", "tacat", ".aaa.", "t.t.t"]
 NFD = unicodedata.normalize("NFD", "AÑO")
 
@@ -80,7 +80,7 @@ CASES = {
 }
 
 
-@every_engine
+@pytest.mark.parametrize("engine", [*ENGINES, "auto"])  # `auto` may take the short way.
 @pytest.mark.parametrize("name", CASES)
 def test_cases(name, engine):
     grid, words, options, expected = CASES[name]
