@@ -1,6 +1,5 @@
 """What the commands that read puzzles have in common: a run, and the output that it goes to."""
 
-import json
 import os
 import shutil
 from argparse import Namespace
@@ -175,4 +174,6 @@ def reading_lists(run: Run) -> Iterator[Log]:
 
 def as_json(content: dict[str, Any]) -> bytes:
     """A walk knows these files by their first key."""
+    import json
+
     return json.dumps({"fastsearch": __version__, **content}, indent=2).encode() + b"\n"

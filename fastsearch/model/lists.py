@@ -10,6 +10,9 @@ from .errors import MAX_LETTERS, MAX_WORDS, InputError, check_words, too_long
 from .letters import composed, letters_of
 from .texts import Texts
 
+# What may stand before each entry of a list.
+BULLETS = "•◦▪▫‣⁃∙●○■□☐☑☒✓✔◆◇►▶➢➤\uf0b7"
+
 
 def entries_of(words: Any) -> list[str]:
     """The entries, checked to be strings within the limits. There may be none."""

@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterable
 from itertools import filterfalse
 
 from ..model.errors import MAX_WORDS, InputError, check_words
-from ..model.lists import entries_of
+from ..model.lists import BULLETS, entries_of
 
 _PADDING = ' \t,;|"\u3000'
-BULLETS = "•◦▪▫‣⁃∙●○■□☐☑☒✓✔◆◇►▶➢➤\uf0b7"
 _SEPARATOR = re.compile(f"[,;\t|，、；،{BULLETS}]|(?<=\\s)(?=\\d{{1,7}}[.)]\\s)")
 _MARKER = re.compile(
     r"""(?: (?: [-*+–—·>] | _{2,}+ | \[[ xX]?\] | \(\ \) | \(?\w\) | \d++\ ?[-:] ) (?:\s++|$)

@@ -1,7 +1,5 @@
 """Text from files, kept as text in the row formats."""
 
-from json.encoder import encode_basestring
-
 import numpy as np
 
 from .. import kernels
@@ -39,6 +37,8 @@ def spreadsheet_field(text: str, separator: str) -> str:
 
 def json_content(text: str) -> str:
     """A JSON string, less its quotes."""
+    from json.encoder import encode_basestring
+
     content = encode_basestring(as_unicode(text))[1:-1]
     if content.isprintable():
         return content

@@ -3,8 +3,7 @@
 import re
 
 from ...model.errors import MAX_LETTERS, InputError
-from ...model.lists import entries_of
-from ..wordlists import BULLETS, entries
+from ...model.lists import BULLETS, entries_of
 from .cues import Kind
 from .lines import Page
 
@@ -47,6 +46,8 @@ def words_of(page: Page, at: int, texts: list[str], count: int | None) -> list[s
     """The entries of a bank that starts at this line. A count tells phrases from words."""
     if "".join(texts).isalpha() and max(map(len, texts)) <= MAX_LETTERS:
         return entries_of(texts)
+    from ..wordlists import entries  # Its patterns are slow to compile, and plain banks need none.
+
     parted = [text if text.isalpha() else _parted(text) for text in texts]
     try:
         words = entries(parted, page.options.split_words, lambda text: page.note("list", at, text))

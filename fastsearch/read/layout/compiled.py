@@ -19,9 +19,9 @@ from ...kernels.page_outline import END_OF_FILE, FORM_BYTES, Pages, new_pages, o
 from ...kernels.page_words import UNKNOWN, YES
 from ...model.arrays import I64, U8, U32, bounds_of, text_of
 from ...model.letters import PLAIN
+from ...model.lists import BULLETS
 from ...model.puzzles import Banks, Grids, Puzzles
 from ...model.texts import Texts
-from ..wordlists import BULLETS
 from .cues import CUE_SIGNS, CUE_WORDS, LONE_CUES, Kind, cue_of
 from .forms import Form, Parts, Reading, joined
 from .grids import fold
