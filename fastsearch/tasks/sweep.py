@@ -18,7 +18,7 @@ from ..model.rules import Rules
 from ..model.table import Schema, Table
 from ..model.texts import Texts
 from ..run.calls import new_run, table_of
-from ..run.task import MergingTask, Task
+from ..run.task import MergingTask, Result, Task
 from ..search.census import Census, Counts, Listed
 from ..search.engines import EngineChoice
 from ..search.search import Search
@@ -50,22 +50,27 @@ def new_sweep(
     return SweepPuzzles(census) if top is None else SweepTopPuzzles(census, top)
 
 
-class SweepPuzzles(Task[Table]):
-    """A row for each puzzle and dictionary."""
-
+class Sweeping(Task[Result]):
     def __init__(self, census: Census) -> None:
         self.choice, self._census = census.choice, census
 
     def shared_searches(self) -> list[Search]:
         return self._census.searches()
 
-    def work(self, group: Puzzles, log: Log) -> Iterator[Table]:
-        census = self._census
+    def counts(self, group: Puzzles, log: Log, by_list: bool) -> Counts:
         with log.phase("prepare"):
-            census.prepare()
+            self._census.prepare()
         with log.phase("scan"):
-            counts = census.count(group, by_list=True)
+            counts = self._census.count(group, by_list)
         log.matches = counts.total
+        return counts
+
+
+class SweepPuzzles(Sweeping[Table]):
+    """A row for each puzzle and dictionary."""
+
+    def work(self, group: Puzzles, log: Log) -> Iterator[Table]:
+        census, counts = self._census, self.counts(group, log, by_list=True)
         dictionary = np.tile(np.arange(len(census.names)), len(group))
         puzzle = np.repeat(np.arange(len(group)), len(census.names))
         names = Texts.of(census.names).take(dictionary), Texts.of(group.names).take(puzzle)
@@ -88,36 +93,25 @@ class SweepTopPuzzles(SweepPuzzles, MergingTask[Table, Table]):
         return (_most_matches(Table.join(SCHEMAS["puzzle"], kept), self._top) for kept in best)
 
 
-class SweepTotals(MergingTask[Counts, Table]):
+class SweepTotals(Sweeping[Counts], MergingTask[Counts, Table]):
     """Rows that sum up all the puzzles: a table for each dictionary."""
 
     def __init__(self, census: Census, by: str, top: int | None, zeros: bool) -> None:
-        self.choice, self._census = census.choice, census
+        super().__init__(census)
         self._by, self._top, self._zeros = by, top, zeros
 
-    def shared_searches(self) -> list[Search]:
-        return self._census.searches()
-
     def work(self, group: Puzzles, log: Log) -> Iterator[Counts]:
-        with log.phase("prepare"):
-            self._census.prepare()
-        with log.phase("scan"):
-            by_list = self._by in ("direction", "dictionary")
-            counts = self._census.count(group, by_list)
-        log.matches = counts.total
-        yield counts
+        yield self.counts(group, log, by_list=self._by in ("direction", "dictionary"))
 
     def merge(self, results: Iterable[Counts]) -> Iterator[Table]:
         census, lists = self._census, len(self._census.names)
-        by_word, by_direction = np.zeros((2, 0), np.int64), np.zeros((8, lists), np.int64)
-        puzzles = np.zeros(lists, np.int64)
+        by_word = np.zeros((2, census.size), np.int64)
+        by_direction, puzzles = np.zeros((8, lists), np.int64), np.zeros(lists, np.int64)
         for counts in results:
-            by_word = by_word if by_word.size else np.zeros((2, census.size), np.int64)
             by_word[0, counts.found] += counts.word_matches
             by_word[1, counts.found] += counts.word_puzzles
             by_direction += counts.by_direction
             puzzles += np.count_nonzero(counts.matches, axis=0)
-        by_word = by_word if by_word.size else np.zeros((2, census.size), np.int64)
         for number, listed in enumerate(census.lists()):
             columns = self._columns(listed, by_word, by_direction[:, number], puzzles[number])
             names = Texts.repeated(census.names[number], len(columns[0]))
