@@ -2,6 +2,7 @@
 
 python dev.py demo     solve the sample puzzles
 python dev.py test     run the tests
+python dev.py bounds   run the tests of the kernels with bounds checks on
 python dev.py lint     run ruff and mypy
 python dev.py bench    run the benchmarks
 
@@ -21,6 +22,7 @@ PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 COMMANDS = {
     "demo": ("", ["fastsearch solve datasets/samples"]),
     "test": ("[dev]", ["pytest"]),
+    "bounds": ("[dev]", ["pytest -m kernels"]),
     "lint": ("[dev]", ["ruff check", "ruff format --check", "mypy"]),
     "bench": ("[dev]", ["pytest benchmarks --benchmark-columns=median,min,max"]),
 }
@@ -36,7 +38,7 @@ def install(extra: str) -> None:
     stamp, project = HOME / f"installed{extra}", (ROOT / "pyproject.toml").read_bytes()
     if stamp.exists() and stamp.read_bytes() == project:
         return
-    print(f"Installing fastsearch{extra} into {HOME}, once.", file=sys.stderr)
+    print(f"Installing fastsearch{extra} into {HOME} and compiling it, once.", file=sys.stderr)
     venv.create(HOME, with_pip=True, symlinks=os.name != "nt")
     python("pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".{extra}")
     python("compileall", "-q", "fastsearch")
@@ -50,6 +52,9 @@ def main() -> None:
         sys.exit(__doc__)
     extra, steps = COMMANDS[sys.argv[1]]
     install(extra)
+    python("fastsearch", "compile")
+    if sys.argv[1] == "bounds":
+        os.environ["NUMBA_BOUNDSCHECK"] = "1"
     for step in steps:
         python(*step.split(), *sys.argv[2:])
 

@@ -21,7 +21,6 @@ def sized(request):
 @pytest.fixture(scope="session")
 def words(request):
     path = request.config.getoption("words")
-    fastsearch.solve(["warm"], ["up"], engine="numba")
     listed = fastsearch.load_words(path) if path else fastsearch.english_words()
     return [word for word in listed if len(word) >= 3]
 
@@ -39,15 +38,15 @@ def home(tmp_path_factory, words):
 def timed(benchmark):
     """Times a whole process that writes `output`, and notes the peak memory of our own."""
 
-    def timed(group, output, *command, rounds=3, env=None):
+    def timed(group, output, *command, rounds=3):
         def measure():
             benchmark.extra_info["peak_megabytes"] = peak_megabytes(*command)
 
         benchmark.group = group
-        if "fastsearch" in command and rounds > 1 and not benchmark.disabled and not env:
+        if "fastsearch" in command and rounds > 1 and not benchmark.disabled:
             measure()
         benchmark.pedantic(
-            measure if rounds == 1 else lambda: run(*command, env=env),
+            measure if rounds == 1 else lambda: run(*command),
             setup=lambda: output.unlink(missing_ok=True),
             rounds=rounds,
         )

@@ -1,6 +1,5 @@
 """Whole processes, from files to a TSV of every match, against a plain script on all cores."""
 
-import os
 import shutil
 from collections import Counter
 
@@ -57,16 +56,3 @@ def test_by_puzzle(workload, timed, home):
     timed(name, home / "out.tsv", *commands["fastsearch"], "--by", "puzzle")
     rows = read_table(home / "out.tsv").select(["puzzle", "matches"]).to_pydict()
     assert Counter(dict(zip(*rows.values(), strict=True))) == expected
-
-
-@pytest.mark.parametrize("workload", ["1,000 files"], indirect=True)
-def test_first_run(workload, timed, home):
-    """With no kernels, as after an install. The compiler runs beside it, and ends with it."""
-    name, commands, answer = workload
-    timed(
-        name,
-        home / "out.tsv",
-        *commands["fastsearch"],
-        env={**os.environ, "FASTSEARCH_CACHE": "off"},
-    )
-    assert unordered(home / "out.tsv") == answer

@@ -42,8 +42,8 @@ def write_folder(folder, texts):
     return folder
 
 
-def run(*command, env=None):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, env=env)
+def run(*command):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True)
     assert done.returncode in (0, 1) and "Traceback" not in done.stderr, done.stderr
     return done.stdout
 

@@ -1,4 +1,4 @@
-"""Files in the structured formats, and a way to read them on either path."""
+"""Files in the structured formats, and a way to read them."""
 
 import io
 import json
@@ -64,12 +64,12 @@ def chunks_of(*paths, log=None, **options):
     return plan(paths, ReadOptions.of(**options), OwnFiles(), log or Log())
 
 
-def runs_of(chunks, compiled=False, log=None, **options):
+def runs_of(chunks, log=None, **options):
     for chunk in chunks:
         if isinstance(chunk, InputError):
             yield chunk
         else:
-            yield from read_chunk(chunk, ReadOptions.of(**options), log or Log(), compiled)
+            yield from read_chunk(chunk, ReadOptions.of(**options), log or Log())
 
 
 def described(runs):
@@ -84,13 +84,7 @@ def described(runs):
 
 
 def read(*paths, log=None, **options):
-    """What both paths find, which must be the same."""
-    plain, compiled = (
-        described(runs_of(chunks_of(*paths, log=log, **options), each, log, **options))
-        for each in (False, True)
-    )
-    assert plain == compiled
-    return plain
+    return described(runs_of(chunks_of(*paths, log=log, **options), log, **options))
 
 
 def names(found):

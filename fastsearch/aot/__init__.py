@@ -1,7 +1,7 @@
-"""Kernels as cached object code. This room knows nothing of puzzles.
+"""Kernels as machine code that runs without numba. This room knows nothing of puzzles.
 
-Importing numba takes longer than most whole runs. So a child process compiles the kernels once
-(`compiler`), the code is kept (`cache`), and later runs only link it (`loader`).
+Importing numba takes longer than most whole runs. So the kernels are compiled when the package is
+built (`build`, `compiler`, `linker`), and a run only opens the result (`loader`, `calls`).
 """
 
 from .declare import helper, kernel, kernel_with_gil, u

@@ -1,4 +1,4 @@
-"""Compiles kernels with numba, in memory or to object code."""
+"""Compiles kernels with numba: to object code, or in memory where bounds are to be checked."""
 
 import pkgutil
 from collections.abc import Iterator
@@ -44,12 +44,12 @@ def jitted(function: Runner) -> Runner:
     return lambda *arguments: compiled(*rebuilt(function, arguments, lambda array: array))
 
 
-def object_code(package: str, name: str) -> bytes:
+def object_code(package: str, for_library: bool, name: str) -> bytes:
     """A kernel as the C function `int64 NAME(int64 *slots)`."""
     kernels_in(package)
     signature = numba.int64(numba.types.CPointer(numba.int64))
     entry = numba.cfunc(signature, error_model="numpy", _nrt=False)(_unpacker(KERNELS[name]))
-    module, machine = llvm.parse_assembly(entry.inspect_llvm()), target_machine()
+    module, machine = llvm.parse_assembly(entry.inspect_llvm()), target_machine(for_library)
     for symbol in (*module.functions, *module.global_variables):
         if symbol.name == entry.native_name:
             symbol.name = name

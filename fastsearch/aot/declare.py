@@ -27,12 +27,12 @@ def interpreted(function: Runner) -> Runner:
     return lambda *arguments: function(*rebuilt(function, arguments, memoryview))
 
 
-# How kernels run at present. The loader replaces it.
+# How kernels run. Their package sets it once, when it is imported.
 runner_of: Callable[[Runner], Runner] = interpreted
 
 
 def kernel(function: Function) -> Function:
-    """An entry point. It runs as machine code once that is loaded, and until then as Python."""
+    """An entry point, which Python calls."""
     KERNELS[name_of(function)] = function
 
     @wraps(function)

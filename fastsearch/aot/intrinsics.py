@@ -5,7 +5,7 @@ from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.core.cgutils import get_or_insert_function, global_constant
+from numba.core.cgutils import do_boundscheck, get_or_insert_function, global_constant
 from numba.extending import intrinsic, lower_builtin, type_callable
 
 from .primitives import (
@@ -85,7 +85,8 @@ def _append_odd(context: Any, builder: Any, signature: Any, arguments: Any) -> A
     table = global_constant(builder, builder.module.get_unique_name("places"), rows)
 
     def vector_at(kind: Any, array: Any, index: Any) -> Any:
-        return builder.bitcast(_address(context, builder, kind, array, index), eight.as_pointer())
+        address = _address(context, builder, kind, array, index, _LONG(8))
+        return builder.bitcast(address, eight.as_pointer())
 
     loaded = builder.load(vector_at(signature.args[0], values, start), align=4)
     bits = builder.zext(builder.bitcast(builder.trunc(loaded, ir.VectorType(_BIT, 8)), byte), _LONG)
@@ -93,18 +94,20 @@ def _append_odd(context: Any, builder: Any, signature: Any, arguments: Any) -> A
     first = builder.insert_element(eight(ir.Undefined), builder.trunc(start, _INT), _INT(0))
     indexes = builder.add(found, builder.shuffle_vector(first, first, eight([0] * 8)))
     builder.store(indexes, vector_at(signature.args[2], out, size), align=4)
-    return builder.add(size, builder.ctpop(bits))
+    # The oldest processors cannot count bits in one instruction.
+    counts = ir.Constant.literal_array([byte(bits.bit_count()) for bits in range(256)])
+    table = global_constant(builder, builder.module.get_unique_name("counts"), counts)
+    return builder.add(size, builder.zext(builder.load(builder.gep(table, [_INT(0), bits])), _LONG))
 
 
 @lower_builtin(copy_eight, _ARRAY, numba.int64, _ARRAY, numba.int64)
 def _copy_eight(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     eight = ir.VectorType(context.get_data_type(signature.args[0].dtype), 8)
     source, target = (
-        builder.bitcast(
-            _address(context, builder, signature.args[at], *arguments[at : at + 2]),
-            eight.as_pointer(),
+        builder.bitcast(_address(context, builder, kind, array, at, _LONG(8)), eight.as_pointer())
+        for kind, array, at in zip(
+            signature.args[::2], arguments[::2], arguments[1::2], strict=True
         )
-        for at in (0, 2)
     )
     builder.store(builder.load(source, align=1), target, align=1)
     return context.get_dummy_value()
@@ -127,7 +130,7 @@ def _open_file(context: Any, builder: Any, signature: Any, arguments: Any) -> An
 @lower_builtin(read_into, numba.int64, _ARRAY, numba.int64, numba.int64)
 def _read_into(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     descriptor, data, at, size = arguments
-    address = _address(context, builder, signature.args[1], data, at)
+    address = _address(context, builder, signature.args[1], data, at, size)
     return _posix(builder, "read", _LONG, [builder.trunc(descriptor, _INT), address, size])
 
 
@@ -136,9 +139,15 @@ def _close_file(context: Any, builder: Any, signature: Any, arguments: Any) -> A
     return _posix(builder, "close", _INT, [builder.trunc(arguments[0], _INT)])
 
 
-def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
-    data = context.make_array(kind)(context, builder, array).data
-    return builder.bitcast(builder.gep(data, [index]), _POINTER)
+def _address(
+    context: Any, builder: Any, kind: Any, array: Any, index: Any, count: Any = None
+) -> Any:
+    """Of an element. `count` elements from there will be used, which bounds checks must know."""
+    fields = context.make_array(kind)(context, builder, array)
+    if count is not None and context.enable_boundscheck:
+        for place in index, builder.add(index, builder.sub(count, _LONG(1))):
+            do_boundscheck(context, builder, place, fields.nitems)
+    return builder.bitcast(builder.gep(fields.data, [index]), _POINTER)
 
 
 def _posix(builder: Any, name: str, result: Any, values: list[Any], variadic: bool = False) -> Any:

@@ -27,7 +27,8 @@ def append_odd(values: Any, start: int, out: Any, size: int) -> int:
 
 def copy_eight(source: Any, start: int, target: Any, at: int) -> None:
     """Copy eight elements. Compiled, it is one load and one store."""
-    target[at : at + 8] = source[start : start + 8]
+    for i, value in enumerate([source[start + i] for i in range(8)]):
+        target[at + i] = value
 
 
 def call_c(address: int, first: int, second: int, third: int) -> int:

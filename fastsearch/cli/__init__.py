@@ -22,7 +22,7 @@ COMMANDS = {
     "generate": "make puzzles that pass check",
     "convert": "write puzzles as JSON Lines, a folder, or pages to print",
     "bench": "race the engines against naive find()",
-    "compile": "compile the kernels ahead of time",
+    "compile": "build the kernels again after their source has changed",
 }
 INTERRUPTED = 130
 
@@ -56,7 +56,6 @@ def main(arguments: Sequence[str]) -> int:
     if not arguments or arguments[0] not in COMMANDS:
         return _without_command(arguments)
 
-    from .. import kernels
     from .console import Console
 
     name = arguments[0]
@@ -71,7 +70,7 @@ def main(arguments: Sequence[str]) -> int:
     # Before Python 3.13 the intermixed parser loses "--".
     parse = parser.parse_args if "--" in arguments else parser.parse_intermixed_args
     options = parse(arguments[1:])
-    with Console(options.quiet, STARTED) as console, kernels.telling(console.announce):
+    with Console(options.quiet, STARTED) as console:
         command.main(options, console)
     return console.status
 

@@ -6,7 +6,7 @@ The exit status is 1 if there is a fault.
 from argparse import ArgumentParser, Namespace
 
 from ..model.faults import FAULT_SCHEMA
-from ..search.engines import EngineChoice
+from ..search.engines import engine_named
 from ..tasks.check import DescribeFaults, FindFaults, block_searches
 from ..write.formats import ROW_FORMATS
 from ..write.pages import FaultPages
@@ -30,11 +30,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace, console: Console) -> None:
     output, rules = Output(options, console, _FORMATS), shared.rules_of(options)
-    run, choice = new_run(options, console, output.files()), EngineChoice(options.engine)
+    run, engine = new_run(options, console, output.files()), engine_named(options.engine)
     with reading_lists(run) as log:
         words, block = shared.words_of(options, log), shared.block_of(options, log)
-    blocks = block_searches(block, options.rude, rules, choice)
-    job = words, blocks, rules, choice, shared.doubts_phrases(options), options.origin
+    blocks = block_searches(block, options.rude, rules, engine)
+    job = words, blocks, rules, engine, shared.doubts_phrases(options), options.origin
     try:
         if output.format in ROW_FORMATS:
             output.write(run, FindFaults(*job), output.rows(FAULT_SCHEMA))

@@ -1,12 +1,11 @@
-"""Compile the kernels now and keep them in the cache, so that no later run starts without them.
+"""Build the kernels again, in a checkout whose source has changed.
 
-Run it while you build a container image. FASTSEARCH_CACHE names the folder to keep them in.
+They are built when fastsearch is installed, so elsewhere this only says that they are ready.
 """
 
 from argparse import ArgumentParser, Namespace
 
 from .. import kernels
-from ..model.errors import InputError
 from . import options as shared
 from .console import Console
 
@@ -18,11 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace, console: Console) -> None:
-    kernels.load()
-    if (folder := kernels.cached_in()) is None:
-        raise InputError(
-            "the compiled kernels could not be kept; set FASTSEARCH_CACHE to a folder that can be "
-            "written, and unset FASTSEARCH_PLAIN_NUMBA"
-        )
-    if not console.quiet:
-        console.say(f"the kernels are ready in {folder}")
+    if not kernels.are_built():
+        console.inform("building the kernels, which takes about half a minute")
+        kernels.build()
+    console.inform("the kernels are ready")

@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import Any
 
 from ..draw.escapes import visible
-from ..model.errors import InputError, MissingExtra, counted
+from ..model.errors import BuildError, InputError, MissingExtra, counted
 from ..model.log import Note
 
 FAULTS, BAD_INPUT = 1, 2
@@ -35,13 +35,17 @@ class Console:
             )
         if isinstance(error, InputError | MissingExtra):
             self.tell(error)
+        elif isinstance(error, BuildError):  # A compiler's report has many lines.
+            for line in f"fastsearch: {error}".splitlines():
+                self.say(line)
+            self.status = BAD_INPUT
         elif isinstance(error, KeyboardInterrupt):
             self.say("fastsearch: interrupted")
-        return isinstance(error, InputError | MissingExtra | BrokenPipeError)
+        return isinstance(error, InputError | MissingExtra | BuildError | BrokenPipeError)
 
-    def announce(self, message: str, is_progress: bool) -> None:
-        if not (self.quiet and is_progress):
-            self.say(f"fastsearch: {message}")
+    def inform(self, line: str) -> None:
+        if not self.quiet:
+            self.say(line)
 
     def say(self, line: str) -> None:
         self.clear_progress()

@@ -7,7 +7,7 @@ from typing import Any
 from ..draw.sweep import SweepChart
 from ..model.texts import Texts
 from ..run.task import MergingTask
-from ..search.engines import EngineChoice
+from ..search.engines import engine_named
 from ..tasks.sweep import SCHEMAS, new_sweep
 from ..words.builtin import english
 from ..write.charts import ChartFile, ChartingSink
@@ -53,8 +53,8 @@ def main(options: Namespace, console: Console) -> None:
             text = "no dictionary was given, so the built-in English list was used"
             log.note("english", text + "; -w FILE gives another list")
             lists["english"] = english(rules.min_length)
-    choice = EngineChoice(options.engine)
-    task = new_sweep(lists, rules, choice, options.by, options.top, options.zeros)
+    engine = engine_named(options.engine)
+    task = new_sweep(lists, rules, engine, options.by, options.top, options.zeros)
     sink: Sink[Any, Any]
     if output.format == "text":
         from ..write.reports import TableReport

@@ -61,11 +61,6 @@ def _notes(report: Report) -> list[str]:
             )
         if engine["runs"] < report["repeats"]:
             notes.append(f"{shortened(name, 30)} had time for {counted(engine['runs'], 'run')}.")
-    if report["compiled"]:
-        notes.append(
-            "The kernels had to be compiled first. numba's set-up leaves out that wait, and with "
-            "it some of the loading, so run this again for the usual figure."
-        )
     return notes
 
 

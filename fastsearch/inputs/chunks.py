@@ -60,10 +60,6 @@ class Stretch(NamedTuple):
     line: int = 1
     stack: Stack | None = None
 
-    @property
-    def size(self) -> int:
-        return self.records.size
-
     def for_worker(self) -> "Stretch":
         sidecar = self.sidecar and self.sidecar.for_worker()
         return self._replace(records=self.records.for_worker(), sidecar=sidecar)

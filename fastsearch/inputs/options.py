@@ -16,7 +16,6 @@ class ReadOptions(NamedTuple):
     split_words: bool = False
     glob: str | None = None
     home: str = ""  # what relative paths start from, for a worker in another folder
-    compiled: bool = False  # whether readers may use kernels; `read_chunk` sets it
 
     @classmethod
     def of(

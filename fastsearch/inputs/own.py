@@ -20,12 +20,8 @@ _START = rb"""(?x)
        | <!doctype\ html>\n<meta\ name="generator"\ content="fastsearch"
        | [\d,]+\ puzzles?,\ [\d,]+\ words?,\ \d+\ threads?,
        | PAR1\x15"""
-_TOTALS = rb"[\d,]+ (match|matches|faults?) in [\d,]+ puzzles?"
-# Text reports once closed without the mark. Those are known by one of their other lines.
-_UNMARKED = (
-    rb"(?m)^Found [\d,]+ of [\d,]+ word|\d match(es)? +[\d,]+ of [\d,]+ word"
-    rb"|^dictionary +(word|puzzle) +matches|\d puzzles? to mend; places"
-)
+# The last line of a report as text.
+_TOTALS = rb"[\d,]+ (match|matches|faults?) in [\d,]+ puzzles?.* \(fastsearch\)"
 
 
 def is_result(data: bytes, path: str) -> bool:
@@ -34,10 +30,8 @@ def is_result(data: bytes, path: str) -> bool:
         return has_ending(path, ".jsonl")  # A result with no rows.
     if re.match(_START, data):
         return True
-    above, _, last = data[-_ENDS:].rstrip().rpartition(b"\n")
-    if b" puzzle" not in last or not re.match(_TOTALS, last):
-        return False
-    return last.endswith(b" (fastsearch)") or not above or bool(re.search(_UNMARKED, data))
+    last = data[-_ENDS:].rstrip().rpartition(b"\n")[2]
+    return b" puzzle" in last and bool(re.fullmatch(_TOTALS, last))
 
 
 def is_result_file(path: str) -> bool:

@@ -2,30 +2,24 @@
 
 A kernel is a plain Python function marked `@kernel`, in any module here. It neither allocates nor
 raises, and has no bounds checks: its caller passes every buffer, from a function beside it that
-says why the size is enough. Until machine code is loaded, a kernel runs as Python.
+says why the size is enough. The kernels are compiled when the package is built.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from ..aot import declare
+from ..aot.loader import Core
 
-from ..aot.loader import Loader
-
-# Kernels take their constants and records from here too, so a change to it compiles them again.
-DEPENDS_ON = ("fastsearch.model",)
-
-_loader = Loader(__name__)
-load, request, cached_in = _loader.load, _loader.request, _loader.cached_in
+# Kernels take their constants and records from `model`, so a change to it outdates them too.
+_CORE = Core(__name__, depends_on=["fastsearch.model"])
+declare.runner_of = _CORE.runners()
 
 
-def are_loaded() -> bool:
-    return _loader.is_loaded
+def are_built() -> bool:
+    """Whether there is machine code from the present source, which loads."""
+    return _CORE.is_ready()
 
 
-@contextmanager
-def telling(tell: Callable[[str, bool], None]) -> Iterator[None]:
-    """Send messages about compiling here and not to the log, with whether each is mere progress."""
-    before, _loader.tell = _loader.tell, tell
-    try:
-        yield
-    finally:
-        _loader.tell = before
+def build(folder: str | None = None) -> str:
+    """Compile them for later processes, or into another folder. Returns the file's path."""
+    from ..aot.build import build
+
+    return build(_CORE, folder or _CORE.folder)

@@ -1,4 +1,4 @@
-"""A known case, which new machine code must answer before it is cached."""
+"""A known case, which new machine code must answer before the build keeps it."""
 
 from dataclasses import astuple
 

@@ -14,8 +14,9 @@ from .steps import steps_of
 SLACK = 8
 # The marks of a match: each direction with the marks around it, and then these.
 AFTER_WORD, AFTER_ROW, AFTER_END_ROW, LINE_END = 8, 9, 10, 11
-# The kinds of a table's columns. Its marks are one before each, the line's end, and these two.
-NUMBER, TEXT, TEXT_OR_NULL = range(3)
+# The kinds of a table's columns. A WRITTEN field has its quotes already, if it needs any.
+NUMBER, TEXT, TEXT_OR_NULL, WRITTEN = range(4)
+# A table's marks are one before each column, the line's end, and these two.
 QUOTE, NULL = 1, 2
 MOST_DIGITS = 19
 SMALL_NUMBERS = 4096
@@ -84,7 +85,9 @@ def format_table(
             if kinds[column] == NUMBER:
                 at, number = put_number(out, at, small, numbers[u(number)]), number + rows
                 continue
-            if kinds[column] == TEXT or texts.bounds[u(text + 1)] - texts.bounds[u(text)] > 1:
+            if kinds[column] == WRITTEN:
+                at = put_text(out, at, texts, text)
+            elif kinds[column] == TEXT or texts.bounds[u(text + 1)] - texts.bounds[u(text)] > 1:
                 at = put_text(out, put_text(out, at, marks, columns + QUOTE), texts, text)
                 at = put_text(out, at, marks, columns + QUOTE)
             else:

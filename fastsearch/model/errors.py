@@ -44,6 +44,10 @@ class MissingExtra(ImportError):
     """An optional library is needed and not installed."""
 
 
+class BuildError(RuntimeError):
+    """The kernels are not built from the present source, or cannot be."""
+
+
 def require(module: str, extra: str) -> Any:
     """Import an optional library, or say how to install it."""
     try:

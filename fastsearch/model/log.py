@@ -44,8 +44,7 @@ class Log:
         self.matches += other.matches
         self.faults += other.faults
         self.faulty += other.faulty
-        if self.engine != "numba":  # `auto` may start with the other, and never goes back.
-            self.engine = other.engine or self.engine
+        self.engine = other.engine or self.engine
         for name, seconds in other.phases.items():
             self.phases[name] = self.phases.get(name, 0) + seconds
 

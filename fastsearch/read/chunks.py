@@ -28,11 +28,8 @@ _DEEPEST_ARCHIVE = 2
 _IN_RESULTS = re.compile(rb"puzzle(?:(?<=\d puzzle)|[\t,])")
 
 
-def read_chunk(
-    chunk: Chunk, options: ReadOptions, log: Log, compiled: bool
-) -> Iterator[Puzzles | InputError]:
+def read_chunk(chunk: Chunk, options: ReadOptions, log: Log) -> Iterator[Puzzles | InputError]:
     """The chunk's puzzles in order, with an error in the place of each that cannot be read."""
-    options = options._replace(compiled=compiled)
     if isinstance(chunk, Stretch):
         return _read_stretch(chunk, options, log)
     return runs(_read_files(chunk, options, log))
@@ -61,10 +58,6 @@ def _read_stretch(
 
 
 def _read_files(files: Files, options: ReadOptions, log: Log) -> Iterator[Found]:
-    if not options.compiled:
-        for path in files.paths:
-            yield from _read_file(path, None, files, options, log)
-        return
     lists = _read_sidecars(files, options, log)
     for contents in read_contents(files.paths, files, options.home):
         if isinstance(contents, InputError):
@@ -74,11 +67,11 @@ def _read_files(files: Files, options: ReadOptions, log: Log) -> Iterator[Found]
 
 
 def _read_file(
-    path: str, data: bytes | None, files: Files, options: ReadOptions, log: Log
+    path: str, data: bytes, files: Files, options: ReadOptions, log: Log
 ) -> Iterator[Found]:
-    """One file of any format. Without `data`, it is still to be read."""
+    """One file of any format."""
     try:
-        data = unpacked(stored_bytes(path, files, options.home) if data is None else data)
+        data = unpacked(data)
         if files.walked and is_result(data, path):
             return
         if is_archive(data, path):
@@ -196,9 +189,5 @@ def _read_archive(
         raise InputError("archives are read only two deep; unpack the outer one")
     walk = Walk(options.glob, OwnFiles())
     for item in archive_chunks(open_archive(io.BytesIO(data)), path, walk, depth):
-        yield from (
-            [item]
-            if isinstance(item, InputError)
-            else read_chunk(item, options, log, options.compiled)
-        )
+        yield from ([item] if isinstance(item, InputError) else read_chunk(item, options, log))
     walk.note_others(log)

@@ -45,9 +45,7 @@ def load_words(path: Path, *, encoding: str | None = None, split_words: bool = F
 def _puzzles(paths: list[str], options: ReadOptions, skip: bool) -> Iterator[Puzzle]:
     log, told = Log(), 0
     for chunk in plan(paths, options, OwnFiles(), log):
-        for item in (
-            [chunk] if isinstance(chunk, InputError) else read_chunk(chunk, options, log, False)
-        ):
+        for item in [chunk] if isinstance(chunk, InputError) else read_chunk(chunk, options, log):
             warn(list(log.notes.values())[told:])
             told = len(log.notes)
             if not isinstance(item, InputError):

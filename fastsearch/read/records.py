@@ -48,7 +48,7 @@ def read_lines(
         found = _read_record(record, path, number, log)
         return found.at(path, line + index) if isinstance(found, InputError) else found
 
-    if options.compiled and options.encoding in (None, "utf-8", "utf8"):
+    if options.encoding in (None, "utf-8", "utf8"):
         from .plain_records import read_plain_lines
 
         return read_plain_lines(data, path, number, read_line)

@@ -37,7 +37,7 @@ def read_words(path: str, options: ReadOptions, log: Log) -> Texts:
 def stream_words(sidecar: Span, options: ReadOptions, log: Log) -> Texts | InputError:
     """The list beside a stream: the same object for all of its chunks. It raises if it changed."""
     with _lock:
-        words, notes = _remembered(sidecar, options._replace(compiled=False))
+        words, notes = _remembered(sidecar, options)
     for note in notes.notes.values():
         log.note(*note)
     return words

@@ -15,7 +15,7 @@ from ..model.log import Note, warn
 from ..model.puzzles import Puzzle, Puzzles
 from ..model.rules import Rules
 from ..model.table import Schema, Table
-from ..search.engines import EngineChoice
+from ..search.engines import engine_named
 from ..search.memory import groups_or_errors
 from ..system.threads import thread_count
 from .run import Run
@@ -30,7 +30,7 @@ def new_run(
     threads: int | None = None,
     scheduler: str | None = None,
     **options: Any,
-) -> tuple[Run, Rules, EngineChoice]:
+) -> tuple[Run, Rules, str]:
     """`paths` is one path or several, or else puzzles in memory."""
     reading = ReadOptions.of(
         **{name: options.pop(name) for name in READ_OPTIONS if name in options}
@@ -42,7 +42,7 @@ def new_run(
         run.in_memory = _Numbered(paths)
     else:
         run.paths = paths_of(paths)
-    return run, Rules.of(**options), EngineChoice(engine)
+    return run, Rules.of(**options), engine_named(engine)
 
 
 def table_of(run: Run, task: Task[Any], schema: Schema) -> Table:

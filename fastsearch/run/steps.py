@@ -74,11 +74,8 @@ class Work(Generic[Result, Block]):
         if isinstance(chunk, Puzzles | InputError):
             yield chunk
             return
-        with log.phase("start"):
-            self.task.choice.foresee(chunk.size)
-        compiled = self.task.choice.name == "numba"
-        yield from log.timed("read", read_chunk(chunk, self.options, log, compiled))
+        yield from log.timed("read", read_chunk(chunk, self.options, log))
 
     def _work(self, work: Callable[[Log], Iterator[Result]], log: Log) -> Iterator[Block]:
         yield from log.timed("format", map(self.encode, work(log)))
-        log.engine = self.task.choice.name
+        log.engine = self.task.engine

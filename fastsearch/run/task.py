@@ -9,7 +9,7 @@ from ..model.errors import InputError
 from ..model.log import Log
 from ..model.matches import Matches
 from ..model.puzzles import Puzzles
-from ..search.engines import EngineChoice
+from ..search.engines import DEFAULT_ENGINE
 from ..search.search import Search
 
 Result = TypeVar("Result")
@@ -22,7 +22,7 @@ class Task(ABC, Generic[Result]):
     that must see them all first is a `MergingTask`.
     """
 
-    choice = EngineChoice()  # A task that searches has its own, which its searches share.
+    engine = DEFAULT_ENGINE  # the name of the one that its searches use
 
     def shared_searches(self) -> Sequence[Search]:
         """Those that serve all puzzles. Their engines are built while the files are listed."""

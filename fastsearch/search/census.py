@@ -21,7 +21,6 @@ from ..model.rules import Rules
 from ..model.texts import Texts
 from ..words.repeats import first_entries
 from ..words.union import union_of
-from .engines import EngineChoice
 from .findings import tallied
 from .search import Search
 
@@ -51,9 +50,9 @@ class Counts(NamedTuple):
 class _Pass:
     """Some lists that are sought together. `offset` is the place of their union's first word."""
 
-    def __init__(self, lists: list[Texts], rules: Rules, choice: EngineChoice, offset: int) -> None:
+    def __init__(self, lists: list[Texts], rules: Rules, engine: str, offset: int) -> None:
         union, places = union_of(lists, rules)
-        self.search, self.offset = Search(Banks.shared(union), rules, choice), offset
+        self.search, self.offset = Search(Banks.shared(union), rules, engine), offset
         sought = self.search.dictionary.sought
         self.entries = [
             np.flatnonzero(
@@ -84,14 +83,14 @@ class _Pass:
 class Census:
     """Safe to share between threads. It is prepared when first used, and pickled as its lists."""
 
-    def __init__(self, lists: Mapping[str, Texts], rules: Rules, choice: EngineChoice) -> None:
-        self.names, self.rules, self.choice = list(lists), rules, choice
+    def __init__(self, lists: Mapping[str, Texts], rules: Rules, engine: str) -> None:
+        self.names, self.rules, self.engine = list(lists), rules, engine
         self._lists, self._lock = list(lists.values()), threading.Lock()
         self._passes: list[_Pass] = []
         self._entry_at: list[I32] = []
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Census, (dict(zip(self.names, self._lists, strict=True)), self.rules, self.choice)
+        return Census, (dict(zip(self.names, self._lists, strict=True)), self.rules, self.engine)
 
     def searches(self) -> list[Search]:
         return [each.search for each in self._ready()]
@@ -129,13 +128,12 @@ class Census:
     def _ready(self) -> list[_Pass]:
         with self._lock:
             if not self._passes:
-                self.choice.foresee(letters=sum(len(words.data) for words in self._lists))
                 # With --longest, a word of one list must not hide a shorter word of another.
                 together = [[each] for each in self._lists] if self.rules.longest else [self._lists]
                 passes: list[_Pass] = []
                 for lists in together:
                     offset = sum(len(each.search.words) for each in passes)
-                    passes.append(_Pass(lists, self.rules, self.choice, offset))
+                    passes.append(_Pass(lists, self.rules, self.engine, offset))
                 self._passes = passes
             return self._passes
 

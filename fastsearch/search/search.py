@@ -6,8 +6,6 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-import numpy as np
-
 from ..model.matches import Matches
 from ..model.patterns import Tile
 from ..model.puzzles import Banks, Puzzles
@@ -15,7 +13,7 @@ from ..model.rules import Rules
 from ..words.dictionary import Dictionary
 from ..words.ligatures import Ligature
 from . import tiles
-from .engines import Allocate, Engine, EngineChoice, new_engine
+from .engines import Allocate, Engine, new_engine
 
 _MAX_ENGINES = 4
 
@@ -26,50 +24,44 @@ class Search:
     Unless the banks are one shared list, it serves only the puzzles that own them.
     """
 
-    def __init__(self, banks: Banks, rules: Rules, choice: EngineChoice) -> None:
-        self.banks, self.words, self.rules, self.choice = banks, banks.words, rules, choice
+    def __init__(self, banks: Banks, rules: Rules, engine_name: str) -> None:
+        self.banks, self.words, self.rules = banks, banks.words, rules
+        self.engine_name = engine_name
         self._dictionary: Dictionary | None = None
-        self._engines: dict[tuple[str, tuple[Ligature, ...]], Engine] = {}
+        self._engines: dict[tuple[Ligature, ...], Engine] = {}
         self._lock = threading.RLock()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Search, (self.banks, self.rules, self.choice)
+        return Search, (self.banks, self.rules, self.engine_name)
 
     @property
     def dictionary(self) -> Dictionary:
         with self._lock:
             if self._dictionary is None:
-                self.choice.foresee(letters=len(self.words.data))
                 self._dictionary = Dictionary(self.banks, self.rules)
-                # A cell can start a match of each length, so many lengths make a grid more work.
-                lengths = np.count_nonzero(np.bincount(self._dictionary.patterns.length))
-                self._weight = max(1, int(lengths) // 8)
             return self._dictionary
 
     def prepare(self) -> None:
-        """Do now what the first scan would have to, as far as its engine is known."""
-        if not len(self.dictionary.patterns.banks) and self.choice.name == "numba":
+        """Do now what the first scan would have to."""
+        if not len(self.dictionary.patterns.banks):
             self.engine()
 
     def engine(self, ligatures: tuple[Ligature, ...] = ()) -> Engine:
         with self._lock:
-            dictionary = self.dictionary
-            if (key := (self.choice.name, ligatures)) not in self._engines:
-                alike = [item for item in self._engines.items() if item[0][0] == key[0]]
-                self._engines = dict(alike[1 - _MAX_ENGINES :])
-                self._engines[key] = new_engine(key[0], dictionary.patterns_with(ligatures))
-            return self._engines[key]
+            if ligatures not in self._engines:
+                patterns = self.dictionary.patterns_with(ligatures)
+                self._engines = dict(list(self._engines.items())[1 - _MAX_ENGINES :])
+                self._engines[ligatures] = new_engine(self.engine_name, patterns)
+            return self._engines[ligatures]
 
     def bands(self, group: Puzzles, allocate: Allocate = Matches.empty) -> list[Iterator[Matches]]:
         """Independent scans of a group, whose matches laid end to end are in order."""
         dictionary, grids, rules = self.dictionary, group.grids, self.rules
         codes, ligatures = dictionary.codes(group)
-        self.choice.count(len(grids.cells) * self._weight, len(self.words.data))
         if rules.wrap or rules.longest or len(grids.cells) > tiles.TILE_CELLS:
             allocate = Matches.empty  # Batches may be held back, so each needs room of its own.
 
         def scan(tile: Tile) -> Iterator[Matches]:
-            self.choice.foresee(len(grids.cells))  # The kernels may arrive within a large grid.
             yield from self.engine(ligatures).scan(tile, allocate)
 
         whole = Tile(grids, codes)

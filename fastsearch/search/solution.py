@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .. import kernels
 from ..kernels.objects import match_objects
 from ..model.arrays import I32, I64, Bools, text_of
 from ..model.errors import counted
@@ -121,7 +120,7 @@ class Picked(Sequence[str]):
 
 
 def _objects_of(matches: Any) -> list[Match]:
-    if kernels.are_loaded() and isinstance(matches.words, FixedList) and not len(matches.wrap_rows):
+    if isinstance(matches.words, FixedList) and not len(matches.wrap_rows):
         return match_objects(matches, matches.words.take(matches.word_index))
     return list(matches)
 

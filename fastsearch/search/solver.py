@@ -18,7 +18,7 @@ from ..model.texts import FixedList, Texts
 from ..system.threads import Threads, thread_count
 from ..words.builtin import english
 from . import tiles
-from .engines import Allocate, EngineChoice
+from .engines import Allocate, engine_named
 from .memory import groups_of
 from .search import Search
 from .short import solve_short
@@ -59,7 +59,8 @@ class Solver:
         )
         self._threads = thread_count(threads)
         self._words = FixedList(word_list(words))
-        self._search = Search(Banks.shared(Texts.of(self._words)), rules, EngineChoice(engine))
+        self._search = Search(Banks.shared(Texts.of(self._words)), rules, engine_named(engine))
+        self._may_go_short = engine == "auto"  # An engine that was asked for by name is used.
 
     @property
     def words(self) -> Sequence[str]:
@@ -70,7 +71,7 @@ class Solver:
         """Solve one grid: rows as strings or lists, a string, a letter array or a Puzzle."""
         search, puzzle = self._search, puzzle_of(grid)
         if (
-            search.choice.asked == "auto"
+            self._may_go_short
             and (short := solve_short(puzzle, self._words, search.rules)) is not None
         ):
             return short
@@ -140,8 +141,8 @@ def solve(grid: Any, words: Iterable[str] | None = None, **options: Any) -> Solu
         words = grid.words
     if words is None:
         engine, threads = options.pop("engine", "auto"), options.pop("threads", None)
-        asked = EngineChoice(engine).asked
-        return _english_solver(Rules.of(**options), asked, thread_count(threads)).solve(grid)
+        solver = _english_solver(Rules.of(**options), engine_named(engine), thread_count(threads))
+        return solver.solve(grid)
     if type(words) is list and "engine" not in options and "threads" not in options:
         rules = Rules.of(**options) if options else _DEFAULT_RULES
         if (short := solve_short(grid, words, rules)) is not None:
@@ -153,7 +154,7 @@ def solve(grid: Any, words: Iterable[str] | None = None, **options: Any) -> Solu
 def _english_solver(rules: Rules, engine: str, threads: int) -> Solver:
     words = english(rules.min_length)
     solver = Solver(words, threads=threads)
-    solver._search = Search(Banks.shared(words), rules, EngineChoice(engine))
+    solver._search = Search(Banks.shared(words), rules, engine)
     return solver
 
 

@@ -18,7 +18,6 @@ from ..model.table import Table
 from ..model.texts import Texts
 from ..run.calls import new_run, table_of
 from ..run.task import Result, Task
-from ..search.engines import EngineChoice
 from ..search.search import Search
 from ..words import builtin
 from .doubts import PhraseDoubt, note_if_nothing_sought
@@ -36,11 +35,11 @@ class Checking(Task[Result]):
         words: Texts | None,
         blocks: list[Search],
         rules: Rules,
-        choice: EngineChoice,
+        engine: str,
         doubt_phrases: bool,
         origin: int = 0,
     ) -> None:
-        self.choice, self._words, self._rules, self._origin = choice, words, rules, origin
+        self.engine, self._words, self._rules, self._origin = engine, words, rules, origin
         self._blocks, self._doubt = blocks, PhraseDoubt(doubt_phrases)
 
     def proofs(self, group: Puzzles, log: Log, with_grids: bool) -> Iterator[list[Proof]]:
@@ -54,7 +53,7 @@ class Checking(Task[Result]):
                 log.errors.append(InputError(cause, group.names[index] or None))
         for part in _with_own_banks(group):
             with log.phase("check"):
-                reading = Proofreading(part, self._rules, self.choice, self._origin)
+                reading = Proofreading(part, self._rules, self.engine, self._origin)
                 faults = reading.faults(self._blocks)
                 note_if_nothing_sought(reading.search, log)
                 self._doubt.consider(reading.search, part, log)
@@ -93,15 +92,13 @@ def _with_own_banks(group: Puzzles) -> Iterator[Puzzles]:
         yield replace(part, banks=part.banks.copied(len(part)))
 
 
-def block_searches(
-    block: Texts | None, rude: bool, rules: Rules, choice: EngineChoice
-) -> list[Search]:
+def block_searches(block: Texts | None, rude: bool, rules: Rules, engine: str) -> list[Search]:
     """For a block list, and with `rude` for the built-in one, in which case never counts."""
     spelling = rules.spelling_only()
     lists = {spelling: [block]} if block else {}
     if rude:
         lists.setdefault(spelling._replace(exact=False), []).append(builtin.rude())
-    return [Search(Banks.shared(Texts.join(some)), each, choice) for each, some in lists.items()]
+    return [Search(Banks.shared(Texts.join(some)), each, engine) for each, some in lists.items()]
 
 
 def check(
@@ -117,11 +114,11 @@ def check(
     Gives the command's rows, none if all is well. Takes the options of `solve_files`.
     """
     is_path = isinstance(puzzle, os.PathLike) or (isinstance(puzzle, str) and "\n" not in puzzle)
-    run, rules, choice = new_run(puzzle if is_path else [], **options)
+    run, rules, engine = new_run(puzzle if is_path else [], **options)
     if not is_path:
         puzzle = puzzle_of(puzzle)
         run.in_memory = [Puzzles.of([replace(puzzle, words=entries_of(puzzle.words))])]
         run.threads, run.scheduler = 1, None
-    blocks = block_searches(optional_list(block), rude, rules, choice)
-    task = FindFaults(optional_list(words), blocks, rules, choice, words is None)
+    blocks = block_searches(optional_list(block), rude, rules, engine)
+    task = FindFaults(optional_list(words), blocks, rules, engine, words is None)
     return table_of(run, task, FAULT_SCHEMA)

@@ -8,7 +8,6 @@ from ..model.log import Log
 from ..model.puzzles import Banks, Puzzle, Puzzles
 from ..model.texts import Texts
 from ..run.task import Task
-from ..search.engines import EngineChoice
 
 # A list that puzzles share is written out for each, so a batch is measured in words as well.
 _BATCH_CELLS_AND_WORDS = 20_000
@@ -18,7 +17,7 @@ class Convert(Task[list[Puzzle]]):
     """`words` replace each puzzle's own. `vet` raises for a puzzle that the output cannot hold."""
 
     def __init__(self, words: Texts | None, vet: Callable[[Puzzle, Log], None]) -> None:
-        self.choice, self._words, self._vet = EngineChoice(), words, vet
+        self._words, self._vet = words, vet
 
     def work(self, group: Puzzles, log: Log) -> Iterator[list[Puzzle]]:
         if self._words is not None:

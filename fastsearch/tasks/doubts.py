@@ -45,7 +45,7 @@ class PhraseDoubt:
         bounds = bounds_of(list(map(len, trials)))
         banks = Banks(Texts.of([entry for trial in trials for entry in trial]), bounds[cuts])
         rules = search.rules._replace(min_length=1, max_length=None, longest=False)
-        trial = Search(banks, rules, search.choice)
+        trial = Search(banks, rules, search.engine_name)
         found = word_counts(trial, group, trial.batches(group))[trial.dictionary.first] > 0
         parts = np.diff(bounds) - 1
         is_split = ~found[bounds[:-1]] & (np.add.reduceat(found, bounds[:-1], dtype=int) == parts)

@@ -20,7 +20,6 @@ from ..run.calls import new_run, table_of
 from ..run.run import Run
 from ..run.task import Result, Task, scanned
 from ..search import tiles
-from ..search.engines import EngineChoice
 from ..search.findings import SUMMARY_SCHEMA, Findings, failure_row, word_counts
 from ..search.search import Search
 from ..words.builtin import english
@@ -33,11 +32,9 @@ class Solving(Task[Result]):
     `doubt_phrases` is for words that were read from a file, in which a phrase is only a guess.
     """
 
-    def __init__(
-        self, words: Texts | None, rules: Rules, choice: EngineChoice, doubt_phrases: bool
-    ) -> None:
-        self.choice, self._rules, self._doubt = choice, rules, PhraseDoubt(doubt_phrases)
-        self._given = None if words is None else Search(Banks.shared(words), rules, choice)
+    def __init__(self, words: Texts | None, rules: Rules, engine: str, doubt_phrases: bool) -> None:
+        self.engine, self._rules, self._doubt = engine, rules, PhraseDoubt(doubt_phrases)
+        self._given = None if words is None else Search(Banks.shared(words), rules, engine)
         self._recent: list[Search] = []  # of lists that puzzles share
 
     def shared_searches(self) -> list[Search]:
@@ -60,10 +57,10 @@ class Solving(Task[Result]):
             text = "this puzzle has no words of its own, so the built-in English list was used"
             log.note("english", text + "; -w FILE gives another list", run.names[0])
         if not banks.is_shared:
-            return Search(banks, self._rules, self.choice)
+            return Search(banks, self._rules, self.engine)
         search = next((each for each in self._recent if each.words is banks.words), None)
         if search is None:
-            self._recent = [search := Search(banks, self._rules, self.choice), *self._recent[:2]]
+            self._recent = [search := Search(banks, self._rules, self.engine), *self._recent[:2]]
         return search
 
 
@@ -159,8 +156,8 @@ def solve_files(
 
     Takes the options of `Solver` and of `load_puzzles`, and `scheduler`.
     """
-    run, rules, choice = new_run(paths, on_error=on_error, **options)
-    return Batch(run, FindMatches(optional_list(words), rules, choice, words is None))
+    run, rules, engine = new_run(paths, on_error=on_error, **options)
+    return Batch(run, FindMatches(optional_list(words), rules, engine, words is None))
 
 
 def summarize(
@@ -171,7 +168,7 @@ def summarize(
     `paths` may also be Puzzles, or an array shaped (puzzles, rows, columns). Takes the options of
     `solve_files`. What cannot be read gets a row with its error, unless `on_error="raise"`.
     """
-    run, rules, choice = new_run(paths, on_error=on_error, **options)
+    run, rules, engine = new_run(paths, on_error=on_error, **options)
     return table_of(
-        run, Summarize(optional_list(words), rules, choice, words is None), SUMMARY_SCHEMA
+        run, Summarize(optional_list(words), rules, engine, words is None), SUMMARY_SCHEMA
     )

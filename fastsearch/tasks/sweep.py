@@ -20,7 +20,6 @@ from ..model.texts import Texts
 from ..run.calls import new_run, table_of
 from ..run.task import MergingTask, Result, Task
 from ..search.census import Census, Counts, Listed
-from ..search.engines import EngineChoice
 from ..search.search import Search
 from ..write.charts import ChartFile
 
@@ -36,7 +35,7 @@ SCHEMAS: dict[str, Schema] = {
 def new_sweep(
     lists: Mapping[str, Texts],
     rules: Rules,
-    choice: EngineChoice,
+    engine: str,
     by: str,
     top: int | None,
     zeros: bool,
@@ -44,7 +43,7 @@ def new_sweep(
     """Its output is tables with the columns of `SCHEMAS[by]`."""
     if one_of("by", by, SCHEMAS) != "word" and zeros:
         raise InputError(f"--zeros is for --by word; the rows by {by} have their zeros already")
-    census = Census(lists, rules, choice)
+    census = Census(lists, rules, engine)
     if by != "puzzle":
         return SweepTotals(census, by, top, zeros)
     return SweepPuzzles(census) if top is None else SweepTopPuzzles(census, top)
@@ -52,7 +51,7 @@ def new_sweep(
 
 class Sweeping(Task[Result]):
     def __init__(self, census: Census) -> None:
-        self.choice, self._census = census.choice, census
+        self.engine, self._census = census.engine, census
 
     def shared_searches(self) -> list[Search]:
         return self._census.searches()
@@ -169,13 +168,13 @@ def sweep(
     """
     if not isinstance(dictionaries, Mapping) or not dictionaries:
         raise InputError('the dictionaries must be a mapping such as {"name": words}')
-    run, rules, choice = new_run(paths, **options)
+    run, rules, engine = new_run(paths, **options)
     lists = {str(name): Texts.of(word_list(words)) for name, words in dictionaries.items()}
     most = None if top is None else whole_number("top", top, 1)
     picture = None if plot is None else ChartFile(plot)
     if picture:
         run.own = OwnFiles(outputs=[picture.path])
-    table = table_of(run, new_sweep(lists, rules, choice, by, most, zeros), SCHEMAS[by])
+    table = table_of(run, new_sweep(lists, rules, engine, by, most, zeros), SCHEMAS[by])
     if picture:
         chart = SweepChart(by, list(lists))
         chart.add(chart.excerpt(table))

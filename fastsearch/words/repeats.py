@@ -1,10 +1,7 @@
 """Finds the entries of a list that repeat an earlier one, perhaps in another case."""
 
-from itertools import pairwise
-
 import numpy as np
 
-from .. import kernels
 from ..kernels.texts import find_equal, new_hash_table
 from ..model.arrays import I32, I64
 from ..model.letters import composed
@@ -16,15 +13,8 @@ from .folding import case_forms
 def first_equal(keys: Texts, banks: I64) -> I32:
     """For each key, the first in its bank that equals it. With no bounds, all are one bank."""
     bounds = banks if len(banks) else np.array([0, len(keys)])
-    first = np.arange(len(keys), dtype=np.int32)
-    if kernels.are_loaded():
-        find_equal(keys, bounds, new_hash_table(int(np.diff(bounds).max(initial=0))), first)
-        return first
-    strings = list(keys)
-    for start, stop in pairwise(bounds.tolist()):
-        if len(set(bank := strings[start:stop])) < len(bank):
-            seen: dict[str, int] = {}
-            first[start:stop] = [seen.setdefault(key, at) for at, key in enumerate(bank, start)]
+    first = np.empty(len(keys), np.int32)
+    find_equal(keys, bounds, new_hash_table(int(np.diff(bounds).max(initial=0))), first)
     return first
 
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from .. import kernels
 from ..draw.escapes import INVISIBLE
 from ..kernels.rows import count_marked
 from ..model.texts import Texts, as_unicode
@@ -18,11 +17,7 @@ def need_no_escape(texts: Texts) -> bool:
     starts = texts.data[texts.bounds[:-1]].tobytes()
     if any(start in starts for start in _FORMULA_STARTS.encode()):
         return False
-    if kernels.are_loaded():
-        special = count_marked(texts.data, _IS_SPECIAL)
-    else:
-        special = len(texts.data.tobytes().translate(None, _PLAIN))
-    return special == len(texts)  # Only the line feed that closes each.
+    return count_marked(texts.data, _IS_SPECIAL) == len(texts)  # the line feed that closes each
 
 
 def spreadsheet_field(text: str, separator: str) -> str:

@@ -1,20 +1,20 @@
 """The row formats that are text. Each is the marks around its fields, and a way to escape text."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain
 from typing import IO, Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from .. import kernels
 from ..draw.escapes import visible
 from ..kernels import rows as formatting
+from ..model.arrays import I64
 from ..model.directions import DIRECTIONS
 from ..model.log import Log
 from ..model.matches import Matches
-from ..model.table import Schema, Table
+from ..model.table import Column, Schema, Table
 from ..model.texts import Texts
 from .escapes import json_content, need_no_escape, spreadsheet_field
 from .sink import Sink
@@ -47,11 +47,7 @@ class TextRows(Sink[Matches | Table, Any]):
         return False
 
     def encode(self, item: Matches | Table) -> Any:
-        if isinstance(item, Matches):
-            return self._compiled_matches(item) if kernels.are_loaded() else self._matches(item)
-        if kernels.are_loaded() and set(map(type, item.columns)) == {Texts, np.ndarray}:
-            return self._compiled_table(item)
-        return _interleaved(list(map(self._fields, range(len(self.schema)), item.lists())))
+        return self._matches(item) if isinstance(item, Matches) else self._table(item)
 
     def write(self, blocks: Iterable[Any], file: IO[bytes], total: Log) -> None:
         blocks = iter(blocks)
@@ -59,44 +55,10 @@ class TextRows(Sink[Matches | Table, Any]):
         for block in chain([self.header().encode(), first], blocks):
             file.write(block)
 
-    def _matches(self, matches: Matches) -> bytes:
-        def coded(column: int, values: Any, index: Any) -> list[str]:
-            return np.array(self._fields(column, values), object).take(index).tolist()
-
-        def numbers(column: int, values: Any) -> list[str]:
-            distinct, index = np.unique(values, return_inverse=True)
-            return coded(column, (distinct + self.origin).tolist(), index)
-
-        entries, word = np.unique(matches.word_index, return_inverse=True)
-        return _interleaved([
-            coded(0, list(matches.names or ()), matches.puzzle_index),
-            coded(1, list(Texts.of(matches.words).take(entries)), word),
-            numbers(2, matches.row),
-            numbers(3, matches.col),
-            coded(4, DIRECTIONS, matches.direction_index),
-            numbers(5, matches.end_row),
-            numbers(6, matches.end_col),
-        ])  # fmt: skip
-
-    def _fields(self, column: int, values: Sequence[Any]) -> list[str]:
-        """The values as they are written, each with the mark before it, or at the end of a row."""
-        marks, kind = self.marks(), list(self.schema.values())[column]
-        before, after = marks[column], marks[-1] * (column == len(self.schema) - 1)
-        if kind is str and None not in values and self.is_plain(Texts.of(values)):
-            before, after = before + self.quote, self.quote + after
-            return [before + value + after for value in values]
-        written = {value: before + self._field(kind, value) + after for value in set(values)}
-        return list(map(written.__getitem__, values))
-
-    def _field(self, kind: Any, value: Any) -> str:
-        if value is None or (value == "" and kind is not str):
-            return self.null
-        return str(value) if kind is int else self.quote + self.escape(value) + self.quote
-
     def _escaped(self, texts: Texts) -> Texts:
         return texts if self.is_plain(texts) else Texts.of(list(map(self.escape, texts)))
 
-    def _compiled_matches(self, matches: Matches) -> Any:
+    def _matches(self, matches: Matches) -> Any:
         marks, quote = self.marks(), self.quote
         names, name_size = self._ready(
             matches.names or (), marks[0] + quote, quote + marks[1] + quote
@@ -127,23 +89,32 @@ class TextRows(Sink[Matches | Table, Any]):
             known[key] = formatting.with_slack(written), int(np.diff(written.bounds).max(initial=0))
         return known[key]
 
-    def _compiled_table(self, table: Table) -> Any:
-        kinds = {int: formatting.NUMBER, str: formatting.TEXT}
-        column_kinds = [kinds.get(kind, formatting.TEXT_OR_NULL) for kind in self.schema.values()]
-        texts = Texts.join([self._escaped(c) for c in table.columns if isinstance(c, Texts)])
-        numbers = np.concatenate(
-            [c for c in table.columns if isinstance(c, np.ndarray)], dtype=np.int64
-        )
+    def _table(self, table: Table) -> Any:
+        columns = list(map(self._column, self.schema.values(), table.columns))
+        kinds = np.array([kind for kind, _ in columns], np.uint8)
+        texts = Texts.join([Texts.of([]), *(c for _, c in columns if isinstance(c, Texts))])
+        numbers = np.array([c for _, c in columns if not isinstance(c, Texts)], np.int64).ravel()
         marks = Texts.of([*self.marks(), self.quote, self.null])
         size = len(texts.data) + 4 * len(texts) + formatting.MOST_DIGITS * len(numbers)
         out = np.empty(size + len(table) * len(marks.data) + formatting.SLACK, np.uint8)
         texts, marks = formatting.with_slack(texts), formatting.with_slack(marks)
-        kinds_array = np.array(column_kinds, np.uint8)
-        return out[
-            : formatting.format_table(
-                kinds_array, texts, numbers, len(table), marks, formatting.numerals(), out
-            )
-        ]
+        small = formatting.numerals()
+        return out[: formatting.format_table(kinds, texts, numbers, len(table), marks, small, out)]
+
+    def _column(self, kind: Any, column: Column) -> tuple[int, Texts | I64]:
+        """A column as the kernel takes it, and the kind that it is there."""
+        if isinstance(column, np.ndarray):
+            return formatting.NUMBER, column
+        if isinstance(column, Texts):
+            text = formatting.TEXT if kind is str else formatting.TEXT_OR_NULL
+            return text, self._escaped(column)
+        fields = {value: self._field(kind, value) for value in set(column)}
+        return formatting.WRITTEN, Texts.of(list(map(fields.__getitem__, column)))
+
+    def _field(self, kind: Any, value: Any) -> str:
+        if value is None or (value == "" and kind is not str):
+            return self.null
+        return str(value) if kind is int else self.quote + self.escape(value) + self.quote
 
 
 class Tsv(TextRows):
@@ -181,10 +152,3 @@ class JsonLines(TextRows):
 
     def is_plain(self, texts: Texts) -> bool:
         return need_no_escape(texts)
-
-
-def _interleaved(columns: list[list[str]]) -> bytes:
-    fields = [""] * sum(map(len, columns))
-    for number, column in enumerate(columns):
-        fields[number :: len(columns)] = column
-    return "".join(fields).encode()

@@ -26,9 +26,7 @@ def for_workers(name):
 def test_a_worker_reads_the_same_bytes(name):
     sent = for_workers(write(name, STREAMS[name]))
     assert len(sent) > 3 and len(pickle.dumps(sent)) < 2000
-    assert described(runs_of(sent, compiled=True)) == described(
-        runs_of(chunks_of(name), compiled=True)
-    )
+    assert described(runs_of(sent)) == described(runs_of(chunks_of(name)))
 
 
 @pytest.mark.parametrize("name", STREAMS)

@@ -11,6 +11,7 @@ from fastsearch.inputs import chunks
 from fastsearch.read import contents
 from support import PUZZLE, posix, rows, write, write_crowded
 
+pytestmark = pytest.mark.kernels
 pytestmark = posix  # Names are compared with their slashes.
 
 
@@ -44,21 +45,20 @@ def test_what_is_passed_over(names, run):
     assert names("in", "--glob", "*.grid") == ["in/e.grid"]
 
 
-@pytest.mark.parametrize("engine", ["auto", "numba"])
-def test_words_beside_a_puzzle(engine, table):
+def test_words_beside_a_puzzle(table):
     write("in/a.txt", PUZZLE)
     write("in/a.words", "fig\n")
     write("in/b.txt.gz", gzip.compress(rows().encode()))
     write("in/b.words", "bay\n")
     write("in/c.txt", rows() + "\nplum\n")
     write("in/d.txt", "QCATQ\nQQQQQ\n")
-    assert [row[1] for row in table("solve", "in", "--engine", engine)] == [
+    assert [row[1] for row in table("solve", "in")] == [
         "fig",
         "bay",
         "plum",
         "cat",
     ]
-    assert [row[1] for row in table("solve", "in/a.txt", "--engine", engine)] == ["fig"]
+    assert [row[1] for row in table("solve", "in/a.txt")] == ["fig"]
 
 
 def test_lists_add_up_and_replace_a_puzzles_own(table):
@@ -134,26 +134,24 @@ def test_nothing_to_read(run):
     assert run("solve", write("empty.txt", ""), "-f", "csv").out.count("\n") == 1
 
 
-@pytest.mark.parametrize("engine", ["auto", "numba"])
-def test_bad_files_cost_only_themselves(engine, run, table, monkeypatch):
+def test_bad_files_cost_only_themselves(run, table, monkeypatch):
     expected = write_crowded(1, 20)
     write("in/5b.txt", "ABC\nAB\nABC\n")
     os.symlink("nowhere", "in/7b.txt")
     os.symlink("9b.txt", "in/9b.txt")
     monkeypatch.setattr(chunks, "CHUNK_FILES", 6)
     monkeypatch.setattr(contents, "MOST_BYTES", 100)
-    job = "solve", "in", "-w", "words.txt", "--engine", engine
+    job = "solve", "in", "-w", "words.txt"
     assert table(*job, status=2) == expected
     places = [line.split(": ")[0] for line in run(*job, "-q", status=2).err.splitlines()]
     assert places == ["in/5b.txt:2", "in/7b.txt", "in/9b.txt"]
 
 
-@pytest.mark.parametrize("compiled", [False, True])
-def test_a_file_that_vanishes(compiled):
+def test_a_file_that_vanishes():
     write_crowded(1, 3)
     planned = list(files.chunks_of("in"))
     os.remove("in/1.txt")
-    found = files.described(files.runs_of(planned, compiled))
+    found = files.described(files.runs_of(planned))
     assert files.names(found) == ["in/0.txt", "!in/1.txt", "in/2.txt"]
 
 
@@ -168,11 +166,10 @@ def test_other_endings_where_there_is_no_usual_one(names):
 @pytest.mark.parametrize(
     "text",
     [
-        rows(" ") + "\nFound 1 of 4 words\n\n1 match in 1 puzzle\n",
         rows(" ") + "\n1 match in 1 puzzle (fastsearch)\n",
-        "a.txt      14 matches    14 of 14 words\n\n1,168 matches in 12 puzzles\n",
-        "a.txt\n  missing  zzz\n\n1 fault in 2 puzzles; 1 puzzle to mend; places are\n",
-        "0 faults in 12 puzzles\n",
+        "a.txt      14 matches    14 of 14 words\n\n1,168 matches in 12 puzzles (fastsearch)\n",
+        "a.txt\n  missing  zzz\n\n1 fault in 2 puzzles; 1 puzzle to mend; places (fastsearch)\n",
+        "0 faults in 12 puzzles (fastsearch)\n",
         "puzzle,title,rows,cols,words,found,matches,missing,leftover,error\n",
         '{"puzzle":"a","title":null,"rows":null,"cols":null}\n',
         '{"puzzle":"a","title":"\\"b","rows":2,"cols":2}\n',

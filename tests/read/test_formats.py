@@ -105,9 +105,8 @@ def test_a_stack_in_slices(name, monkeypatch, table):
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
 )
-@pytest.mark.parametrize("engine", ["auto", "numba"])
-def test_bad_files(name, content, says, engine, run):
-    message = run("solve", write(name, content), "--word", "cat", "--engine", engine, status=2).err
+def test_bad_files(name, content, says, run):
+    message = run("solve", write(name, content), "--word", "cat", status=2).err
     assert message.startswith(name) and says in message
 
 
@@ -160,7 +159,7 @@ def test_mixed_files_keep_their_order_in_few_runs():
         ending, content = [("txt", PUZZLE), ("json", RECORD), ("txt", RECORD)][number % 3]
         write(f"in/{number}.{ending}", content)
     assert [each[1:3] for each in read("in")] == [(GRID, WORDS)] * 60
-    assert [len(run) for run in runs_of(chunks_of("in"), compiled=True)] == [60]
+    assert [len(run) for run in runs_of(chunks_of("in"))] == [60]
 
 
 def test_plain_text_loads_no_library():

@@ -12,6 +12,7 @@ from fastsearch.aot import declare
 from layouts import drawn, quickly, slowly
 from support import rows
 
+pytestmark = pytest.mark.kernels
 TEXTS = [*layout_cases.GRIDS.values(), *layout_cases.PUZZLES.values()]
 for cases in layout_cases.SHAPES, layout_cases.GUESSES, layout_cases.ERRORS:
     TEXTS += [case[0] for case in cases.values()]

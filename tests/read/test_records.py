@@ -2,7 +2,9 @@
 
 import gzip
 import json
+from unittest.mock import patch
 
+import numpy as np
 import pytest
 from files import LETTERS, chunks_of, described, read, runs_of
 from hypothesis import given
@@ -12,9 +14,11 @@ import fastsearch
 import oracle
 from fastsearch.inputs import ReadOptions, chunks
 from fastsearch.model.log import Log
-from fastsearch.read import records
+from fastsearch.read import plain_records, records
 from fastsearch.read.runs import runs
 from support import GRID, crowded, write
+
+pytestmark = pytest.mark.kernels
 
 
 @pytest.mark.parametrize("name", ["p.jsonl", "p.jsonl.gz", "p.json"])
@@ -80,7 +84,7 @@ def test_plain_records_never_reach_python(monkeypatch):
     lines = (json.dumps(record, ensure_ascii=escaped) + "\r\n\n" for escaped in (True, False))
     write("p.jsonl", "".join(lines))
     monkeypatch.setattr(records, "_read_record", None)
-    assert described(runs_of(chunks_of("p.jsonl"), compiled=True)) == (
+    assert described(runs_of(chunks_of("p.jsonl"))) == (
         [("p.jsonl:12", ["ÉTÉ", "上.7"], record["Words"], record["title"])] * 2
     )
 
@@ -130,9 +134,11 @@ def lines(draw):
 
 
 @given(st.lists(lines() | st.just(b" "), min_size=3, max_size=6))
-def test_both_paths_give_one_answer(some):
-    def found(compiled):
-        options, log = ReadOptions(compiled=compiled), Log()
-        return described(runs(records.read_lines(b"\n".join(some), "p", options, log))), log.notes
+def test_the_kernel_and_json_give_one_answer(some):
+    def found():
+        data, log = b"\n".join(some), Log()
+        return described(runs(records.read_lines(data, "p", ReadOptions(), log))), log.notes
 
-    assert found(True) == found(False)
+    with_kernel = found()
+    with patch.object(plain_records, "_is_cell", lambda: np.zeros(1 << 16, np.uint8)):
+        assert found() == with_kernel  # With no letter for a cell, it declines every grid.

@@ -155,8 +155,7 @@ def test_hunspell(affixes, flags, forbidden, name, codec):
 
 
 @pytest.mark.parametrize("name", ["p.jsonl", "p.jsonl.gz", "p.zip"])
-@pytest.mark.parametrize("compiled", [False, True])
-def test_a_list_beside_a_stream_is_held_once(name, compiled, monkeypatch):
+def test_a_list_beside_a_stream_is_held_once(name, monkeypatch):
     monkeypatch.setattr(chunks, "CHUNK_BYTES", 500)
     data = f"{RECORD}\n".encode() * 40
     write("p.jsonl", data)
@@ -164,7 +163,7 @@ def test_a_list_beside_a_stream_is_held_once(name, compiled, monkeypatch):
     write("p.zip", zipped({"p.jsonl": data, "p.words": "kiwi\n"}))
     write("p.words", "kiwi\n")
     for planned in chunks_of(name), (chunk.for_worker() for chunk in chunks_of(name)):
-        first, *rest = (run.banks for run in runs_of(planned, compiled))
+        first, *rest = (run.banks for run in runs_of(planned))
         assert list(first.words) == ["kiwi"] and rest
         assert all(banks.is_shared and banks.words is first.words for banks in rest)
     write("p.words", "\n")

@@ -17,6 +17,7 @@ from fastsearch.search.engines import compiled, lines
 from strategies import directions, grids, word_lists
 from support import ENGINES, as_tuples, crowded, rows, write
 
+pytestmark = pytest.mark.kernels
 every_engine = pytest.mark.parametrize("engine", ENGINES)
 STAR = ["t.t.t", ".aaa.", "tacat", ".aaa.", "t.t.t"]
 NFD = unicodedata.normalize("NFD", "AÑO")

@@ -14,6 +14,7 @@ import oracle
 from fastsearch import InputError, Solver
 from support import GRID, PUZZLE, WORDS, as_tuples, crowded, write, write_crowded
 
+pytestmark = pytest.mark.kernels
 LETTERS = [list(row) for row in GRID]
 FORMS = {
     "strings": GRID,

@@ -7,7 +7,7 @@ import pytest
 import fastsearch
 from fastsearch.search.engines import naive
 from fastsearch.tasks import bench
-from fastsearch.tasks.bench import against, racers, scaling
+from fastsearch.tasks.bench import against, scaling
 from support import ENGINES, PUZZLE, write, write_crowded
 
 JOB = "bench", "in", "-w", "words.txt"
@@ -82,11 +82,6 @@ def test_one_engine_and_match_options(run, table, name):
         "naive": matches,
         name: matches,
     }
-
-
-def test_a_first_compile_is_owned_up_to(run, monkeypatch):
-    monkeypatch.setattr(racers.kernels, "request", lambda: False)
-    assert "had to be compiled" in run(*JOB).out
 
 
 def test_a_sample_says_so(run, monkeypatch):

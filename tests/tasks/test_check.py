@@ -10,6 +10,8 @@ import oracle
 from strategies import directions, grids, word_lists
 from support import ENGINES, GRID, PUZZLE, WORDS, crowded, rows, write
 
+pytestmark = pytest.mark.kernels
+
 
 @pytest.mark.parametrize("engine", ENGINES)
 @given(grids("abcd."), word_lists("abcdA"), word_lists("abcd"), directions, st.booleans())

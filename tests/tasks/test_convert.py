@@ -7,10 +7,7 @@ import numpy as np
 import pytest
 
 import fastsearch
-from fastsearch.inputs import ReadOptions, plan
-from fastsearch.inputs.own import OwnFiles
 from fastsearch.model.log import Log
-from fastsearch.read.chunks import read_chunk
 from fastsearch.tasks import convert
 from fastsearch.write import puzzles as writer
 from support import GRID, PUZZLE, WORDS, posix, write
@@ -34,14 +31,6 @@ def content(puzzle):
 
 def contents(path):
     return list(map(content, fastsearch.load_puzzles(path)))
-
-
-def compiled_contents(path):
-    options, log = ReadOptions(), Log()
-    chunks = plan.plan([path], options, OwnFiles(), log)
-    runs = [run for chunk in chunks for run in read_chunk(chunk, options, log, True)]
-    assert not log.notes
-    return [content(puzzle) for run in runs for puzzle in run]
 
 
 def random_record(chance):
@@ -70,7 +59,7 @@ def test_puzzles_read_back_the_same(target, seed, run):
     fair = [each for each in records if 2 * str(each["grid"]).count("QU") < np.size(each["grid"])]
     write("in.json", json.dumps([*fair, {"grid": []}, {"grid": [], "words": ["a"], "title": "T"}]))
     assert not run("convert", "in.json", "-o", target, "-q").err
-    assert contents(target) == contents("in.json") == compiled_contents(target)
+    assert contents(target) == contents("in.json")
 
 
 def test_json_lines_go_to_standard_output_and_say_where_they_came_from(run):

@@ -12,6 +12,7 @@ import oracle
 from strategies import grids, word_lists
 from support import ENGINES, GRID, PUZZLE, WORDS, crowded, write
 
+pytestmark = pytest.mark.kernels
 every_engine = pytest.mark.parametrize("engine", ENGINES)
 
 

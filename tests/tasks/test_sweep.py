@@ -11,6 +11,7 @@ from fastsearch.search import tiles
 from fastsearch.words import union
 from support import ENGINES, PUZZLE, crowded, parse_csv, write, write_crowded
 
+pytestmark = pytest.mark.kernels
 KINDS = ["word", "puzzle", "length", "direction", "dictionary"]
 GRIDS, WORDS = crowded(3, 40)
 LISTS = {

@@ -23,6 +23,8 @@ from support import (
     write_crowded,
 )
 
+pytestmark = pytest.mark.kernels
+
 HOSTILE = [
     "=1+1",
     "+a",
@@ -57,12 +59,11 @@ def test_every_engine_and_thread_count_writes_the_same(form, run, monkeypatch):
     assert len(outputs) == 1 and len(outputs.pop()) > 50
 
 
-@pytest.mark.parametrize("engine", ["auto", "numba"])
-def test_the_row_formats_hold_the_matches(engine, run, monkeypatch):
+def test_the_row_formats_hold_the_matches(run, monkeypatch):
     expected = write_crowded(2, 40)
     monkeypatch.setattr(plan, "CHUNK_FILES", 7)
     for ending in "tsv", "csv", "jsonl", "parquet":
-        run("solve", "in", "-w", "words.txt", "--engine", engine, "-o", f"out.{ending}")
+        run("solve", "in", "-w", "words.txt", "-o", f"out.{ending}")
     records = pyarrow.parquet.read_table("out.parquet").to_pylist()
     assert list(records[0]) == ["puzzle", "word", "row", "col", "direction", "end_row", "end_col"]
     assert [tuple(record.values()) for record in records] == expected
@@ -82,9 +83,8 @@ def test_no_matches_is_a_valid_file(run):
     assert pyarrow.parquet.read_table("out.parquet").shape == (0, 7)
 
 
-@pytest.mark.parametrize("engine", ["auto", "numba"])
-def test_text_stays_text(engine, run):
-    job = "solve", hostile_puzzles(), "--exact", "--engine", engine, "-f"
+def test_text_stays_text(run):
+    job = "solve", hostile_puzzles(), "--exact", "-f"
     records = list(map(json.loads, run(*job, "jsonl").out.splitlines()))
     assert {"=1+1", "-a", 'a,"b"', "<b>&"} <= {record["word"] for record in records}
     for form, separator in ("csv", ","), ("tsv", "\t"):
@@ -100,11 +100,10 @@ def test_text_stays_text(engine, run):
 
 
 @linux
-@pytest.mark.parametrize("engine", ["auto", "numba"])
-def test_a_name_that_is_not_utf8(engine, run):
+def test_a_name_that_is_not_utf8(run):
     write(os.fsdecode(b"in/\xff.txt"), PUZZLE)
     for form in "tsv", "jsonl", "text", "html", "parquet":
-        run("solve", "in", "--engine", engine, "-f", form, "-o", "out")
+        run("solve", "in", "-f", form, "-o", "out")
         assert b"\\xff.txt" in Path("out").read_bytes()
 
 

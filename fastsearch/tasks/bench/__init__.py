@@ -17,11 +17,10 @@ from ...model.texts import Texts
 from ...run.calls import new_run
 from ...run.run import Run
 from ...run.task import Task
-from ...search.engines import EngineChoice
 from ...words.builtin import english
 from ..generate import composed, new_composer
 from .against import Function, FunctionRacer, named_function
-from .racers import WITNESS, EngineRacer, Racer, extended, load_kernels, some_words, spread
+from .racers import WITNESS, EngineRacer, Racer, extended, some_words, spread
 from .scaling import crossings, scaling_points
 
 _ENGINES = ("naive", "pyahocorasick", "numba")
@@ -50,8 +49,6 @@ class _Trial(NamedTuple):
 
 
 class _Collect(Task[Puzzles]):
-    choice = EngineChoice(WITNESS)
-
     def work(self, group: Puzzles, log: Log) -> Iterator[Puzzles]:
         yield group
 
@@ -69,8 +66,8 @@ def bench(
     `scaling` also times lists and grids of several sizes. `against` enters a function of your own,
     or "FILE.py:FUNCTION". Takes the options of `solve_files`, but `threads` defaults to 1.
     """
-    run, rules, choice = new_run(paths, **{"threads": 1, **options})
-    return race(run, optional_list(words), rules, choice.asked, scaling, against)
+    run, rules, _ = new_run(paths, **{"threads": 1, **options})
+    return race(run, optional_list(words), rules, options.get("engine", "auto"), scaling, against)
 
 
 def race(
@@ -85,8 +82,6 @@ def race(
     budget = _BUDGET_WITH_SCALING if scaling else _BUDGET
     names = [name for name in _ENGINES if engine in ("auto", name) or name == "naive"]
     with nullcontext() if against is None else named_function(against) as function:
-        # First of all, or else generating puzzles would load the kernels unseen.
-        loading, compiled = load_kernels() if "numba" in names else (0.0, False)
         on_step("reading" if run.paths else "generating puzzles")
         entrants, total, are_users = _entrants(run, budget)
         if words is None and not (are_users and all(puzzle.words for puzzle in entrants)):
@@ -98,7 +93,7 @@ def race(
 
         on_step("setting up the engines")
         engines = {
-            name: EngineRacer(name, words, rules, run.threads, loading * (name == "numba"))
+            name: EngineRacer(name, words, rules, run.threads)
             for name in dict.fromkeys([*names, WITNESS])
         }
         racers: list[Racer] = [engines[name] for name in names]
@@ -122,7 +117,6 @@ def race(
             "threads": run.threads,
             "repeats": _REPEATS,
             "cropped_to": side if cropped else None,
-            "compiled": compiled,
             "engines": {
                 name: result | _compared(result, results["naive"])
                 for name, result in results.items()

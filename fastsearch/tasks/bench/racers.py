@@ -6,18 +6,16 @@ from time import perf_counter
 
 import numpy as np
 
-from ... import kernels
 from ...model.arrays import I64
 from ...model.matches import Matches
 from ...model.puzzles import Banks, Puzzles, grid_of
 from ...model.rules import Rules
 from ...model.texts import Texts
-from ...search.engines import EngineChoice
 from ...search.search import Search
 from ...search.tiles import groups
 from ...system.threads import Threads
 
-# Every other racer is compared with this engine, which is quick and needs no compiler.
+# Every other racer is compared with this engine, which is quick and not our own.
 WITNESS = "pyahocorasick"
 
 
@@ -46,25 +44,22 @@ class Racer(ABC):
 
 
 class EngineRacer(Racer):
-    def __init__(
-        self, name: str, words: Texts | None, rules: Rules, threads: int, load_seconds: float = 0
-    ) -> None:
+    def __init__(self, name: str, words: Texts | None, rules: Rules, threads: int) -> None:
         self.name, self.words, self._rules, self._threads = name, words, rules, threads
-        self._choice, self._load_seconds = EngineChoice(name), load_seconds
-        # A first use imports modules, and compiles where kernels cannot be saved. It is not timed.
-        trial = Search(Banks.shared(Texts.of(["a"])), rules, self._choice)
+        # A first use imports modules, so it is not timed.
+        trial = Search(Banks.shared(Texts.of(["a"])), rules, self.name)
         list(trial.batches(Puzzles.of_grid(grid_of(["a"]))))
         start = perf_counter()
-        self._shared = None if words is None else Search(Banks.shared(words), rules, self._choice)
+        self._shared = None if words is None else Search(Banks.shared(words), rules, self.name)
         if self._shared:
             self._shared.engine()
-        self.setup_seconds = load_seconds + perf_counter() - start
+        self.setup_seconds = perf_counter() - start
 
     def with_words(self, words: Texts) -> "EngineRacer":
-        return EngineRacer(self.name, words, self._rules, self._threads, self._load_seconds)
+        return EngineRacer(self.name, words, self._rules, self._threads)
 
     def search(self, group: Puzzles) -> Search:
-        return self._shared or Search(group.banks, self._rules, self._choice)
+        return self._shared or Search(group.banks, self._rules, self.name)
 
     def batches(self, group: Puzzles) -> Iterator[Matches]:
         yield from self.search(group).batches(group)
@@ -94,15 +89,6 @@ class EngineRacer(Racer):
 
 def _rows(matches: Matches) -> set[tuple[int, ...]]:
     return set(zip(*(field.tolist() for field in matches.arrays[:6]), strict=True))
-
-
-def load_kernels() -> tuple[float, bool]:
-    """The time that loading took, less any wait for the compiler, and whether there was one."""
-    start = perf_counter()
-    were_ready = kernels.request()
-    seconds = perf_counter() - start
-    kernels.load()
-    return seconds, not were_ready
 
 
 def spread(total: int, count: int) -> I64:

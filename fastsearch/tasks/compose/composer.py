@@ -6,7 +6,7 @@ from ...model.errors import InputError, counted
 from ...model.puzzles import Puzzle, Puzzles
 from ...model.rules import Rules
 from ...model.texts import Texts
-from ...search.engines import EngineChoice
+from ...search.engines import DEFAULT_ENGINE
 from ...words.builtin import rude
 from ..check import block_searches
 from ..proofread.faults import Proofreading
@@ -31,10 +31,10 @@ class Composer:
         per_puzzle: int | None,
         allow_rude: bool,
     ) -> None:
-        self.size, self.rules, self._choice = size, rules, EngineChoice()
+        self.size, self.rules = size, rules
         longest = max(longest_line(*size, direction, rules.wrap) for direction in rules.directions)
         self.pool = Pool(words, block, None if allow_rude else rude(), rules, longest, per_puzzle)
-        self._blocks = block_searches(block, not allow_rude, rules, self._choice)
+        self._blocks = block_searches(block, not allow_rude, rules, DEFAULT_ENGINE)
         letters = sum(len(word.cells) for word in self.pool.shortest)
         # A cell lies on one line of each axis, so it can serve little more than that many words.
         if letters > 2 * len({direction & 3 for direction in rules.directions}) * size[0] * size[1]:
@@ -46,7 +46,7 @@ class Composer:
         waiting = attempts
         for _ in range(_MOST_CHECKS):
             group = Puzzles.of([attempt.board.puzzle() for attempt in waiting])
-            faults = Proofreading(group, self.rules, self._choice).faults(self._blocks)
+            faults = Proofreading(group, self.rules, DEFAULT_ENGINE).faults(self._blocks)
             faulty = [
                 (attempt, found) for attempt, found in zip(waiting, faults, strict=True) if found
             ]

@@ -12,7 +12,6 @@ from ...model.matches import Matches
 from ...model.puzzles import Puzzles, letter_at
 from ...model.rules import Rules
 from ...model.texts import Texts
-from ...search.engines import EngineChoice
 from ...search.findings import tallied
 from ...search.inside import cover_of, outermost
 from ...search.search import Search
@@ -24,13 +23,13 @@ Found = Iterable[tuple[int, Fault]]
 
 
 class Proofreading:
-    def __init__(self, group: Puzzles, rules: Rules, choice: EngineChoice, origin: int = 0) -> None:
+    def __init__(self, group: Puzzles, rules: Rules, engine: str, origin: int = 0) -> None:
         self._group, self._rules, self._origin = group, rules, origin
         self._is_allowed = np.isin(np.arange(8), rules.directions)
         # Every direction, the allowed ones first, so that a palindrome is found in one of those.
         directions = tuple(dict.fromkeys([*rules.directions, *range(8)]))
         every_way = rules._replace(directions=directions, twice=False, longest=False)
-        self.search = search = Search(group.banks, every_way, choice)
+        self.search = search = Search(group.banks, every_way, engine)
         self.matches = 0
         self._runs_allowed = np.zeros(len(search.words), bool)
         tally, firsts = new_tally(len(search.words), len(group)), []
@@ -57,7 +56,7 @@ class Proofreading:
             self._repeated(),
             self._direction(),
             *map(self._blocked, blocks),
-            key_faults(self._group, self._rules, self.search.choice),
+            key_faults(self._group, self._rules, self.search.engine_name),
         ):
             faults[index].append(fault)
         return faults

@@ -7,19 +7,18 @@ from ...model.faults import Fault
 from ...model.matches import Match
 from ...model.puzzles import Banks, KeyEntry, Puzzles
 from ...model.rules import Rules
-from ...search.engines import EngineChoice
 from ...search.search import Search
 
 # (what a key counts from, whether the column comes first)
 _CONVENTIONS = ((0, False), (1, False), (1, True), (0, True))
 
 
-def key_faults(group: Puzzles, rules: Rules, choice: EngineChoice) -> Iterator[tuple[int, Fault]]:
+def key_faults(group: Puzzles, rules: Rules, engine: str) -> Iterator[tuple[int, Fault]]:
     """(puzzle, fault) for each entry that is wrong by the convention that fits its key best."""
     if not group.keys:
         return
     banks = Banks.of([[entry.word for entry in key] for key in group.keys])
-    search = Search(banks, rules.spelling_only()._replace(twice=True), choice)
+    search = Search(banks, rules.spelling_only()._replace(twice=True), engine)
     by_word: dict[int, list[Match]] = {}
     for batch in search.batches(group):
         for word, match in zip(

@@ -49,9 +49,7 @@ def find_misprints(
         2 * np.searchsorted(word, group.banks.bounds if len(group) > 1 else []),
         patterns.width + len(ligatures),
     )
-    # Short halves stand nearly everywhere, so this is more work than the cells alone suggest.
-    search.choice.count(len(grids.cells) * (len(word) // (4 * len(group))), 0)
-    engine, whole = new_engine(search.choice.name, halves), Tile(grids, codes)
+    engine, whole = new_engine(search.engine_name, halves), Tile(grids, codes)
     best = new_misprints(len(word))
     scans = bands(lambda tile: engine.scan(tile, Matches.empty), whole, int(length.max()), wrap)
     for hits in chain(*scans):
