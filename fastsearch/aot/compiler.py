@@ -4,7 +4,6 @@ import pkgutil
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
-from itertools import count
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -12,7 +11,7 @@ import numba
 import numpy as np
 from numba.extending import register_jitable
 
-from .declare import HELPERS, KERNELS, WITH_GIL, Runner, as_tuple, parts, rebuilt
+from .declare import HELPERS, KERNELS, WITH_GIL, Runner, as_tuple, parts, rebuilt, slots_of
 from .intrinsics import array_at
 from .linker import target_machine
 
@@ -73,15 +72,16 @@ def _unpacker(function: Runner) -> Runner:
     """A function of the slots that rebuilds a kernel's arguments and calls it."""
     register_jitable(forceinline=True, **_OPTIONS)(function)
     scope = {"function": function, "array_at": array_at, "np": np}
+    slots = {name: f"slots[{at}]" for at, name in enumerate(slots_of(function))}
 
-    def arguments(declared: Any, slots: Iterator[int]) -> Iterator[str]:
-        for kind in parts(declared).values():
+    def arguments(declared: Any, prefix: str) -> Iterator[str]:
+        for name, kind in parts(declared).items():
             if kind is int:
-                yield f"slots[{next(slots)}]"
+                yield slots[prefix + name]
             elif isinstance(kind, np.dtype):
-                yield f"array_at(slots[{next(slots)}], np.{kind.type.__name__})"
+                yield f"array_at({slots[prefix + name]}, np.{kind.type.__name__})"
             else:
-                scope[name := f"record{id(kind)}"] = as_tuple(kind)
-                yield f"{name}({', '.join(arguments(kind, slots))})"
+                scope[record := f"record{id(kind)}"] = as_tuple(kind)
+                yield f"{record}({', '.join(arguments(kind, f'{prefix}{name}.'))})"
 
-    return eval(f"lambda slots: function({', '.join(arguments(function, count()))})", scope)
+    return eval(f"lambda slots: function({', '.join(arguments(function, ''))})", scope)

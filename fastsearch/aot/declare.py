@@ -4,7 +4,6 @@ A kernel takes ints, flat arrays and records, and returns an int. A record is an
 annotated fields; the kernel sees those that are ints, arrays or records in their turn.
 """
 
-import inspect
 from collections import namedtuple
 from collections.abc import Callable
 from functools import cache, wraps
@@ -65,7 +64,7 @@ def parts(declared: Any) -> dict[str, Any]:
     for name, kind in getattr(declared, "__annotations__", {}).items():
         while hasattr(kind, "__value__") or get_origin(kind) in (np.ndarray, np.dtype):
             kind = get_args(kind)[-1] if get_args(kind) else kind.__value__
-        if not inspect.isclass(kind) or name == "return":
+        if not isinstance(kind, type) or name == "return":
             continue
         if np.generic in kind.__mro__:
             found[name] = np.dtype(kind)
@@ -96,12 +95,16 @@ def rebuilt(declared: Any, values: Any, view: Callable[[Any], Any]) -> list[Any]
     return result
 
 
-def leaves(declared: Any, prefix: str = "") -> dict[str, Any]:
-    """The ints and arrays of a call in order, by expressions such as `matches.row`."""
+def slots_of(function: Runner) -> dict[str, Any]:
+    """What machine code is passed, by expressions such as `matches.row`: arrays, and then ints."""
+    return dict(sorted(_leaves(function, "").items(), key=lambda leaf: leaf[1] is int))
+
+
+def _leaves(declared: Any, prefix: str) -> dict[str, Any]:
     found = {}
     for name, kind in parts(declared).items():
         if kind is int or isinstance(kind, np.dtype):
             found[prefix + name] = kind
         else:
-            found.update(leaves(kind, f"{prefix}{name}."))
+            found.update(_leaves(kind, f"{prefix}{name}."))
     return found
