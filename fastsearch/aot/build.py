@@ -24,8 +24,10 @@ _SETTINGS = {
 }
 
 
-def build(core: Core, folder: str) -> str:
+def build(core: Core, proof: str, folder: str) -> str:
     """Write the built file into a folder, in place of those from other source. Returns its path.
+
+    `proof` names a module whose `prove()` raises if the kernels answer wrongly.
 
     It takes a process of its own, since numba reads its settings once and wrong code may crash.
     """
@@ -33,7 +35,15 @@ def build(core: Core, folder: str) -> str:
     environment |= _SETTINGS | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
     checksum = core.checksum()
     with tempfile.TemporaryDirectory() as scratch:
-        command = [sys.executable, "-P", "-m", __name__, core.package, f"{scratch}/{checksum}"]
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            __name__,
+            core.package,
+            proof,
+            f"{scratch}/{checksum}",
+        ]
         done = subprocess.run(command, env=environment, capture_output=True, errors="replace")
         if done.returncode:
             raise BuildError(
@@ -63,7 +73,7 @@ def _keep(proved: Path, folder: Path, checksum: str) -> str:
     return str(path)
 
 
-def _compile_and_prove(package: str, stem: str) -> None:
+def _compile_and_prove(package: str, proof: str, stem: str) -> None:
     from . import compiler, linker
 
     gc.disable()
@@ -75,7 +85,7 @@ def _compile_and_prove(package: str, stem: str) -> None:
     path = Path(stem + (LIBRARY if for_library else OBJECTS))
     path.write_bytes(linker.library_of(objects) if for_library else marshal.dumps(objects))
     declare.runner_of = runners_in(str(path))
-    import_module(f"{package}.proof").prove()
+    import_module(proof).prove()
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ A built file is named by a checksum of that source, so code from any other is ne
 import ctypes
 import marshal
 import os
+import sys
 import zlib
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -24,7 +25,7 @@ OBJECTS = LIBRARY + ".objects"
 
 
 class Core(NamedTuple):
-    """A package of kernels. Its module `proof` has a `prove()` that raises on a wrong answer."""
+    """A package of kernels."""
 
     package: str
     depends_on: Sequence[str] = ()  # the other packages whose source goes into the machine code
@@ -36,7 +37,7 @@ class Core(NamedTuple):
     def checksum(self) -> str:
         checksum = 0
         for folder in map(_folder_of, (__package__, self.package, *self.depends_on)):
-            for name in sorted(name for name in os.listdir(folder) if name.endswith(".py")):
+            for name in sorted(filter(_is_module, os.listdir(folder))):
                 with open(os.path.join(folder, name), "rb", buffering=0) as file:
                     checksum = zlib.crc32(file.read(), checksum)
         return f"{checksum:08x}"
@@ -69,7 +70,8 @@ class Core(NamedTuple):
             except (OSError, EOFError, ValueError) as error:
                 cause = f"cannot be loaded ({error})"
         raise BuildError(
-            f"the kernels in {_folder_of(self.package)} {cause}; run: python -m fastsearch compile"
+            f"the kernels in {_folder_of(self.package)} {cause}; "
+            f"run: {sys.executable} -m fastsearch compile"
         )
 
 
@@ -92,6 +94,10 @@ def _open_objects(path: str) -> Callable[[str], int]:
 
 def _refuse(message: str, _: Runner) -> NoReturn:
     raise BuildError(message)
+
+
+def _is_module(name: str) -> bool:
+    return name.endswith(".py") and name[:-3].isidentifier()  # Editors leave `.#scan.py` about.
 
 
 def _folder_of(package: str) -> str:

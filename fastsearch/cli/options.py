@@ -189,7 +189,7 @@ def add_run(
         "--engine",
         choices=ENGINES,
         default="auto",
-        help="how to search; all give the same answers (default: auto picks the quickest at hand)",
+        help="how to search; all give the same answers (default: auto, which is numba)",
     )
     group.add_argument(
         "--scheduler",

@@ -18,8 +18,8 @@ def are_built() -> bool:
     return _CORE.is_ready()
 
 
-def build(folder: str | None = None) -> str:
-    """Compile them for later processes, or into another folder. Returns the file's path."""
+def build(proof: str, folder: str | None = None) -> str:
+    """Compile them for later processes, if they pass the module `proof`. Returns the path."""
     from ..aot.build import build
 
-    return build(_CORE, folder or _CORE.folder)
+    return build(_CORE, proof, folder or _CORE.folder)

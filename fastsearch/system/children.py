@@ -11,7 +11,6 @@ if TYPE_CHECKING:
 def start_child(module: str, function: str, *arguments: object, **streams: Any) -> "Popen[bytes]":
     """The child has none of our streams, and Ctrl-C does not reach it. `streams` are for Popen.
 
-    It stays in our session, since Linux shares time between sessions whatever their priority.
     Unlike multiprocessing, this never imports the caller's main script again.
     """
     from subprocess import DEVNULL, Popen

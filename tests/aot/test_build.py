@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from fastsearch import kernels
-from fastsearch.aot import declare
+from fastsearch.aot import compiler, declare
 from fastsearch.aot.loader import Core
+from fastsearch.cli import proof
 from fastsearch.kernels.tally import count_matches, new_tally
 from fastsearch.model.matches import Matches
 from support import parse_csv, posix, process, write, write_crowded
@@ -38,7 +39,7 @@ def prove():
     assert total(np.array([3, 0, 4]), 2) == 7, "a wrong sum"
 """,
 }
-BUILD = "from fastsearch.aot.build import build; build(core, core.folder)"
+BUILD = "from fastsearch.aot.build import build; build(core, 'tiny.proof', core.folder)"
 CALL = "print(total(np.array([1, 2]), 1), sorted({'numba', 'llvmlite'} & set(sys.modules)))"
 SWITCHES = "NUMBA_DISABLE_JIT", "NUMBA_BOUNDSCHECK"
 
@@ -72,9 +73,11 @@ def edit(old, new):
 
 @posix
 def test_code_runs_only_with_the_source_that_it_was_built_from(python):
-    assert python(CALL).endswith("run: python -m fastsearch compile")
+    assert python(CALL).endswith(f"run: {sys.executable} -m fastsearch compile")
     assert python(BUILD, NUMBA_DISABLE_JIT="1", NUMBA_CPU_NAME="skylake-avx512") == ""
     assert python(CALL) in ("3 []", "3 ['llvmlite']")
+    os.symlink("nowhere", "tiny/.#sums.py")  # An editor's lock is no source.
+    assert python(CALL).startswith("3 ")
     edit("values[0] + values[last]", "values[0] + values[last] * (values[0] != 1)")
     assert "not built from the source that is there now" in python(CALL)
     assert python(BUILD) == "" and len(built()) == 1
@@ -97,6 +100,14 @@ def test_code_that_answers_wrongly_is_not_kept(python):
     edit("+", "-")
     said = python(BUILD)
     assert "could not be built" in said and "a wrong sum" in said and not built()
+
+
+def test_the_proof_takes_every_kernel(monkeypatch):
+    taken, runner_of = set(), declare.runner_of
+    monkeypatch.setattr(declare, "runner_of", lambda each: taken.add(each) or runner_of(each))
+    proof.prove()
+    compiler.kernels_in(kernels.__name__)
+    assert taken == set(declare.KERNELS.values())
 
 
 @pytest.mark.parametrize("switch", SWITCHES)
@@ -131,15 +142,15 @@ def test_a_run_starts_no_compiler_and_writes_nothing_but_its_output():
 
 def test_outdated_kernels_get_a_message_and_compile_builds_them(run, monkeypatch):
     builds = []
-    monkeypatch.setattr(kernels, "build", lambda: builds.append(1))
+    monkeypatch.setattr(kernels, "build", builds.append)
     assert run("compile").err == "the kernels are ready\n" and not builds
     for switch in SWITCHES:
         monkeypatch.delenv(switch, raising=False)
     monkeypatch.setattr(Core, "checksum", lambda _: "other")
     monkeypatch.setattr(declare, "runner_of", Core(kernels.__name__).runners())
     write_crowded(1, 2)
-    assert "run: python -m fastsearch compile" in run("solve", "in", status=2).err
-    assert "building" in run("compile").err and builds == [1]
+    assert f"run: {sys.executable} -m fastsearch compile" in run("solve", "in", status=2).err
+    assert "building" in run("compile").err and builds == [proof.__name__]
 
 
 @pytest.mark.skipif(any(map(os.environ.get, SWITCHES)), reason="the built code is not in use")

@@ -23,8 +23,6 @@ from support import (
     write_crowded,
 )
 
-pytestmark = pytest.mark.kernels
-
 HOSTILE = [
     "=1+1",
     "+a",
@@ -59,6 +57,7 @@ def test_every_engine_and_thread_count_writes_the_same(form, run, monkeypatch):
     assert len(outputs) == 1 and len(outputs.pop()) > 50
 
 
+@pytest.mark.kernels
 def test_the_row_formats_hold_the_matches(run, monkeypatch):
     expected = write_crowded(2, 40)
     monkeypatch.setattr(plan, "CHUNK_FILES", 7)
@@ -83,6 +82,7 @@ def test_no_matches_is_a_valid_file(run):
     assert pyarrow.parquet.read_table("out.parquet").shape == (0, 7)
 
 
+@pytest.mark.kernels
 def test_text_stays_text(run):
     job = "solve", hostile_puzzles(), "--exact", "-f"
     records = list(map(json.loads, run(*job, "jsonl").out.splitlines()))

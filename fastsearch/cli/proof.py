@@ -1,0 +1,43 @@
+"""A known case that takes every kernel, which new machine code must answer before it is kept."""
+
+import os
+import tempfile
+from contextlib import chdir
+from dataclasses import astuple
+from pathlib import Path
+
+from ..search.solver import Solver
+from . import main
+
+_FILES = {
+    "in/a.txt": "Pets; farm\n\nC A T\nX O X\nD O G\n\ncat\ndog\ncow\n",
+    "in/b.jsonl": '{"grid": ["GOD"], "words": ["dog"]}\n{"grid": ["OX"], "words": ["ox"]}\n',
+    "list": "cog\ndog\n",
+}
+# The rows of each command, below their header.
+_ANSWERS = {
+    "solve in": [
+        "in/a.txt,cat,0,0,E,0,2",
+        "in/a.txt,dog,2,0,E,2,2",
+        "in/b.jsonl:1,dog,0,2,W,0,0",
+        "in/b.jsonl:2,ox,0,0,E,0,1",
+    ],
+    "solve in/a.txt --by puzzle": ["in/a.txt,Pets; farm,3,3,3,2,2,cow,XOX,"],
+    "sweep in -w list --by dictionary": ["list,2,2,3,2"],
+    "check in/a.txt": ["in/a.txt,missing,cow,0,0,SE,"],  # The wording of a detail may change.
+}
+
+
+def prove() -> None:
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        os.mkdir("in")
+        for name, text in _FILES.items():
+            Path(name).write_text(text)
+        for command, expected in _ANSWERS.items():
+            main([*command.split(), "-o", "out.csv", "--quiet"])
+            rows = Path("out.csv").read_text().replace(os.sep, "/").splitlines()[1:]
+            if len(rows) != len(expected) or not all(map(str.startswith, rows, expected)):
+                raise RuntimeError(f"the kernels give a wrong answer to `{command}`: {rows}")
+    matches = list(map(astuple, Solver(["ab"], engine="numba").solve(["ba"])))
+    if matches != [("ab", 0, 1, "W", 0, 0)]:
+        raise RuntimeError(f"the kernels give a wrong answer in a Solver: {matches}")
