@@ -6,7 +6,7 @@ annotated fields; the kernel sees those that are ints, arrays or records in thei
 
 from collections import namedtuple
 from collections.abc import Callable
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from typing import Any, TypeVar, cast, get_args, get_origin
 
 import numpy as np
@@ -39,6 +39,12 @@ def kernel(function: Function) -> Function:
         return runner_of(function)(*arguments)
 
     return cast(Function, call)
+
+
+def prepared(call: Runner, *arguments: Any) -> Callable[[], int]:
+    """A kernel with its arguments, for many short calls. They are checked once, and keep the GIL."""
+    runner = runner_of(vars(call)["__wrapped__"])
+    return getattr(runner, "prepare", partial(partial, runner))(*arguments)
 
 
 def kernel_with_gil(function: Function) -> Function:

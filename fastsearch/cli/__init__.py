@@ -21,6 +21,7 @@ COMMANDS = {
     "check": "proofread puzzles before they are printed",
     "generate": "make puzzles that pass check",
     "convert": "write puzzles as JSON Lines, a folder, or pages to print",
+    "explain": "show how files are read, line by line",
     "bench": "race the engines against naive find()",
     "compile": "build the kernels again after their source has changed",
 }

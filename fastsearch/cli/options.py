@@ -71,6 +71,10 @@ def add_words(parser: ArgumentParser, description: str) -> None:
         help="seek the words of the built-in English list",
         **shared,
     )
+    add_decoding(group)
+
+
+def add_decoding(group: "argparse._ActionsContainer") -> None:
     group.add_argument(
         "--split-words", action="store_true", help="read a line such as 'ice cream' as two words"
     )
@@ -128,7 +132,7 @@ def add_matching(parser: ArgumentParser, longest: bool) -> None:
         )
 
 
-def add_reading(parser: ArgumentParser) -> None:
+def add_reading(parser: ArgumentParser) -> "argparse._ActionsContainer":
     group = parser.add_argument_group("reading puzzles")
     group.add_argument(
         "--glob", metavar="PATTERN", help="take only these files from folders, such as '*.pdf'"
@@ -144,6 +148,7 @@ def add_reading(parser: ArgumentParser) -> None:
         metavar="RxC",
         help="the rows and columns of a grid that is written on one line, such as 10x20",
     )
+    return group
 
 
 def add_run(

@@ -2,6 +2,7 @@
 
 import os
 import zlib
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from .paths import has_ending, is_gzip_name
@@ -50,6 +51,11 @@ class Files(NamedTuple):
     def for_worker(self) -> "Files":
         return self
 
+    def one_by_one(self) -> Iterator["Files"]:
+        for path in self.paths:
+            sidecars = {path: self.sidecars[path]} if path in self.sidecars else {}
+            yield self._replace(paths=[path], sidecars=sidecars)
+
 
 class Stretch(NamedTuple):
     """Some whole records of a file that may be of any length: JSON Lines, or a stack."""
@@ -63,6 +69,9 @@ class Stretch(NamedTuple):
     def for_worker(self) -> "Stretch":
         sidecar = self.sidecar and self.sidecar.for_worker()
         return self._replace(records=self.records.for_worker(), sidecar=sidecar)
+
+    def one_by_one(self) -> Iterator["Stretch"]:
+        yield self
 
 
 Chunk = Files | Stretch

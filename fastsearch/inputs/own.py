@@ -12,6 +12,7 @@ _ENDS = 4096
 # The header of a row format, the first row of JSON Lines, or the start of some other output.
 _START = rb"""(?x)
          puzzle[\t,](word[\t,]row|fault[\t,]word|title[\t,]rows)[\t,]
+       | file[\t,]line[\t,]role[\t,]text\r?\n | \{"file":"(?:[^"\\]|\\.)*+","line":\d+,"role":
        | dictionary[\t,]((word|puzzle)[\t,]matches[\t,]|(length[\t,])?listed[\t,]words[\t,]
                          |direction[\t,]matches\r?\n)
        | \{"puzzle":"(?:[^"\\]|\\.)*+","(word|fault|title":(null|"(?:[^"\\]|\\.)*+"),"rows)":
@@ -21,7 +22,7 @@ _START = rb"""(?x)
        | [\d,]+\ puzzles?,\ [\d,]+\ words?,\ \d+\ threads?,
        | PAR1\x15"""
 # The last line of a report as text.
-_TOTALS = rb"[\d,]+ (match|matches|faults?) in [\d,]+ puzzles?.* \(fastsearch\)"
+_TOTALS = rb"[\d,]+ (match|matches|faults?|lines?) in [\d,]+ puzzles?.* \(fastsearch\)"
 
 
 def is_result(data: bytes, path: str) -> bool:

@@ -11,6 +11,7 @@ from ..aot.loader import Core
 # Kernels take their constants and records from `model`, so a change to it outdates them too.
 _CORE = Core(__name__, depends_on=["fastsearch.model"])
 declare.runner_of = _CORE.runners()
+prepared = declare.prepared
 
 
 def are_built() -> bool:

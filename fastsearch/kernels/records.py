@@ -113,6 +113,7 @@ def parse_line(data: U8, at: int, is_cell: U8, out: Records, record: int) -> int
             deepest = 60 if field > GRID else 3 if field == GRID else 2 if field == WORDS else 0
             if depth >= deepest or (byte == OPEN and field <= GRID):
                 return DECLINED
+            seen |= (field == IGNORED and depth == 1) << OTHER_WORDS  # It may hold the words.
             depth, objects = depth + 1, objects << 1 | (byte == OPEN)
             wanted = A_NAME if byte == OPEN else A_VALUE
         elif depth and byte == (CLOSE if objects & 1 else CLOSE_LIST):

@@ -22,6 +22,15 @@ class Note(NamedTuple):
         return f"{self.path}: {self.text}" if self.path else self.text
 
 
+class Role(NamedTuple):
+    """What one line was read as."""
+
+    file: str
+    line: int
+    role: str
+    text: str
+
+
 class Log:
     """The errors, notes, counts and timings of a run, or of one step of it."""
 
@@ -31,15 +40,28 @@ class Log:
         self.puzzles = self.matches = 0
         self.faults = self.faulty = 0  # of `check`: the faults, and the puzzles that have them
         self.engine = ""
+        self.roles: list[Role] | None = None  # Readers fill this in if it is a list.
         self.phases: dict[str, float] = {}
 
     def note(self, kind: str, text: str, path: str | None = None) -> None:
         self.notes.setdefault(kind, Note(kind, text, path))
 
+    def explain(self, file: str, lines: Iterable[tuple[int, str, str]]) -> None:
+        if self.roles is not None:
+            self.roles += (Role(file, *line) for line in lines)
+
+    def blank(self) -> "Log":
+        """A new log that keeps roles if this one does."""
+        log = Log()
+        log.roles = None if self.roles is None else []
+        return log
+
     def add(self, other: "Log") -> None:
         self.errors += other.errors
         for kind, note in other.notes.items():
             self.notes.setdefault(kind, note)
+        if self.roles is not None:
+            self.roles += other.roles or ()
         self.puzzles += other.puzzles
         self.matches += other.matches
         self.faults += other.faults

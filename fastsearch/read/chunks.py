@@ -11,7 +11,7 @@ from ..inputs import Chunk, OwnFiles, ReadOptions
 from ..inputs.chunks import Files, Stretch
 from ..inputs.own import is_result
 from ..inputs.paths import has_ending, with_ending
-from ..inputs.raw import FAILURES, blaming, explained, unpacked
+from ..inputs.raw import FAILURES, blaming, explained, is_gzip, unpacked
 from ..inputs.walk import Walk
 from ..model.arrays import I64, bounds_of, owners_of
 from ..model.errors import InputError
@@ -90,9 +90,13 @@ def _read_file(
                     found = _sharing(Texts.of(words), found)
         yield from found
     except FAILURES as error:
-        failure = explained(error, path)
-        failure.puzzle = failure.puzzle or path  # The fault may lie in its word list.
-        yield failure
+        yield _failure(error, path)
+
+
+def _failure(error: BaseException, path: str) -> InputError:
+    failure = explained(error, path)
+    failure.puzzle = failure.puzzle or path  # The fault may lie in its word list.
+    return failure
 
 
 def _read_together(
@@ -102,16 +106,17 @@ def _read_together(
     options: ReadOptions,
     log: Log,
 ) -> Iterator[Found]:
-    """Many files in one call of the layout reader, and then one by one those that it declined."""
+    """The files of text in one call of the layout reader, and those of other formats one by one."""
     paths = contents.paths
-    puzzles, owners = _read_pages(contents, files.walked, options, log)
+    puzzles, owners, errors = _read_pages(contents, files.walked, options, log)
     counts = np.bincount(owners, minlength=len(paths))
+    counts[list(errors)] *= -1
     if files.sidecars:  # A list for several puzzles is shared, which is done file by file.
         unlisted = np.array([path not in files.sidecars for path in paths])
         together = (unlisted & (counts > 0)) | ((counts == 1) & [path in lists for path in paths])
     else:
         together = counts > 0
-    bounds, first = bounds_of(counts).tolist(), 0
+    bounds, first = bounds_of(abs(counts)).tolist(), 0
     for stop in (*np.flatnonzero(~together).tolist(), len(paths)):
         if first < stop:
             run = puzzles.part(bounds[first], bounds[stop])
@@ -120,15 +125,17 @@ def _read_together(
                 banks = [lists.get(paths[file]) or run.banks.bank(n) for n, file in sources]
                 run = replace(run, banks=Banks.of(banks))
             yield run
-        if stop < len(paths):
+        if stop in errors:
+            yield _failure(errors[stop], paths[stop])
+        elif stop < len(paths):
             yield from _read_file(paths[stop], contents.file(stop), files, options, log)
         first = stop + 1
 
 
 def _read_pages(
     contents: Contents, walked: bool, options: ReadOptions, log: Log
-) -> tuple[Puzzles, I64]:
-    """The puzzles that the compiled path finds in the files of text, and the file of each."""
+) -> tuple[Puzzles, I64, dict[int, InputError]]:
+    """The puzzles of the files of text, the file of each, and the errors by file."""
     from .layout import read_files
 
     try:
@@ -139,22 +146,25 @@ def _read_pages(
                 [contents.paths[n] for n in kept], list(map(contents.file, kept))
             )
         if len(pages):
-            puzzles, owners = read_files(*contents, options, log)
-            return puzzles, pages[owners]
+            puzzles, owners, errors = read_files(contents, options, log)
+            return puzzles, pages[owners], {int(pages[n]): errors[n] for n in errors}
     except MemoryError:  # Reading them one by one will meet it too, and name the file.
         pass
-    return Puzzles.of([]), np.empty(0, np.int64)
+    return Puzzles.of([]), np.empty(0, np.int64), {}
 
 
 def _not_pages(contents: Contents, walked: bool) -> list[int]:
     """The files of other formats, and our results. Only the suspects are looked at one by one."""
     paths, data, bounds = contents
     others = set(with_ending(paths, NOT_TEXT))
-    brackets = np.flatnonzero((data | 0x20) == ord("{"))  # or [
+    # Every other format has a bracket, or a control character that text has not.
+    are_odd = np.logical_or.reduceat(((data | 0x20) == ord("{")) | (data < ord("\t")), bounds[:-1])
     hints = [found.start() for found in _IN_RESULTS.finditer(data.data)] if walked else []
-    for file in set(owners_of(bounds, np.append(brackets, hints)).tolist()) - others:
+    are_odd |= data[bounds[:-1]] == ord("f")  # The rows of `explain` start so.
+    for file in {*np.flatnonzero(are_odd).tolist(), *owners_of(bounds, hints).tolist()} - others:
         text = contents.file(file)
-        if not is_text(text, paths[file]) or (walked and is_result(text, paths[file])):
+        is_packed = is_gzip(text) or is_archive(text, paths[file])
+        if is_packed or not is_text(text, paths[file]) or (walked and is_result(text, paths[file])):
             others.add(file)
     return list(others)
 

@@ -1,48 +1,45 @@
 """Bytes to text."""
 
 import re
-from math import inf
 
 from ..model.errors import MAX_LINES, InputError
 from ..model.letters import composed
 from ..model.log import Log
 
 CONTROL = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f]")
+_WINDOWS = "windows-1252"
 _ASCII_TEXT = bytes(range(32, 127)) + b"\t\n"
 
 
 def decode(data: bytes, path: str, encoding: str | None, log: Log, errors: str = "strict") -> str:
-    codec = encoding or ("ascii" if data.isascii() else _encoding_of(data))
+    """By `encoding`; else by a byte-order mark, or as UTF-8, or as Windows-1252 with a note."""
+    if encoding or data.isascii():
+        return _decoded(data, encoding or "ascii", errors).removeprefix("\ufeff")
+    import logging
+
+    from bs4.dammit import UnicodeDammit
+
+    logging.getLogger("bs4.dammit").disabled = True  # What it would log is our error.
+    found = UnicodeDammit(data, user_encodings=["utf-8", _WINDOWS])
+    first = found.tried_encodings[0][0]  # that of the mark, if there is one
+    if found.original_encoding == _WINDOWS and found.markup == data:
+        if "\0" not in found.unicode_markup:
+            log.note("encoding", "not UTF-8, so read as Windows-1252; --encoding overrules", path)
+    elif found.original_encoding != first or found.contains_replacement_characters:
+        return _decoded(found.markup, first, errors)  # It is damaged, and this finds the place.
+    return found.unicode_markup.removeprefix("\ufeff")
+
+
+def _decoded(data: bytes, encoding: str, errors: str) -> str:
     try:
-        text = data.decode(codec or "utf-8", errors)
+        return data.decode(encoding, errors)
     except UnicodeError as error:
-        before = data[: getattr(error, "start", 0)].decode(codec or "utf-8", "replace")
+        before = data[: getattr(error, "start", 0)].decode(encoding, "replace")
         raise InputError(
-            f"this is not {codec.replace('_', '-') if codec else 'UTF-8 or Windows-1252'} text; "
+            f"this is not {encoding.replace('_', '-')} text; "
             "if it is text at all, name its encoding with --encoding",
             line=_with_line_feeds(before).count("\n") + 1,
         ) from None
-    if codec == "cp1252" and not encoding and "\0" not in text:
-        log.note("encoding", "not UTF-8, so read as Windows-1252; --encoding overrules", path)
-    return text.removeprefix("\ufeff")
-
-
-def _encoding_of(data: bytes) -> str | None:
-    """That of a byte-order mark, even if what follows is damaged; else the first that fits."""
-    from charset_normalizer import from_bytes, utils
-
-    if marked := utils.identify_sig_or_bom(data)[0]:
-        return marked
-    # A grid is not language, so the library's tests of plausibility are turned off.
-    best = from_bytes(
-        data,
-        cp_isolation=["utf_8", "cp1252"],
-        steps=1,
-        chunk_size=1,
-        threshold=inf,
-        preemptive_behaviour=False,
-    ).best()
-    return best.encoding if best else None
 
 
 def tidy(text: str) -> str:

@@ -12,7 +12,6 @@ from ..inputs.paths import LINES_ENDINGS, has_ending
 from ..inputs.streams import is_wide
 from ..model.errors import InputError
 from ..model.log import Log
-from .decode import decode
 from .runs import LONG_RUN, Found, runs
 
 JSON_ENDINGS = (".json", ".ipuz", *LINES_ENDINGS)
@@ -98,4 +97,4 @@ def read_puzzles(data: bytes, path: str, options: ReadOptions, log: Log) -> Iter
         raise InputError("the content is not that of such a file; save it again, or rename it")
     from .layout import read_text
 
-    return read_text(decode(data, path, options.encoding, log), path, options, log)
+    return [read_text(data, path, options, log)]

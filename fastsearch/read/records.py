@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from ..inputs import ReadOptions
@@ -16,8 +17,10 @@ from ..model.puzzles import Grid, KeyEntry, Puzzle
 from .decode import CONTROL, decode
 from .runs import Found
 
-_GRID = ("grid", "matrix", "puzzle")  # The last may be a title beside one of the others.
+# `puzzle` may be a title beside one of those before it.
+_GRID = ("grid", "matrix", "puzzle", "board", "data")
 _WORDS = ("words", "wordstosearchfor", "solution")
+_IN_WORD = ("word", "value", "text", "answer")  # of a word that is an object
 _NEXT_VALUE = re.compile(r"\S")
 
 
@@ -71,12 +74,26 @@ def _read_value(text: str, path: str, log: Log) -> Iterator[Found]:
         raise InputError("the list holds no puzzles")
     elif not any(isinstance(item, dict) for item in value):
         value = [{"grid": value}]
+    value = [record for item in value for record in _records_in(item)]
     several = len(value) > 1
     for number, record in enumerate(value, 1):
         found = _read_record(record, path, number * several, log)
         if several and isinstance(found, InputError):
             found = InputError(f"puzzle {number}: {found.cause}", path, puzzle=found.puzzle)
         yield found
+
+
+def _records_in(value: Any) -> list[Any]:
+    """The value itself, unless it is no puzzle and has lists of them under its keys."""
+    if type(value) is not dict or _is_puzzle(value):
+        return [value]
+    inner = (each if type(each) is list else [each] for each in value.values())
+    return [record for each in inner if any(map(_is_puzzle, each)) for record in each] or [value]
+
+
+def _is_puzzle(value: Any) -> bool:
+    rows = _first(_lowered(value), _GRID)
+    return rows is not None and not _is_puzzle(rows[0] if type(rows) is list and rows else rows)
 
 
 def _parse(text: str, several: bool = False) -> Any:
@@ -111,10 +128,11 @@ def _read_record(record: Any, path: str, number: int, log: Log) -> Puzzle | Inpu
             "zigzag", "this puzzle's words may bend, but only straight lines are searched", name
         )
     try:
+        grid = _grid(fields)
         return Puzzle(
             name,
-            _grid(fields),
-            _words(words) if words else [],
+            grid,
+            _words(_words_by_any_name(fields, grid) if words is None else words),
             (title.strip() or None) if type(title) is str else None,
             _key(key) if key else (),
         )
@@ -137,6 +155,19 @@ def _grid(fields: dict[str, Any]) -> Grid:
     if not letters.isprintable() and (control := CONTROL.search(letters)):
         raise InputError(f"a cell holds the control character U+{ord(control[0]):04X}; correct it")
     return grid
+
+
+def _words_by_any_name(fields: dict[str, Any], grid: Grid) -> Any:
+    """A list under another key is the bank if the grid holds most of its words."""
+    for value in fields.values():
+        if type(value) is list and value and value is not _first(fields, _GRID):
+            from .layout.evidence import SAMPLE, words_in_grid
+
+            with suppress(InputError):
+                sample = [word for word in _words(value[:SAMPLE]) if len(word) > 2]
+                if 2 * len(words_in_grid(sample, grid)) > len(value[:SAMPLE]):
+                    return value
+    return None
 
 
 def _is_wrapped(row: Any) -> bool:
@@ -175,9 +206,9 @@ def _words(words: Any) -> list[str]:
         words = re.split("[,;\n]" if re.search("[,;\n]", words) else " ", words)
         words = [word.strip() for word in words if word.strip()]
     elif isinstance(words, list) and set(map(type, words)) - {str}:
-        words = [word.get("word", word) if isinstance(word, dict) else word for word in words]
+        words = [_first(_lowered(word), _IN_WORD) or word for word in words]
         words = [str(word) if type(word) is int else word for word in words]
-    return [word for word in entries_of(() if words is None else words) if word.strip()]
+    return [word for word in entries_of(words or ()) if word.strip()]
 
 
 def _key(key: Any) -> list[KeyEntry]:

@@ -18,6 +18,15 @@ def first_equal(keys: Texts, banks: I64) -> I32:
     return first
 
 
+def distinct_texts(texts: Texts) -> tuple[Texts, I32]:
+    """(each that equals none before it, the index among those of every one)."""
+    first = first_equal(texts, np.empty(0, np.int64))
+    kept = np.flatnonzero(first == np.arange(len(texts), dtype=np.int32))
+    ranks = np.empty(len(texts), np.int32)
+    ranks[kept] = np.arange(len(kept))
+    return texts.take(kept), ranks.take(first)
+
+
 def first_entries(words: Texts, kinds: I32, rules: Rules) -> I32:
     """For each entry, the first that is the same word: mostly itself.
 

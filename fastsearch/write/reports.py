@@ -1,13 +1,14 @@
 """The formats for a person at a terminal: `text` for each command, and `words`."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, groupby
+from operator import attrgetter
 from tempfile import SpooledTemporaryFile
 from typing import NamedTuple
 
 from ..draw.escapes import visible
 from ..draw.text import Style, TableText, proof_text, summary_lines, totals_text
-from ..model.errors import InputError
+from ..model.errors import InputError, counted
 from ..model.faults import Proof
 from ..model.log import Log
 from ..model.table import Table
@@ -70,6 +71,24 @@ class TableReport(TextSink[Table, Table]):
             blocks = [Table.join(blocks[0].schema, blocks)]
         yield from map(TableText(self._style).block, blocks)
         yield "\n" + totals_text(total)
+
+
+class RoleReport(TextSink[Table, Table]):
+    """Under each file's name, its lines with their numbers and roles."""
+
+    def encode(self, item: Table) -> Table:
+        return item
+
+    def texts(self, blocks: Iterable[Table], total: Log) -> Iterator[str]:
+        count = 0
+        for table in blocks:
+            for name, rows in groupby(table, attrgetter("file")):
+                lines = (
+                    f"{r.line:>5}  {r.role:<5}  {visible(r.text.expandtabs(4))}\n" for r in rows
+                )
+                yield f"{visible(name)}\n{''.join(lines)}\n"
+            count += len(table)
+        yield f"{counted(count, 'line')} in {counted(total.puzzles, 'puzzle')} (fastsearch)\n"
 
 
 class FaultReport(TextSink[list[Proof], str]):

@@ -5,23 +5,26 @@ This package only works out where things stand. A page goes through these steps:
 1. `pdf` (by way of `glyphs`) or `docx` gives its words their places, as `tokens`.
 2. `grids` finds grids: `clusters` gathers letters, and `lattices` puts them in rows and columns.
 3. `blocks` groups the other text, `regions` shares it among the grids, and `sheets` joins pages.
-4. `repeats` sets answer keys aside, and the layout reader finds each puzzle's title and words.
+4. The layout reader tells answer keys from puzzles, and finds each puzzle's title and words.
 """
 
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import groupby
 
+import numpy as np
+
 from ...inputs import ReadOptions
 from ...model.errors import InputError, MissingExtra
 from ...model.log import Log
 from ...model.puzzles import Puzzle
 from ..layout import read_cells
+from ..layout.evidence import EarlierGrids
+from .blocks import cells_of
 from .docx import docx_pages
 from .lattices import NO_LETTERS
 from .pdf import Pdf
 from .regions import Region
-from .repeats import Earlier
 from .sheets import sheets_of
 from .tokens import UNKNOWN, Page
 
@@ -72,12 +75,18 @@ def _pages(data: bytes) -> Iterator[list[Page] | InputError]:
 def _puzzles(
     pages: Iterator[list[Page] | InputError], path: str, options: ReadOptions, log: Log
 ) -> Iterator[Puzzle | InputError]:
-    earlier = Earlier()
+    earlier = EarlierGrids()
     gridless, keys, count = [], [], 0
     for sheet in sheets_of(pages):
         page, name = sheet.number, f"{path}:{sheet.number}"
         regions = [region for region in sheet.regions if _is_new(region, earlier)]
         count += len(regions) + bool(sheet.fault)
+        if not sheet.lent and not regions:
+            rows = [row for each in sheet.regions for row in each.rows()[0]] or [
+                row for block in sheet.loose for row in cells_of(block)
+            ]
+            role = "key" if sheet.regions else "other"
+            log.explain(name, ((n, role, "\t".join(row)) for n, row in enumerate(rows, 1) if row))
         if sheet.fault:
             yield InputError(sheet.fault, path, page, name)
         elif sheet.regions and not regions:
@@ -109,22 +118,31 @@ def _puzzles(
         log.note(f"pages {path if gridless else ''}", f"passed over {' and '.join(reasons)}", path)
 
 
-def _is_new(region: Region, earlier: Earlier) -> bool:
+def _is_new(region: Region, earlier: EarlierGrids) -> bool:
     """Whether a region holds a puzzle, and not the answers to one. A puzzle is remembered."""
     lattice = region.lattice
     if lattice.fault == NO_LETTERS:
         return True
-    if lattice.cells in earlier or lattice.is_sparse:
+    grid = np.array(lattice.cells)
+    if lattice.is_sparse or earlier.original_of(grid) is not None:
         return False
-    earlier.add(lattice.cells)
+    earlier.add(grid)
     return True
 
 
 def _puzzle(region: Region, name: str, options: ReadOptions, log: Log) -> Puzzle:
     if region.lattice.fault:
+        log.explain(
+            name,
+            [
+                (n, "grid", " ".join(cell or "." for cell in row))
+                for n, row in enumerate(region.lattice.cells, 1)
+            ],
+        )
         raise InputError(region.lattice.fault)
     letters = [cell for row in region.lattice.cells for cell in row if cell.isalnum()]
-    for puzzle in read_cells(region.rows(), name, options._replace(layout="auto", shape=None), log):
+    rows, grid = region.rows()
+    for puzzle in read_cells(rows, name, options._replace(layout="auto", shape=None), log, grid):
         if [cell for cell in puzzle.grid.ravel().tolist() if cell.isalnum()] == letters:
             if any(UNKNOWN in word for word in puzzle.words):
                 raise InputError(NO_LETTERS)

@@ -10,6 +10,7 @@ from string import punctuation
 
 import numpy as np
 
+from ..layout.evidence import words_in_grid
 from .clusters import ROW_SLACK, SIZE_SLACK, Cluster, clusters_of
 from .lattices import COVERED, NO_LETTERS, Lattice, fit
 from .tokens import UNKNOWN, Page, Token, alike, lines_of, one_space_apart
@@ -102,14 +103,17 @@ def _hides_words(lattice: Lattice, words: list[Token]) -> bool:
     is_block = bool(lattice.fault) or all(map(all, lattice.cells))
     if is_block and 2 * sum(bool(_CONSONANTS.search(row)) for row in rows) >= max(len(rows), 8):
         return True
-    slants = [g.diagonal(n) for g in (cells, cells[::-1]) for n in range(-len(g), len(g.T))]
-    lines = ["".join(cell or " " for cell in line) for line in (*cells.T, *slants)]
-    text = " ".join(lines + rows * is_block).upper()  # Any text has words along its rows.
-    text += " " + text[::-1]
     own = set(box.letters)
     near = _between(words, box.top - 60 * box.down, box.bottom + 60 * box.down)
     others = {word.text.upper().strip(",;") for word in near if own.isdisjoint(word.parts)}
-    found = [word for word in others if len(word) > 2 and word in text and word not in rows]
+    # Any text has words along its rows, so those count only in a full block.
+    along = " ".join(rows + [row[::-1] for row in rows]).upper()
+    sought = [
+        w
+        for w in others
+        if len(w) > 2 and w.isalnum() and (w not in rows if is_block else w not in along)
+    ]
+    found = words_in_grid(sought, cells)
     return sum(len(word) - 2 for word in found) >= 4 + len(others) / 10
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..layout.labels import count_up
 from .clusters import ROW_SLACK, Cluster
 from .tokens import Line, Token, alike, lines_of
 
@@ -91,15 +92,7 @@ def _without_labels(rows: list[Line], box: Cluster, near: list[Token]) -> list[L
 
 
 def _counts(edge: Line) -> bool:
-    text = "".join(letter.text for letter in edge).upper()
-    return len(text) >= 3 and any(
-        text[:limit] == order[: len(text)]
-        for order, limit in (
-            ("ABCDEFGHIJKLMNOPQRSTUVWXYZ", 26),
-            ("123456789", 9),
-            ("0123456789", 10),
-        )
-    )
+    return len(edge) >= 3 and count_up([letter.text for letter in edge])
 
 
 def _without_headings(rows: list[Line]) -> list[Line]:

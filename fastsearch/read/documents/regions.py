@@ -44,17 +44,24 @@ class Region:
                     (above if block[0][0].y < box.top else below).extend(phrases_in(block))
         return cls(lattice, blocks_of(above), [*beside, *blocks_of(inside), *blocks_of(below)])
 
-    def rows(self) -> Cells:
-        """Where the page's look shows which blocks are the bank, they follow the grid as one."""
+    def rows(self) -> tuple[Cells, range]:
+        """(its rows of cells, those that are the grid).
+
+        Where the page's look shows which blocks are the bank, they follow the grid as one.
+        """
         before, after = self.before, self.after
-        above = [block for block in before[1:] if len(block) > 1 and is_list(block)]
-        if bank := bank_among(above + after) or bank_among(before[1:]):
+        lists = [block for block in before[1:] if len(block) > 1 and is_list(block)]
+        if bank := bank_among(lists + after) or bank_among(before[1:]):
             keys = [block for block in after if "@ (" in block[0][0].text and block not in bank]
             before = [block for block in before if block not in bank and not is_prose(block)]
             lines = [line for block in bank for line in block]
             after = [lines[lines[0][-1].text.endswith(":") :], *keys]  # A label has done its work.
-        parts = [*map(cells_of, before), self.lattice.cells, *map(cells_of, after)]
-        return [row for part in parts for row in (*part, [], [])][:-2]
+        above, below = (
+            [row for block in side for row in (*cells_of(block), [], [])]
+            for side in (before, after)
+        )
+        grid = [[cell or "." for cell in row] for row in self.lattice.cells]
+        return [*above, *grid, [], [], *below], range(len(above), len(above) + len(grid))
 
 
 def regions_of(lattices: list[Lattice], phrases: list[Token]) -> Iterator[Region]:

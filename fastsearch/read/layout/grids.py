@@ -1,293 +1,339 @@
-"""The rules that make a grid of lines: which belong together, and where their cells lie."""
+"""Makes a grid of some lines: where its cells lie, and what stands beside them."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, filterfalse, groupby, islice, pairwise
-from math import isqrt
+from contextlib import suppress
+from typing import Any, NamedTuple
 
-from ...model.errors import InputError, check_cells, counted
-from ...model.letters import letters_of, width_of
-from ...model.puzzles import Grid, grid_of
-from .lines import BLANK, EMPTY, HOLE_MARKS, ROW, RULE, TEXT, TOKEN, Line, Page, is_single
+from ...kernels import lines
+from ...kernels.cells import BRACKETED, FAR_AWAY, SPACED, UNPARTED
+from ...kernels.characters import CAPITAL, DASH, DIGIT, EMPHASIS, HOLE, MARK, SMALL, WIDE
+from ...kernels.entries import AFTER_CELLS, BEFORE_CELLS
+from ...model.errors import MAX_CELLS, InputError, check_cells, counted
+from ...model.grids import MAX_CELL_LETTERS
+from . import flags as f
+from .labels import without_labels
+from .memory import Amount, Number, peek
+from .page import OTHER, Page, Passage, Rows
 
-Rows = list[Sequence[str]]
-_HOLES = frozenset(HOLE_MARKS)
-SAMPLE = 12  # How many words are tried, to tell whether a block's words are in a grid.
+# The kinds of extent.
+PARTED = 1
+PACKED = 2
+AMID = 3  # packed, and touching its words
+BESIDE = 4  # packed, with its words beside it
+RAGGED = 5  # packed, with rows of a wrong length
+SHAPED = 6  # packed, with blanks for holes
+SPARSE = 7  # the same, with so many blanks that it can only show answers
+RUN_ON = 8  # letters that a header counts, over any lines
+
+_SMALLEST_PARTED_SQUARE = 4
+_NARROWEST_GRID = 3  # columns, on each side of a gap that may part two grids
 
 
-def rows_at(
-    page: Page, start: int, most: int = 0, strict: bool = False
-) -> tuple[int, list[Line]] | None:
-    """(stop, rows) of the parted rows that start here, or of any with a blank line after each.
+class Extent(NamedTuple):
+    """Lines that could be a grid."""
 
-    If `strict`, double-spaced tokens are rows only if there are many of one length.
-    """
-    lines, top = page.lines, page.lines[start]
-    if top.kind == TOKEN and len(top.cells) == 1 and page.kind_at(start + 1) == ROW:
-        top = top._replace(kind=ROW)  # The tip of a shaped grid.
-    if top.kind != ROW:
-        return _double_spaced(page, start, most, strict) if top.kind == TOKEN else None
-    rows: list[Line] = []
-    between: list[Line] = []
-    stop = start
-    for at in range(start, len(lines)):
-        line = lines[at]
-        if line.kind == RULE:
-            is_whole = at - start == len(rows) > 1 and 3 * len(rows) >= 2 * top.filled
-            if is_whole and top.separator != "|" and not most:
-                break  # What is above could be a whole grid, so another starts below.
-        elif line.kind == EMPTY and top.separator != " ":
-            between.append(line)
-        elif line.kind != ROW and (line.kind != TOKEN or len(line.cells) > 1):
-            break  # A lone letter is the tip of a shaped grid.
-        elif page.sheet and {line.separator, top.separator} == {" ", "\t"}:
-            break  # Letters typed in one cell are no row of a grid that has a cell for each.
-        elif len(rows) + len(between) >= most > 0 or (
-            len(line.text) < 4 and at > start and _heads_words(page, at, top)
-        ):
-            break
+    start: Amount
+    stop: Amount
+    kind: Number
+    head: Amount  # the first line of a header that gives its size, or else `start`
+    rows: Amount  # Without a header, these two are rough.
+    cols: Amount
+
+    @property
+    def cells(self) -> Amount:
+        return self.rows * self.cols
+
+    @property
+    def is_sized(self) -> bool:
+        return self.head < self.start
+
+
+class Grid(NamedTuple):
+    start: Amount  # of its lines, with their labels
+    stop: Amount
+    shape: tuple[Amount, Amount]
+    sides: list[Passage]
+    has_holes: bool
+    is_marked: bool  # whether it has letters of both cases
+
+
+def packed_rows(extent: Extent) -> Rows:
+    return Rows(extent.start, extent.stop, f.PACKED, UNPARTED, lines.PACKED, lines.PACKED_END)
+
+
+def parted_rows(page: Page, extent: Extent) -> Rows:
+    rows = Rows(extent.start, extent.stop, f.ROW | f.TIP | f.SIDED_TIP)
+    if page.value(lines.SEPARATOR, page.find(f.ROW, extent.start)) != SPACED:
+        return rows._replace(mask=rows.mask | f.EMPTY)
+    return rows
+
+
+def tried_grid(page: Page, extent: Extent) -> Grid | None:
+    """Lay an extent out as the OTHER grid, without notes or errors."""
+    page.is_quiet, grid = True, None
+    with suppress(InputError):
+        grid = take_grid(page, extent, OTHER)
+    page.is_quiet = False
+    return grid
+
+
+def take_grid(page: Page, extent: Extent, slot: int) -> Grid:
+    """Lay an extent out as the OWN or the OTHER grid."""
+    page.assign("grid", extent.start, extent.stop, f.FILLED)
+    start, stop = extent.start, extent.stop
+    if extent.kind == RAGGED and (odd := page.find(f.TEXT, start, stop)) < stop:
+        cause = "this line stands among the rows but is no row; correct it, or part the grid "
+        raise page.error(odd, cause + "from its words by a blank line")
+    if extent.kind >= SHAPED:
+        rows = Rows(start, stop, f.FILLED, UNPARTED, lines.START, lines.STOP)
+    elif extent.kind == PARTED:
+        rows = _with_dashes(page, parted_rows(page, extent))
+    else:
+        rows = packed_rows(extent)
+    if extent.kind < SHAPED and not extent.is_sized and page.options.layout == "auto":
+        rows, start, stop = without_labels(page, rows)
+        page.assign("other", start, stop, f.FILLED)
+    sides: list[Passage] = []
+    if extent.kind == BESIDE:
+        sides = [Passage(rows.start, rows.stop, AFTER_CELLS, lines.PACKED_END)]
+    elif extent.kind == PARTED and page.any(f.LEFT | f.RIGHT, rows.start, rows.stop):
+        rows, sides = _without_sides(page, rows)
+    if not extent.is_sized or extent.kind == PARTED:
+        rows = _without_marks(page, rows)
+    page.assign("grid", rows.start, rows.stop, rows.mask)
+    measures = page.measure(rows)
+    _check_cells(page, measures)
+    shape = _lay(page, extent, rows, slot, bool(sides))
+    _note_doubts(page, extent, rows, shape)
+    has_holes = measures.traits.has(HOLE) or measures.height * measures.fewest < shape[0] * shape[1]
+    is_marked = measures.traits.has(CAPITAL) and measures.traits.has(SMALL)
+    return Grid(start, stop, shape, sides, has_holes, is_marked)
+
+
+def _with_dashes(page: Page, rows: Rows) -> Rows:
+    """`- - -` is a row of holes where dashes are holes, or if it stands alone between rows."""
+    if not page.any(f.DASHES, rows.start - 1, rows.stop + 1):
+        return rows
+    measures, dashed = page.measure(rows), rows._replace(mask=rows.mask | f.DASHES)
+    if measures.traits.has(DASH):
+        start = page.skip_last(f.DASHES, page.start, rows.start) + 1
+        dashed = dashed._replace(start=start, stop=page.skip(f.DASHES, rows.stop))
+    elif page.count(f.RULE, rows.start, rows.stop) != 1:
+        return rows
+    return dashed if page.measure(dashed).fewest == measures.fewest else rows
+
+
+def _without_sides(page: Page, rows: Rows) -> tuple[Rows, list[Passage]]:
+    """Text beside some rows marks a column. A single letter in that column is a word too."""
+    if page.any(f.SECOND_ROW, rows.start, rows.stop):
+        cause = "two grids stand side by side here; put one below the other"
+        raise page.error(page.find(f.SECOND_ROW, rows.start), cause)
+    whole, sides = page.measure(rows), []
+    start, stop = (
+        rows.start - page.has(rows.start - 1, f.RULE),
+        rows.stop + page.has(rows.stop, f.RULE),
+    )
+    if page.any(f.LEFT, rows.start, rows.stop):
+        low = whole.text_end + 1 if whole.fewest < whole.most else 0
+        if _is_column_of_cells(page, rows._replace(high=whole.text_end + 1), f.LEFT):
+            rows = rows._replace(begin=lines.START)
         else:
-            rows += [*between, line]
-            between, stop = [], at + 1
-    return (len(rows) == 1 != most and _double_spaced(page, start, most, False)) or (stop, rows)
+            rows = rows._replace(low=low)
+            sides.append(Passage(rows.start, rows.stop, BEFORE_CELLS, lines.CELLS, low))
+    if page.any(f.RIGHT, rows.start, rows.stop):
+        high = whole.text_start if whole.fewest < whole.most else FAR_AWAY
+        if _is_column_of_cells(page, rows._replace(low=whole.text_start), f.RIGHT):
+            rows = rows._replace(end=lines.STOP)
+        else:
+            rows = rows._replace(high=high)
+            sides.append(Passage(start, stop, AFTER_CELLS, lines.CELLS_END, high))
+    return rows, sides
 
 
-def _heads_words(page: Page, at: int, top: Line) -> bool:
-    """Whether a line is no row, but a count or a short word at the head of a column of words."""
-    line = page.lines[at]
-    if line.text.isdecimal() and not re.search(r"\d", top.text):
-        return True
-    return line.filled == 1 and page.kind_at(at - 1) == EMPTY and page.kind_at(at + 1) > ROW
+def _is_column_of_cells(page: Page, beyond: Rows, side: int) -> bool:
+    """Whether more rows have cells out there than have text, which is then such as QU."""
+    measures, whole = page.measure(beyond), page.measure(beyond._replace(low=0, high=FAR_AWAY))
+    if whole.fewest == whole.most:
+        return False
+    return measures.filled > page.count(side, beyond.start, beyond.stop)
 
 
-def _double_spaced(
-    page: Page, start: int, most: int, strict: bool
-) -> tuple[int, list[Line]] | None:
-    if page.kind_at(start + 1) != BLANK:
+def _without_marks(page: Page, rows: Rows) -> Rows:
+    """Less a sign that ends every row, or all but the last, and that may start them too."""
+    closed = page.count(f.CLOSED, rows.start, rows.stop)
+    if closed < (page.count(rows.mask, rows.start, rows.stop) - 1).at_least(2):
+        return rows
+    is_opened = page.count(f.OPENED, rows.start, rows.stop) == closed
+    bare = rows._replace(begin=lines.INNER if is_opened else rows.begin, end=lines.INNER_END)
+    measures = page.measure(bare)
+    is_cell = measures.traits.has(DASH | MARK) or measures.fewest < measures.most
+    return rows if is_cell else bare
+
+
+def _check_cells(page: Page, measures: Any) -> None:
+    if measures.longest > MAX_CELL_LETTERS:
+        line = measures.longest_line
+        cell = max(re.findall(r'[^\s,;|"]+', page.text_of(line)), key=len)
+        cause = f"{cell[:20]!r} is no cell; a cell holds one letter, or a few such as QU"
+        raise page.error(line, cause)
+
+
+def _lay(
+    page: Page, extent: Extent, rows: Rows, slot: int, has_sides: bool
+) -> tuple[Amount, Amount]:
+    """Returns the grid's shape."""
+    measures = page.measure(rows)
+    if extent.kind == RUN_ON or measures.height == 1:
+        shape = _folded(page, extent, rows)
+    elif placed := _lay_by_place(page, extent, rows, slot, has_sides):
+        return placed
+    elif measures.fewest < measures.most:
+        raise _ragged(page, rows)
+    else:
+        shape = measures.height, measures.most
+    _check_size(page, rows, shape)
+    page.lay(rows, slot, shape)
+    return shape
+
+
+def _lay_by_place(
+    page: Page, extent: Extent, rows: Rows, slot: int, has_sides: bool
+) -> tuple[Amount, Amount] | None:
+    """If some blanks or empty fields are holes, and the columns line up."""
+    if PARTED < extent.kind < SHAPED:
         return None
-    top, at, places, even = page.lines[start], start, list[int](), 0
-    while (
-        page.kind_at(at) == top.kind
-        and page.kind_at(at + 1) <= RULE
-        and not 0 < most == len(places)
+    top = page.find(f.ROW, rows.start, rows.stop)
+    separator = page.value(lines.SEPARATOR, top) if extent.kind == PARTED else UNPARTED
+    if separator not in (SPACED, UNPARTED, BRACKETED):
+        return _lay_by_field(page, extent, rows, slot, has_sides)
+    measures = page.measure(rows)
+    pitch = measures.pitch if extent.kind == PARTED else 1
+    is_even = measures.fewest == measures.most
+    if is_even and measures.right - measures.left == (measures.most - 1) * pitch:
+        return None
+    has_blanks = (
+        measures.indent > measures.left or measures.widest_gap > pitch or not measures.fewest
+    )
+    is_typed = page.any(f.GROUPED | f.LEFT * is_even, rows.start, rows.stop) or measures.longest > 1
+    if not has_blanks or is_typed:
+        return None
+    # Wide letters are lined up for the eye by some writers, and by count by others.
+    for is_wide in (
+        (True, False) if measures.traits.has(WIDE) and extent.kind == PARTED else (False,)
     ):
-        if top.text.isalpha() and page.lines[at].text[0].isdecimal():
-            break  # A size or a count.
-        if top.kind == ROW or page.lines[at].filled == top.filled:
-            even = len(places) + 1  # Words may follow, spaced in the same way.
-        elif strict or len(places) == 1:
-            break
-        places.append(at)
-        at = page.skip_gaps(at + 1)
-    if even < (5 if strict else 2):
+        measures = page.measure(rows := rows._replace(is_wide=is_wide))
+        pitch = measures.pitch if extent.kind == PARTED else 1
+        shape = measures.height, (measures.right - measures.left).divided_by(pitch) + 1
+        _check_size(page, rows, shape)
+        if page.lay(rows, slot, shape, measures.left, pitch):
+            if is_even or (extent.kind == SHAPED and page.any(f.TEXT, rows.start, rows.stop)):
+                page.note("shaped", rows.start)
+            _note_parted_grids(page, rows, slot, shape)
+            return shape
+    return None
+
+
+def _lay_by_field(
+    page: Page, extent: Extent, rows: Rows, slot: int, has_sides: bool
+) -> tuple[Amount, Amount] | None:
+    """Columns at either side that are empty in every row are a margin."""
+    measures, top = page.measure(rows), page.find(f.ROW, rows.start)
+    if page.find_unlike(lines.SEPARATOR, top, rows.stop, f.GAPS | f.TIP) < rows.stop:
         return None
-    return places[even - 1] + 1, [page.lines[at] for at in places[:even]]
-
-
-def split_sides(rows: list[Line]) -> list[Line]:
-    """The rows of a sheet, with the columns of words beside them moved to `left` and `right`."""
-    fielded = [row.cells for row in rows if isinstance(row.cells, list) and row.separator != " "]
-    if not any(len(field) > 1 and not is_single(field) for row in fielded for field in row):
-        return rows
-    letters, words = Counter[int](), Counter[int]()
-    for row in rows:
-        letters.update(n for n, field in enumerate(row.cells) if field and is_single(field))
-        words.update(n for n, field in enumerate(row.cells) if field and not is_single(field))
-    columns = range(max(len(row.cells) for row in rows))
-    runs = [list(run) for fits, run in groupby(columns, lambda n: letters[n] > words[n]) if fits]
-    widest = max(runs, key=len, default=[0])
-    first, stop = widest[0], widest[-1] + 1
-    if all(first <= n < stop for n in words):
-        return rows
-    return [
-        row._replace(
-            cells=list(row.cells[first:stop]),
-            left="\t".join(filter(None, row.cells[:first])),
-            right="\t".join(filter(None, row.cells[stop:])),
+    left, stop = measures.left, measures.right + 1
+    if extent.is_sized and stop <= extent.cols:
+        left, stop = left * 0, extent.cols
+    elif (
+        page.value(lines.SEPARATOR, top) == ord("|") and rows.begin == lines.CELLS and not has_sides
+    ):
+        left, stop = left.at_most(1), stop.at_least(measures.longest_end)  # Only the frame is.
+    if measures.shortest_end < measures.right and not page.is_sheet:
+        if measures.fewest == measures.most:
+            return None  # Only the indents differ.
+        raise _wrong_length(
+            page, measures.shortest_line, measures.shortest_end + 1 - left, stop - left
         )
-        for row in rows
-    ]
+    shape = measures.height, stop - left
+    _check_size(page, rows, shape)
+    page.lay(rows, slot, shape, left, 1)
+    if measures.fewest < shape[1]:
+        _note_parted_grids(page, rows, slot, shape)
+    return shape
 
 
-def width_of_rows(page: Page, rows: list[Line], cols: int) -> int:
-    try:
-        return len(cells_of(page, 0, rows, cols)[0])
-    except InputError:
-        return 0
+def _note_parted_grids(page: Page, rows: Rows, slot: int, shape: tuple[Amount, Amount]) -> None:
+    if page.has_empty_column(slot, _NARROWEST_GRID, shape[1] - _NARROWEST_GRID):
+        page.note("side by side", rows.start)
 
 
-def cells_of(page: Page, start: int, rows: list[Line], cols: int = 0) -> Rows:
-    """The rows' cells, or an error at the first row of the wrong length.
-
-    A header's `cols` tells empty columns of the grid from its margins.
-    """
-    cells: Rows = [row.cells for row in rows]
-    even = len(set(map(len, cells))) == 1
-    for n, row in enumerate(cells):
-        if isinstance(row, list) and (odd_cell := next(filterfalse(_is_cell, row), "")):
-            cause = f"{odd_cell[:20]!r} is no cell; a cell holds one letter, or a few such as QU"
-            raise page.error(_line_of_row(page, start, rows, n), cause)
-    if shaped := _shaped(rows, even):
-        return shaped
-    gapped = [row for row in cells if isinstance(row, list) and "" in row]
-    if gapped or (page.sheet and not even):
-        cells = _without_margins(page, rows, cols)
-    cells = cells if len(cells[0]) == cols else _without_row_ends(cells)
-    if len(set(map(len, cells))) > 1:
-        width = Counter(map(len, cells)).most_common(1)[0][0]
-        odd = next(n for n, row in enumerate(cells) if len(row) != width)
-        raise page.error(
-            _line_of_row(page, start, rows, odd),
-            f"this row has {counted(len(cells[odd]), 'cell')} where others have {width}; correct "
-            "it (a hole is written .), or if it is no row, part it from the grid by a blank line"
-            + ". If the file is a word list, give it with -w"
-            * (rows[0].kind == TOKEN),
-        )
-    return cells
+def _folded(page: Page, extent: Extent, rows: Rows) -> tuple[Amount, Amount]:
+    """The shape of the grid that letters in one run stand for."""
+    count = extent.cells if extent.is_sized else page.measure(rows).most
+    one = count * 0 + 1
+    if page.options.shape:
+        height, width = page.options.shape
+        if count != min(height * width, FAR_AWAY):
+            cause = f"the grid has {counted(peek(count), 'cell')}, which is not {height}x{width}"
+            raise page.error(rows.start, cause + "; correct --shape")
+        return one * height, one * width
+    if extent.is_sized:
+        return extent.rows, extent.cols
+    side = page.root(count)
+    is_packed = extent.kind != PARTED
+    is_square = side * side == count and side >= (2 if is_packed else _SMALLEST_PARTED_SQUARE)
+    if page.options.layout != "auto":
+        return one, count
+    shape = (side, side) if is_square else (one, count)
+    if is_square or (is_packed and count > 3):
+        page.note("one line", rows.start, count, *shape)
+    return shape
 
 
-def _is_cell(text: str) -> bool:
-    return len(text) < 2 or is_single(text) or (len(text) <= 3 and text.isalpha())
+def _check_size(page: Page, rows: Rows, shape: tuple[Amount, Amount]) -> None:
+    if shape[0] * shape[1] > MAX_CELLS:
+        check_cells(peek(shape[0]) * peek(shape[1]))
 
 
-def _line_of_row(page: Page, start: int, rows: list[Line], n: int) -> int:
-    """Rules or blank lines may stand between the rows."""
-    places = range(start + n, len(page.lines))
-    return next((at for at in places if page.lines[at].raw == rows[n].raw), start + n)
+def _ragged(page: Page, rows: Rows) -> InputError:
+    """The odd one is the first that differs from the first row, or else that first row."""
+    odd, first = page.measure(rows).odd_line, page.find(rows.mask, rows.start)
+    widths = [page.measure(rows._replace(start=line, stop=line + 1)).most for line in (first, odd)]
+    below = page.measure(rows._replace(start=odd))
+    if below.height > page.count(rows.mask, first, odd) and below.odd_line > page.find(
+        rows.mask, odd + 1
+    ):
+        odd, widths = first, widths[::-1]
+    error = _wrong_length(page, odd, widths[1], widths[0])
+    remedy = ". If the file is a word list, give it with -w" * (rows.parted == UNPARTED)
+    return page.error(odd, error.cause + remedy)
 
 
-def folded_line(
-    page: Page, at: int, cells: Sequence[str], shape: tuple[int, int] | None, guess: bool = False
-) -> Rows:
-    """The grid that letters in one run stand for. To `guess` is to try a square, with a note."""
-    count, side = len(cells), isqrt(len(cells))
-    if shape and shape[0] * shape[1] != count:
-        cause = f"the grid has {counted(count, 'cell')}, which is not {shape[0]}x{shape[1]}"
-        raise page.error(at, cause + "; correct --shape")
-    width = shape[1] if shape else side if guess and side * side == count else count
-    if guess and not shape and count > 3:
-        doubt = f"one line of {count:,} letters was read as a grid of {count // width}x{width}"
-        page.note("one line", at, doubt + "; --shape ROWSxCOLUMNS overrules")
-    return [cells[first : first + width] for first in range(0, count, width)]
+def _wrong_length(page: Page, line: Amount, cells: Amount, usual: Amount) -> InputError:
+    return page.error(
+        line,
+        f"this row has {counted(peek(cells), 'cell')} where others have {usual}; correct it (a hole "
+        "is written .), or if it is no row, part it from the grid by a blank line",
+    )
 
 
-def array_of(rows: Rows) -> Grid:
-    """Equal rows as an array, with an empty string for each hole."""
-    if set(map(type, rows)) != {str}:
-        return grid_of([["." if cell in _HOLES else cell for cell in row] for row in rows])
-    if not all(map(str.isalpha, rows)):  # type: ignore[arg-type]
-        rows = [str(row).replace("-", ".").replace("·", ".").replace("•", ".") for row in rows]
-    return grid_of(rows)
-
-
-def fold(text: str) -> str:
-    """In small letters, one for one."""
-    return text.replace("İ", "i").lower().replace("ς", "σ")
-
-
-def are_found(texts: Iterable[str], rows: Rows) -> bool:
-    """Whether a grid holds enough of the first words of some text to show that they are a bank.
-
-    That is most of them, or half if that makes three, or two that are too long to be there by
-    chance. Those must outnumber the short words, of which a sentence has many.
-    """
-    words = chain.from_iterable(re.findall(r"[^\W_]{2,}", text[:999]) for text in texts)
-    sample = [fold(word) for word in islice(words, SAMPLE)]
-    unseen = sample
-    for line in _lines_through(rows) if sample else ():
-        unseen = [word for word in unseen if word not in line and word[::-1] not in line]
-    hits = len(sample) - len(unseen)
-    short = sum(len(word) < 4 for word in sample)
-    long_hits = sum(len(word) > 3 for word in sample if word not in unseen)
-    return 2 * hits + (hits > 2) > len(sample) or long_hits > max(short, 1)
-
-
-def _lines_through(rows: Rows) -> Iterator[str]:
-    """All the grid's lines, as one string for each of the four ways."""
-    width = max(map(len, rows))
-    if len(rows) * width > 4 * sum(map(len, rows)) + 999:
-        return  # Too ragged to be a grid.
-    flat = (row if isinstance(row, str) else "".join(c[:1] or "." for c in row) for row in rows)
-    text = fold("".join(row.ljust(width + 1, "\n") for row in flat))
-    for step in {1, width, width + 1, width + 2} if len(rows) > 1 else {1}:
-        yield "\n".join(text[first::step] for first in range(step))
-
-
-def _without_margins(page: Page, rows: list[Line], cols: int) -> Rows:
-    """Less the columns at either side that are empty in every row."""
-    filled = [[at for at, cell in enumerate(row.cells) if cell] for row in rows]
-    left = min((places[0] for places in filled if places), default=0)
-    right = max((places[-1] for places in filled if places), default=0) + 1
-    if all(row.separator == "|" for row in rows):  # Only the frame is a margin.
-        left, right = min(left, 1), max(right, max(len(row.cells) for row in rows) - 1)
-    elif right <= cols:
-        left, right = 0, cols
-    check_cells(len(rows) * (right - left))
-    trimmed = [[cell or "." for cell in row.cells[left:right]] for row in rows]
-    return [row + ["."] * (right - left - len(row)) * page.sheet for row in trimmed]
-
-
-def _without_row_ends(rows: Rows) -> Rows:
-    """Less a mark that ends every row, or all but the last, and that may start them too."""
-    mark = rows[0][-1] if len(rows) > 1 and len(rows[0]) > 2 else "."
-    if mark[0].isalnum() or mark in ".#_" or any(row[-1:] != rows[0][-1:] for row in rows[:-1]):
-        return rows
-    if len(rows[-1]) == len(rows[0]) and rows[-1][-1] != mark:
-        return rows
-    start = all(row[:1] == rows[0][-1:] for row in rows)
-    if any(mark in row[start:-1] for row in rows):  # Then it is a hole, or a letter.
-        return rows
-    return [row[start:-1] if row[-1] == mark else row[start:] for row in rows]
-
-
-def _shaped(rows: list[Line], even: bool) -> Rows | None:
-    """The rows with their holes, if their blanks are holes."""
-    if len(rows) < 2:
-        return None
-    if {row.separator for row in rows if len(row.cells) > 1} - {"", " "}:
-        return None
-    indents = {len(row.raw) - len(row.raw.lstrip()) for row in rows}
-    if any(row.kind == ROW for row in rows):
-        if len(indents) == 1 and not [row for row in rows if "  " in row.text]:
-            return None
-        # Wide letters are lined up for the eye by some writers, and by count by others.
-        return _lined_up(rows, width_of) or _lined_up(rows, lambda letter: 1)
-    gapped = any(row.kind == TEXT for row in rows)
-    if not gapped and len(indents) < (max(len(rows), 3) if even else 2):
-        return None
-    left = min(indents)
-    packed = [letters_of(" " * (row.indent - left) + row.text) for row in rows]
-    width = max(map(len, packed))
-    check_cells(len(rows) * width)
-    return [[cell.strip() or "." for cell in row] + ["."] * (width - len(row)) for row in packed]
-
-
-def _lined_up(rows: list[Line], measure: Callable[[str], int]) -> Rows | None:
-    if any(not row.cells or not all(map(is_single, row.cells)) for row in rows):
-        return None
-    offsets = [_offsets(row, measure) for row in rows]
-    pitch = min((after - before for row in offsets for before, after in pairwise(row)), default=1)
-    left = min(row[0] for row in offsets)
-    if any((offset - left) % pitch for row in offsets for offset in row):
-        return None
-    columns = [[(offset - left) // pitch for offset in row] for row in offsets]
-    if all(row[-1] == len(row) - 1 for row in columns):
-        return None
-    width = max(row[-1] for row in columns) + 1
-    check_cells(len(rows) * width)
-    grid = [["."] * width for _ in rows]
-    for cells, row, places in zip(grid, rows, columns, strict=True):
-        for place, letter in zip(places, row.cells, strict=True):
-            cells[place] = letter
-    return list(grid)
-
-
-def _offsets(row: Line, measure: Callable[[str], int]) -> list[int]:
-    offsets, searched, column = [], 0, 0
-    for letter in row.cells:
-        at = max(row.raw.find(letter, searched), searched)
-        column += sum(map(measure, letters_of(row.raw[searched:at])))
-        offsets.append(column)
-        searched, column = at + len(letter), column + measure(letter)
-    return offsets
+def _note_doubts(page: Page, extent: Extent, rows: Rows, shape: tuple[Amount, Amount]) -> None:
+    measures, start, stop = page.measure(rows), rows.start, rows.stop
+    if extent.kind == AMID:
+        page.note("touching", start, shape[0])
+    if page.options.shape and shape != page.options.shape:
+        page.note("shape", start)
+    if measures.traits.has(EMPHASIS):
+        page.note("star", start)
+    if extent.kind == PARTED and measures.gap > measures.pitch + 1 and shape[1] == measures.most:
+        page.note("side by side", start)
+    if rows.mask & (f.DASHES | f.PACKED) and page.any(f.DASHES, start, stop):
+        if not page.measure(rows._replace(mask=f.FILLED)).traits.has(DASH):
+            page.note("rule", page.find(f.DASHES, start))
+    if extent.is_sized:
+        is_like_a_row = page.value(lines.SIZE, extent.head) == shape[1]
+        if measures.traits.has(DIGIT) and is_like_a_row and not page.has(extent.head, f.SIZE):
+            page.note("header", extent.head)
+    elif rows.mask & f.EMPTY and (empty := page.find_last(f.EMPTY, start, stop)) >= start:
+        below = page.measure(rows._replace(start=empty + 1))
+        if below.height >= 3 and below.fewest == shape[1]:
+            page.note("empty row", empty)

@@ -1,26 +1,78 @@
-"""Answer keys: lists of places, and grids that show the answers."""
+"""Answer keys that list places, as word-search-generator writes them."""
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from typing import Any
 
 from ...model.directions import DIRECTIONS
-from ...model.puzzles import KeyEntry
-from .blocks import Block
-from .cues import Kind
-from .forms import GRIDS, Reading
-from .grids import fold
-from .lines import BLANK, Line, Page
+from ...model.puzzles import Banks, KeyEntry
+from ...model.texts import Texts
+from . import flags as f
+from .evidence import is_in_grid
+from .memory import Amount
+from .page import Page, Passage
 
-# As word-search-generator writes them: `CAT SE @ (3, 5)`, with a star before a secret word.
+# `CAT SE @ (3, 5)`, with a star before a secret word.
 _ENTRY = r"\b([NS][EW]?|[EW])\s+@\s+\((\d{1,9}),\s*(\d{1,9})\)"
-_LEAST_ROWS = 4  # A smaller grid could match a few words by chance.
+# The frame round a printed grid, and a blank cell of an exported one.
+BLANK_EDGE_SIGNS = "\n ─".encode(), b"\n , "
 
 
-def key_of(texts: list[str], bank: Sequence[str]) -> list[KeyEntry]:
-    text, key, searched = " ".join(texts), [], 0
+def key_within(page: Page, start: Amount, stop: Amount, is_last: bool) -> Passage | None:
+    """From a label such as Answers, if it is no entry of a bank, to the next label or puzzle."""
+    label = page.find(f.KEY_LABEL, start, stop)
+    while label < stop and not _is_label(page, label, Passage(start, stop)):
+        label = page.find(f.KEY_LABEL, label + 1, stop)
+    if label == stop:
+        return None
+    end = page.find(f.BANK_LABEL | f.BANK_LINE | f.HEADING, label + 1, stop)
+    if not is_last:
+        first = label if page.has(label, f.CLUED) else page.skip(f.GAPS, label + 1, end)
+        end = page.find(f.GAPS, first, end)
+    return Passage(label, page.skip_last(f.GAPS, label, end) + 1)
+
+
+def _is_label(page: Page, line: Amount, passage: Passage) -> bool:
+    if page.has(line, f.NEVER_WORDS | f.KEYED):
+        return True
+    if page.has(line, f.CLUED):
+        is_among_clues = page.has(line - 1, f.CLUED | f.COLON) or page.has(line + 1, f.CLUED)
+        return not is_among_clues and not is_in_grid(page, passage, line)
+    is_apart = page.has(line - 1, f.GAPS) and not page.has(page.above(line), f.COLON | f.BANK_LABEL)
+    is_heading = page.has(line + 1, f.KEYED | f.PLACED | f.ROW) or (
+        page.has(line, f.MIXED) and (page.has(line + 1, f.GAPS) or not page.has(line + 1, f.MIXED))
+    )
+    is_heading |= page.has(line + 1, f.GAPS) and page.has(
+        page.skip(f.GAPS, line + 1), f.KEYED | f.PLACED | f.ROW
+    )
+    return (
+        is_apart
+        and is_heading
+        and (page.has(line + 1, f.ROW) or not is_in_grid(page, passage, line))
+    )
+
+
+class Keys(Sequence[Any]):
+    """The key of each puzzle. It is parsed only when asked for, since solving needs none."""
+
+    def __init__(self, texts: Texts, banks: Banks) -> None:
+        self._texts, self._banks = texts, banks
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            first, stop, _ = index.indices(len(self))
+            return Keys(self._texts.part(first, stop), self._banks.part(first, stop))
+        text = self._texts[index]
+        return _entries(text, self._banks.bank(index)) if text else ()
+
+
+def _entries(text: str, bank: Sequence[str]) -> list[KeyEntry]:
+    key, searched = [], 0
     for entry in re.finditer(_ENTRY, text):
-        word = text[searched : entry.start()].rpartition(",")[2].strip(' "*')
+        word = re.split("[,:]", text[searched : entry.start()])[-1].strip(' "*')
         key.append(KeyEntry(word, int(entry[2]), int(entry[3]), DIRECTIONS.index(entry[1])))
         searched = entry.end()
     # To give nothing away at a glance, a key may print its words backwards.
@@ -32,9 +84,7 @@ def key_of(texts: list[str], bank: Sequence[str]) -> list[KeyEntry]:
 
 
 def with_blank_edges(text: str) -> str:
-    """word-search-generator's key counts a solution's blank rows and columns, so mark them."""
-    if " @ (" not in text:
-        return text
+    """The key counts the blank rows and columns of a grid, so this marks them as holes."""
     text = re.sub(r"(?m)^[^,\n](?:,[^,\n])++$", lambda row: row[0].replace(" ", "."), text)
     top = re.search(r"(?m)^ (─+) \n", text)
     stop = text.find(top[0], top.end()) if top else -1
@@ -44,72 +94,4 @@ def with_blank_edges(text: str) -> str:
     if len(set(map(len, rows))) != 1 or any(row[::2].strip() for row in rows):
         return text
     dotted = "".join(" ".join(row[1::2].replace(" ", ".")) + "\n" for row in rows)
-    return text[: top.start()] + "\n" + dotted + "\n" + text[stop + len(top[0]) :]
-
-
-def remove_answer_grids(page: Page, blocks: list[Block], reading: Reading) -> bool:
-    """Blank out each grid that is another with letters left out. Returns whether any was.
-
-    Answers stand next to their own puzzle, or come after all the puzzles in the same order.
-    """
-    grids = [parts.grid for parts in reading.puzzles]
-    is_grid, earlier, answered, done = set(grids), list[Block](), 0, 0
-    for n, block in enumerate(blocks):
-        if earlier and block.start >= done and _may_show_answers(block):
-            for grid in earlier[-1:] + earlier[answered : answered + 1]:
-                if block.start >= grid.stop and (span := _answers(page, block.start, grid.lines)):
-                    _pass_over(page, span, block.start)
-                    answered, done = answered + 1, span.stop
-                    break
-        if n in is_grid and block.start >= done:
-            earlier.append(block)
-    for key, grid in pairwise(earlier):
-        if span := _answers(page, key.start, grid.lines):
-            _pass_over(page, span, key.start)
-            answered += 1
-    return bool(answered)
-
-
-def _pass_over(page: Page, span: range, at: int) -> None:
-    page.lines[span.start : span.stop] = [Line(BLANK)] * len(span)
-    page.note("answers", at, "these lines were passed over, as they show another grid's answers")
-
-
-def _may_show_answers(block: Block) -> bool:
-    if block.form.kind is Kind.WORDS:
-        return block.lines[0].indent > 0 or not block.form.token or len(block.lines) < 3
-    return block.form.kind in (*GRIDS, Kind.COLUMNS)
-
-
-def _answers(page: Page, start: int, rows: list[Line]) -> range | None:
-    """The lines from about `start` on, if they show some of the rows' letters in their places."""
-    if min(len(rows), len(rows[len(rows) // 2].cells)) < _LEAST_ROWS:
-        return None
-    first = start
-    while True:
-        lines = page.lines[first : first + len(rows)]
-        if len(lines) == len(rows) and all(map(_shows, lines, rows)):
-            texts = [line.text for line in lines if line.text]
-            is_copy = list(map(_letters, lines)) == list(map(_letters, rows))
-            is_bank = all(map(str.isalpha, texts)) and not any(line.indent for line in lines)
-            if len(texts) >= _LEAST_ROWS and not is_copy and not is_bank:
-                return range(first, first + len(rows))
-        first -= 1  # Its first rows may be blank.
-        if page.kind_at(first) != BLANK or first < max(start - len(rows), 0) or start - first > 99:
-            return None
-
-
-def _shows(line: Line, row: Line) -> bool:
-    ways = [line.cells] if len(line.cells) == len(row.cells) else []
-    for shown in *ways, line.raw, line.raw[row.indent :: 2]:
-        letters = [(at, fold(cell)) for at, cell in enumerate(shown) if cell.isalpha()]
-        whole = shown is line.cells or len(letters) == len(_letters(line))
-        if whole and all(
-            at < len(row.cells) and cell == fold(row.cells[at]) for at, cell in letters
-        ):
-            return True
-    return False
-
-
-def _letters(line: Line) -> str:
-    return "".join(filter(str.isalpha, "".join(line.cells)))
+    return text[: top.end()] + dotted + text[stop:]

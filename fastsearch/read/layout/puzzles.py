@@ -1,221 +1,288 @@
-"""Makes puzzles of a page's blocks, and tells what in the reading is doubtful or wrong."""
+"""Reads the next puzzle of a page: its grid, and then the bank, title and key round it."""
 
-import re
-from itertools import chain
+from typing import NamedTuple
 
-from ...model.errors import InputError, counted
-from ...model.puzzles import KeyEntry, Puzzle
-from .banks import clued_words, placed_words, words_of
-from .blocks import Block
-from .counts import check_header, misfit, promised_words
-from .cues import Kind, cue_of
-from .forms import WORDY, Parts, Reading
-from .grids import Rows, are_found, array_of, cells_of, folded_line
-from .keys import key_of
-from .lines import EMPTY, ROW, TEXT, TOKEN, Line, Page, is_mixed_case, is_single
+from ...kernels.cells import SPACED
+from ...kernels.entries import SPACES
+from ...kernels.lines import BODY, INDENT, REST, SEPARATOR, SIZE, START, STOP, WIDTH
+from ...model.errors import InputError
+from . import flags as f
+from .banks import Bank, Surroundings, find_bank, take_words
+from .choice import first_grid, next_grid
+from .evidence import SAMPLE, holds_any, shows_next_answers
+from .grids import PACKED, PARTED, SHAPED, Extent, Grid, take_grid
+from .memory import Amount, Number
+from .page import OWN, PREVIOUS, Page, Passage, Rows, Way
+from .sizes import check_numbers, check_promise, misfit, numbers_of, promised_words
 
-TITLE_MARKS = "#*= "
-# The note for each of a reading's doubts. {} is the line in question.
-NOTES = {
-    "title": "{} was passed over as a title; if it is a row, give --layout grid",
-    "words": "lines as long as the rows were read as words; if they are rows, remove the blank "
-    "line above them or give --layout grid",
-    "two grids": "a second puzzle was taken to start here; if these are more rows of the first, "
-    "remove the blank line above them or give --layout grid",
-    "side": "these lines were read as the words, though others could be; if they are not, put "
-    "Words: above the right ones",
-    "heading": "{} was passed over as a heading; if it is a word, put Words: directly above it "
-    "and no blank line below",
-    "footer": "{} was passed over as a footer; if it holds words, remove the blank line above it",
-    "list above": "the list that starts {} was passed over, as the grid holds few of its words; "
-    "if it is the bank, put Words: above it",
-    "remark": "{} was passed over as a remark; if it holds words, move them into the bank",
-    "marker": "{} was passed over as a marker; if it is a word, move it up the list",
-    "flag": "the file says WRAP; to let words go on at the opposite edge, give --wrap",
-}
+_A_ROW = "a row is single letters, packed or parted by spaces, tabs, commas, semicolons or |"
+_NO_TITLES = (
+    f.GAPS | f.NEVER_WORDS | f.NUMBERS | f.BANK_LABEL | f.GRID_LABEL | f.KEY_LABEL | f.FOOTER
+) | (f.MARKER | f.WRAP)
+_MOST_HEADER_LINES = 8
+_MOST_TITLE_LINES = 3
 
 
-def puzzles_of(page: Page, blocks: list[Block], reading: Reading) -> list[Puzzle]:
-    puzzles = [_puzzle(page, blocks, parts, len(reading.puzzles)) for parts in reading.puzzles]
-    words = {n for parts in reading.puzzles for n in parts.bank} if reading.doubts else ()
-    for doubt, n in reading.doubts:
-        line = blocks[n].lines[0]
-        if doubt == "misfit":
-            raise misfit(page, blocks[n])
-        if doubt != "flag" or (line.text.upper() == "WRAP" and n not in words):
-            page.note(doubt, blocks[n].start, NOTES[doubt].format(line.quoted()))
-    return puzzles
+class NoGrid(InputError):
+    """A page that holds no grid at all."""
 
 
-def _puzzle(page: Page, blocks: list[Block], parts: Parts, puzzles: int) -> Puzzle:
-    rows = rows_of(page, blocks[parts.grid])
-    _check_above(page, blocks, parts, rows)
-    _check_below(page, blocks, parts, rows)
-    words = _words(page, blocks, parts, rows)
-    check_header(page, blocks, parts, (len(rows), len(rows[0])), len(words), puzzles)
-    title = None if parts.title is None else _title(blocks[parts.title])
-    key = _key(page, [blocks[n] for n in parts.key], words) if parts.key else ()
-    return Puzzle(page.name, array_of(rows), words, title, key)
+class NoGridButWords(NoGrid):
+    """A page that is a list of words."""
 
 
-def rows_of(page: Page, block: Block) -> Rows:
-    lines, shape = block.lines, block.shape
-    even = len({len(line.cells) for line in lines}) == 1
-    if shape and (len(lines) != shape[0] or (lines[0].kind == TOKEN and not even)):
-        letters = [line.cells for line in lines]
-        plain = set(map(type, letters)) == {str}
-        cells = "".join(map(str, letters)) if plain else list(chain.from_iterable(letters))
-        return folded_line(page, block.start, cells, page.options.shape or shape)
-    rows = cells_of(page, block.start, lines, shape[1] if shape else 0)
-    if len(rows) == 1:
-        guess = lines[0].kind == TOKEN and not shape
-        return folded_line(page, block.start, rows[0], page.options.shape, guess)
-    if page.options.shape not in (None, (len(rows), len(rows[0]))):
-        page.note("shape", block.start, "--shape was not applied, as this grid is on several lines")
-    widened = len(rows[0]) > len(lines[0].cells) and even and not page.sheet
-    if widened or (block.form.kind is Kind.PACKED and any(line.kind == TEXT for line in lines)):
-        doubt = "the gaps and indents of these rows were read as holes; "
-        page.note("shaped", block.start, doubt + "space the letters evenly if there are none")
-    if any("*" in row for row in rows):
-        page.note("star", block.start, "* was read as a letter; if it marks a hole, write . for it")
-    last = max((n for n, line in enumerate(lines) if line.kind == EMPTY), default=len(lines))
-    if len(rows) > last + 3 and not shape and all("." not in row for row in rows[last + 1 :]):
-        doubt = "the empty row here was read as holes; if it parts the grid from a title or from "
-        page.note("empty row", block.start + last, doubt + "another grid, type a heading in it")
-    return rows
+class _Before(NamedTuple):
+    """What the reading of one puzzle leaves for that of the next. For the first, all are 0."""
+
+    stop: Amount  # of the lines that are taken
+    puzzles: Amount
+    words: Amount  # of the last puzzle
+    cases: Amount  # how many puzzles a contest's file promises
 
 
-def _title(block: Block) -> str | None:
-    text = block.rest if block.form.kind is Kind.TITLE_LABEL else block.lines[0].text
-    return text.replace("\t", " ").strip(TITLE_MARKS) or None
-
-
-def _key(page: Page, blocks: list[Block], words: list[str]) -> list[KeyEntry]:
-    texts = [blocks[0].rest, *(line.raw for block in blocks[1:] for line in block.lines)]
-    key = key_of(texts, words)
-    if not key and any(texts):
-        doubt = "the lines from here on were passed over, as an answer key in an unknown form; "
-        page.note("key", blocks[0].start, doubt + "the form that is read is CAT SE @ (3, 5)")
-    return key
-
-
-def _words(page: Page, blocks: list[Block], parts: Parts, rows: Rows) -> list[str]:
-    count = promised_words(blocks, parts)
-    words = _bank(page, [blocks[n] for n in parts.bank], rows, count) if parts.bank else []
-    if len(words) > 2 and words[0] == str(len(words) - 1) and words[1].isalpha():
-        return words[1:]  # A count on the same line as its words.
-    if words[-1:] == ["0"] and count != len(words) and words[0].isalpha():
-        words.pop()  # It ends a contest's input.
-    if parts.count is None or count == len(words):
-        return words
-    number, below = blocks[parts.count], blocks[parts.count + 1]
-    if not below.form.gap and are_found([number.lines[0].text], rows):
-        return [number.lines[0].text, *words]
-    doubt = f"{count} was passed over as a count, but the bank has {counted(len(words), 'word')}; "
-    page.note("count", number.start, doubt + "correct the one or the other")
-    return words
-
-
-def _bank(page: Page, bank: list[Block], rows: Rows, count: int | None) -> list[str]:
-    whole = [[line.text for line in block.lines] for block in bank]
-    clued = clued_words(list(chain.from_iterable(whole)))
-    if clued and are_found(clued, rows):
-        return clued
-    texts: list[str] = []
-    placed: list[str] = []  # A table of places is the bank, or else the key to the bank.
-    for block, lines in zip(bank, whole, strict=True):
-        has_colon = block.form.kind is Kind.LABEL and not block.form.listed and not bank[0].rest
-        if block.rest and not has_colon:
-            texts.append(block.rest)
-        elif words := placed_words(lines):
-            placed += words
-        else:
-            texts += [line.raw if '"' in line.text else line.text for line in block.lines]
-    is_label = len(whole[0]) > 1 and cue_of(whole[0][0]) == (Kind.BANK_LABEL, "")
-    if is_label and not are_found(texts[:1], rows):
-        del texts[0]  # It is as long as the words below it.
-    elif texts[2:] and re.match(r"(?i)words? *[|,;\t]", texts[0]):
-        is_one_column = not re.search(r"[|,;\t]", "".join(texts[1:]))
-        del texts[:is_one_column]  # It heads a table whose other columns are left to fill in.
-    return words_of(page, bank[0].start, texts, count) if texts else placed
-
-
-def _check_above(page: Page, blocks: list[Block], parts: Parts, rows: Rows) -> None:
-    """Lines near the grid may be damaged rows."""
-    grid = blocks[parts.grid]
-    for n in range(parts.grid - 1, max(parts.grid - 4, -1), -1):
-        line, at = blocks[n].lines[-1], blocks[n].stop - 1
-        form = blocks[n].form
-        if form.kind not in (*WORDY, Kind.LABEL) or form.sized or line is not page.lines[at]:
-            break
-        below_a_row = _is_like_a_row(page, at - 1, grid)
-        if n in parts.bank and not (line.kind == TEXT and below_a_row):
-            break
-        touches = at + 1 == grid.start
-        if form.kind is Kind.PACKED and not touches:
-            break  # It is the grid before, or has had its note as a title.
-        nearly = touches and _is_nearly_a_row(line, rows)
-        if (touches and _is_damaged_row(line, rows)) or (nearly and below_a_row):
-            raise _no_row(page, at, "if it is a title, put a blank line below it")
-        if nearly or (line.kind == TOKEN and _is_like_a_row(page, at, grid)):
-            page.note("title", at, NOTES["title"].format(line.quoted()))
-
-
-def _check_below(page: Page, blocks: list[Block], parts: Parts, rows: Rows) -> None:
-    grid, n = blocks[parts.grid], parts.grid + 1
-    while n < len(blocks) and blocks[n].start < grid.stop:
-        n += 1  # It stands beside the grid.
-    if n == len(blocks) or blocks[n].form.kind is Kind.NUMBERS:
-        return
-    block, line = blocks[n], blocks[n].lines[0]
-    if block.form.kind is Kind.ROWS and block.form.lines > 1 and n not in parts.bank:
-        return  # It is the next grid.
-    is_row = line.kind == ROW and line.separator == grid.lines[0].separator
+def read_puzzle(page: Page) -> None:
+    before = _Before(*page.carried[: len(_Before._fields)])
+    extent: Extent | None = Extent(*page.carried[len(before) :][: len(Extent._fields)])
+    if not before.stop:
+        before = before._replace(stop=page.start)
+        if page.skip(f.GAPS, page.start) == page.stop:
+            page.complete(0, False)
+            return page.go_on()
+        if page.options.layout == "grid":
+            take_grid(page, _all_lines(page), OWN)
+            page.complete(0, True)
+            return page.go_on()
+        extent = _given_grid(page) if page.given_grid else first_grid(page)
+    if not extent:
+        raise _no_grid(page)
+    grid = take_grid(page, extent, OWN)
+    following, next_laid, answers = next_grid(page, extent, grid, before.puzzles)
+    if following and next_laid and grid.has_holes and shows_next_answers(page):
+        _pass_over(page, [extent])
+        return page.go_on(grid.stop, *before[1:], *following)
+    _pass_over(page, answers)
+    head, stop = extent.head.at_most(grid.start), following.head if following else page.stop
+    bank = find_bank(
+        page,
+        Surroundings(
+            before.stop, head, grid, answers, stop, not following, extent.is_sized, bool(next_laid)
+        ),
+    )
+    if not page.given_grid:
+        _check_above(page, before.stop, extent, grid, bank)
+        _check_below(page, stop, extent, grid, bank)
+    promised = promised_words(page, extent.head, extent.start)
+    words = take_words(page, bank.listings, promised)
+    if promised is not None:
+        check_promise(page, page.above(extent.start), "word", promised, words)
+    cases = _check_numbers(page, before, extent, grid, bank, words, bool(following))
+    if before.puzzles and not before.words and words and bank.listings[0].start > grid.start:
+        if page.count_found((page.start * 0 + words).at_most(SAMPLE), 2, PREVIOUS) > 1:
+            page.note("shared", bank.listings[0].start)
+    page.complete(words, True, *_title(page, before.stop, head, bank), *_key(page, bank.key))
+    if not following:
+        if cases > before.puzzles + 1:
+            check_promise(page, page.skip(f.GAPS, page.start), "case", cases, before.puzzles + 1)
+        return page.go_on()
     if (
-        is_row
-        and line.filled >= max(2, min(3, len(rows[0])))
-        and (n in parts.bank or line.filled == len(rows[0]))
+        following.cols == extent.cols
+        and following.head == grid.stop + 1
+        and not page.has(grid.stop, f.RULE)
     ):
+        page.note("two grids", following.start)
+    return page.go_on(bank.stop, before.puzzles + 1, words, cases, *following)
+
+
+def _given_grid(page: Page) -> Extent:
+    start = page.find(f.ROW, page.start)
+    stop = page.find_last(f.ROW, start, page.stop) + 1
+    return Extent(start, stop, PARTED, start, stop - start, page.value(SIZE, start))
+
+
+def _all_lines(page: Page) -> Extent:
+    """`--layout grid`."""
+    start, stop = page.skip(f.GAPS, page.start), page.above(page.stop) + 1
+    odd = page.skip(f.GAPS | f.ROW | f.TOKEN, start, stop)
+    kind = PARTED if page.any(f.ROW, start, stop) else PACKED
+    if kind == PARTED:
+        odd = page.skip(f.GAPS | f.ROW | f.TIP, start, stop)
+    elif (
+        page.find_unlike(WIDTH, start, stop, f.GAPS) < stop
+        and page.find_unlike(INDENT, start, stop, f.GAPS) < stop
+    ):
+        kind = SHAPED
+    if odd < stop:
         raise page.error(
-            block.start,
-            f"this looks like a row, but the grid ended at line {grid.stop}; remove what parts "
-            "them, or if these are words, write them after Words: on one line",
+            odd, f"{page.quoted(odd)} cannot be a row, as --layout grid asks; {_A_ROW}"
         )
-    if block.start == grid.stop:
-        nearly = block.form.kind in WORDY and _is_nearly_a_row(line, rows)
-        nearly = (
-            nearly
-            and len(grid.lines) > 1
-            and not grid.form.sized
-            and not are_found([line.text], rows)
+    return Extent(start, stop, kind, start, stop - start, page.value(SIZE, start))
+
+
+def _no_grid(page: Page) -> InputError:
+    header = page.find(f.NUMBERS, page.start)
+    header = page.skip_last(f.GAPS, header, page.skip(f.NUMBERS | f.GAPS, header))
+    if page.has(header, f.NUMBERS) and page.has(header + 1, f.FILLED) and not page.is_sheet:
+        if len(numbers_of(page, header)) > 1:
+            return misfit(page, header)
+    first, lines = page.skip(f.GAPS, page.start), page.count(f.FILLED, page.start, page.stop)
+    if 2 * page.count(f.THREE_WORDS | f.PROSE, page.start, page.stop) < lines:
+        cause = "this looks like a list of words; to search for them, give it with -w"
+        return page.error(first, f"no grid found: {cause}", NoGridButWords)
+    cause = f"{_A_ROW}, and a grid has two rows or more. A list of words is given with -w"
+    return page.error(first, f"no grid found: {cause}", NoGrid)
+
+
+def _pass_over(page: Page, answers: list[Extent]) -> None:
+    for extent in answers:
+        page.assign("key", extent.start, extent.stop, f.FILLED)
+        page.note("answers", extent.start)
+
+
+def _is_in_bank(bank: Bank, line: Amount) -> bool:
+    return any(each.start <= line < each.stop for each in bank.listings)
+
+
+def _title(page: Page, start: Amount, stop: Amount, bank: Bank) -> tuple[Number, ...]:
+    """As `Page.complete` takes it."""
+    line, begin = page.find(f.TITLE_LINE, start, stop), REST
+    if line == stop or _is_in_bank(bank, line):
+        line, begin = (
+            page.skip(_NO_TITLES, start, stop).at_most(page.find(f.HEADING, start, stop)),
+            START,
         )
-        if nearly or _is_damaged_row(line, rows):
-            remedy = "put a blank line or Words: between the grid and its words"
-            raise _no_row(page, block.start, remedy)
+        for listing in bank.listings:
+            if listing.start <= line < listing.stop:
+                line = page.skip(_NO_TITLES, listing.stop, stop).at_most(stop)
+        if line >= stop or page.has(line, f.COLON) or not page.has(line, f.WORDED | f.ROW):
+            return 0, 0, 0
+    page.assign("title", line, line + 1, f.FILLED)
+    return line, line + 1, begin
 
 
-def _is_like_a_row(page: Page, at: int, grid: Block) -> bool:
-    top = grid.lines[0]
-    return page.kind_at(at) == top.kind and page.lines[at].filled == top.filled
+def _key(page: Page, key: Passage | None) -> tuple[Number, ...]:
+    if not key:
+        return 0, 0, 0
+    page.assign("key", key.start, key.stop, f.FILLED)
+    if page.any(f.KEYED, key.start, key.stop):
+        return page.find(f.KEYED, key.start), key.stop, BODY
+    if key.stop > key.start + 1 or page.has(key.start, f.CLUED):
+        page.note("key", key.start)
+    return 0, 0, 0
 
 
-def _is_damaged_row(line: Line, rows: Rows) -> bool:
-    if line.kind not in (TEXT, ROW):
+def _check_numbers(
+    page: Page,
+    before: _Before,
+    extent: Extent,
+    grid: Grid,
+    bank: Bank,
+    words: Number,
+    has_next: bool,
+) -> Amount:
+    """Returns how many puzzles the page promises."""
+    lines, stop = [], grid.start.at_most(extent.start)
+    line = page.find(f.NUMBERS, before.stop, stop)
+    while line < stop and len(lines) < _MOST_HEADER_LINES:
+        lines += [line] * (not _is_in_bank(bank, line))
+        line = page.find(f.NUMBERS, line + 1, stop)
+    cases = before.cases
+    if lines and not before.puzzles and lines[0] == page.skip(f.GAPS, page.start):
+        is_counted = bool(bank.listings) and bank.listings[0].count is not None
+        is_contest = is_counted and len(lines) == 2 and len(numbers_of(page, lines[1])) == 2
+        if len(numbers := numbers_of(page, lines[0])) == 1 and (has_next or is_contest):
+            lines = lines[1:]
+            cases = numbers[0] if is_contest and numbers[0] != words else cases
+    check_numbers(page, lines, grid.shape, [words, before.puzzles + 1])
+    return cases
+
+
+def _check_above(page: Page, start: Amount, extent: Extent, grid: Grid, bank: Bank) -> None:
+    """Lines above the grid may be rows, damaged or set apart."""
+    line = page.above(grid.start)
+    if line < start or extent.is_sized:
+        return
+    if line + 1 == grid.start and not page.has(line, f.NEVER_WORDS | f.NUMBERS):
+        is_in_bank, is_below_row = _is_in_bank(bank, line), _is_like_a_row(page, line - 1, extent)
+        is_nearly = _is_nearly_a_row(page, line, grid)
+        if _is_damaged_row(page, line, grid) or (
+            is_nearly and is_below_row and not (is_in_bank and page.has(line, f.TOKEN))
+        ):
+            raise _no_row(page, line, "if it is a title, put a blank line below it")
+        if is_nearly and not is_in_bank:
+            page.note("title", line)
+    for _ in range(_MOST_TITLE_LINES):
+        if line < start or _is_in_bank(bank, line):
+            return
+        is_pair = page.has(line, f.TOKEN) and page.value(WIDTH, line) == page.value(WIDTH, line - 1)
+        if page.has(line, f.ROW) or is_pair or _is_like_a_row(page, line, extent):
+            if not page.has(
+                line, f.NUMBERS | f.NEVER_WORDS | f.FOOTER | f.BANK_LABEL | f.GRID_LABEL
+            ):
+                return page.note("title", line - is_pair)
+        line = page.above(line)
+
+
+def _check_below(page: Page, stop: Amount, extent: Extent, grid: Grid, bank: Bank) -> None:
+    line = page.skip(f.GAPS, grid.stop, stop)
+    if (
+        line == stop
+        or page.has(line, f.NUMBERS)
+        or (
+            line < bank.stop
+            and not _is_in_bank(bank, line)
+            and page.has(line, f.ROW)
+            and page.has(line + 1, f.ROW)
+        )
+    ):
+        return
+    if page.has(line, f.ROW) and page.value(SEPARATOR, line) == page.value(
+        SEPARATOR, grid.stop - 1
+    ):
+        cells = page.value(SIZE, line)
+        is_long = _is_in_bank(bank, line) and cells >= grid.shape[1].at_most(3)
+        if extent.kind == PARTED and (is_long or cells == grid.shape[1]):
+            raise page.error(
+                line,
+                f"this looks like a row, but the grid ended at line {page.number_of(grid.stop - 1)}; "
+                "remove what parts them, or if these are words, write them after Words: on one line",
+            )
+    if line == grid.stop:
+        is_nearly = _is_nearly_a_row(page, line, grid)
+        is_nearly = is_nearly and extent.rows > 1 and not extent.is_sized and not grid.sides
+        if _is_damaged_row(page, line, grid) or (
+            is_nearly
+            and not holds_any(page, Passage(line, line + 1), Way(asked=SPACES))
+            and not holds_any(page, Passage(line, line + 1), Way())
+        ):
+            raise _no_row(page, line, "put a blank line or Words: between the grid and its words")
+
+
+def _is_like_a_row(page: Page, line: Amount, extent: Extent) -> bool:
+    is_same_kind = page.has(line, f.ROW if extent.kind == PARTED else f.TOKEN)
+    return is_same_kind and page.value(SIZE, line) == page.value(SIZE, extent.start)
+
+
+def _is_nearly_a_row(page: Page, line: Amount, grid: Grid) -> bool:
+    spare = page.value(SIZE, line) - grid.shape[1]
+    return spare * spare <= 1 and not page.has(line, f.MIXED | f.BULLETED | f.CUES | f.NEVER_WORDS)
+
+
+def _is_damaged_row(page: Page, line: Amount, grid: Grid) -> bool:
+    if not page.has(line, f.DAMAGED) or page.has(line, f.KEYED | f.PLACED):
         return False
-    singles = sum(is_single(cell) and cell.isalnum() for cell in line.cells if cell)
-    return singles > 1 and 2 * singles >= max(len(rows[0]), line.filled + 1)
+    return (
+        2 * page.measure(Rows(line, line + 1, f.FILLED, SPACED, START, STOP)).most > grid.shape[1]
+    )
 
 
-def _is_nearly_a_row(line: Line, rows: Rows) -> bool:
-    letters = sum(map(str.isalnum, line.text))
-    return abs(len(rows[0]) - letters) <= 1 and not is_mixed_case(line.text)
-
-
-def _no_row(page: Page, at: int, remedy: str) -> InputError:
-    line = page.lines[at]
-    odd = [cell for cell in line.cells if cell and not is_single(cell)]
-    why = "it is not spelled like the rows"
-    if odd and len(odd) < len(line.cells):
-        why = f"{odd[0][:20]!r} is no cell"
-    cause = f"this line touches the grid but is no row: {why}; correct it, or {remedy}"
-    return page.error(at, cause)
+def _no_row(page: Page, line: Amount, remedy: str) -> InputError:
+    parts = page.text_of(line).replace(",", " ").replace(";", " ").split()
+    odd = [part for part in parts if len(part) > 1]
+    why = (
+        f"{odd[0][:20]!r} is no cell"
+        if 0 < len(odd) < len(parts)
+        else "it is not spelled like the rows"
+    )
+    return page.error(
+        line, f"this line touches the grid but is no row: {why}; correct it, or {remedy}"
+    )

@@ -1,142 +1,113 @@
-"""Lines of numbers, and the rows that they count."""
+"""Lines of numbers: the sizes that they may give, and the check that they count something."""
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
-from .cues import Kind, cue_of
-from .grids import rows_at, split_sides, width_of_rows
-from .lines import EMPTY, ROW, RULE, TEXT, TOKEN, Line, Page
+from ...kernels.lines import SIZE, WIDTH
+from ...model.errors import InputError, check_cells, counted
+from . import flags as f
+from .memory import Amount, Number, peek
+from .page import Page
 
-_MOST_NUMBERS = 4  # a case number, rows, columns and words
-_NUMBERS = r"[0-9]{1,6}(?:[\s,;]+[0-9]{1,6}){0,3}"
-_SIDES = r"[0-9]{1,12}\s*[xX×]\s*[0-9]{1,12}"
-
-Shape = tuple[int, int]
-
-
-class Header(NamedTuple):
-    numbers: list[int]
-    stop: int  # the line after it
-    shape: Shape | None = None  # of the grid below it, if that fits
+MOST_NUMBERS = 4  # a case number, rows, columns and words
+Shape = tuple[Amount, Amount]
+_REMEDY = "correct the one or the other"
 
 
-def numbers_of(line: Line) -> list[int]:
-    """The few numbers that a line consists of, or none."""
-    if len(line.text) > 40 or not line.text[:1].isdecimal():
-        return []
-    is_numbers = re.fullmatch(f"{_NUMBERS}|{_SIDES}", line.text)
-    return list(map(int, re.findall("[0-9]+", line.text))) if is_numbers else []
+def numbers_of(page: Page, line: Amount) -> list[Amount]:
+    if page.has(line, f.SIZE):
+        last = page.label(line, 2)
+        return [page.label(line), page.label(line, 1) if last < 0 else last]
+    numbers = [page.label(line)]
+    while len(numbers) < MOST_NUMBERS and (number := page.label(line, len(numbers))) >= 0:
+        numbers.append(number)
+    return numbers
 
 
-def is_explicit(line: Line) -> bool:
-    """Whether a line of numbers is such as 5x7, and so cannot be anything but a size."""
-    return any(sign in line.text for sign in "xX×")
-
-
-def header_at(page: Page, at: int, first: bool, of_digits: bool) -> Header | None:
-    """The numbers from this line on, unless they are rather cells or words."""
-    headers: list[Header] = []
-    numbers: list[int] = []
-    stop = at
-    while stop < len(page.lines) and (more := numbers_of(page.lines[stop])):
-        numbers = numbers + more
-        if len(numbers) > _MOST_NUMBERS or (
-            headers and is_explicit(page.lines[headers[-1].stop - 1])
-        ):
+def headers_at(page: Page, at: Amount) -> Iterator[tuple[Amount, list[Shape]]]:
+    """(the line after it, the shapes that it may give) of each header from here, longest first."""
+    headers: list[tuple[Amount, list[Amount]]] = []
+    numbers: list[Amount] = []
+    line = at
+    while (
+        page.has(line, f.NUMBERS)
+        and len(numbers := numbers + numbers_of(page, line)) <= MOST_NUMBERS
+    ):
+        headers.append((line + 1, numbers))
+        if page.has(line, f.SIZE):
             break
-        headers.append(Header(numbers, stop + 1))
-        stop = page.skip_gaps(stop + 1)
-    for header in reversed(headers):
-        for shape in _shapes(page, at, header, first):
-            return header._replace(shape=shape)
-    if not headers or is_explicit(line := page.lines[at]):
-        return headers[0] if headers else None
-    below = page.lines[at + 1] if page.kind_at(at + 1) > RULE else None
-    like_below = below and below.kind == line.kind != TEXT and len(below.cells) == len(line.cells)
-    above_words = stop == headers[-1].stop < len(page.lines) and page.lines[stop].text.isalpha()
-    if like_below and (line.kind == ROW or len(headers) == 1 or line.filled > 2 or not above_words):
-        return None
-    return None if of_digits or (first and stop == len(page.lines)) else headers[-1]
+        line = page.skip(f.GAPS, line + 1)
+    for after, numbers in reversed(headers):
+        top = page.skip(f.GAPS, after)
+        if len(numbers) == 1:
+            is_side = numbers[0] > 1 and page.value(SIZE, at) != page.value(SIZE, top)
+            yield (
+                after,
+                [(numbers[0], numbers[0])] * (is_side and _is_packed(page, top, numbers[0])),
+            )
+        elif not page.has(top, f.NUMBERS) or page.has(after - 1, f.SIZE):
+            yield after, _likeliest_first(page, at, top, numbers)
+        elif len(numbers) == 2 and len(headers[0][1]) == 2:  # Else they are all rows of digits.
+            yield after, list(pairwise(numbers))
 
 
-def _shapes(page: Page, at: int, header: Header, first: bool) -> Iterator[Shape]:
-    """The shapes that the numbers may give and that the lines below have, likeliest first."""
-    start, line, numbers = _grid_start(page, header.stop), page.lines[at], header.numbers
-    if start == len(page.lines):
-        return
-    top = page.lines[start]
-    like_row = line.kind == top.kind != TEXT and len(line.cells) == len(top.cells)
-    of_digits = "".join(top.cells[:9]).isdecimal() and not is_explicit(line)
-    like_row = like_row and (
-        line.kind == ROW or of_digits or header.stop == at + 1 or len(numbers) == 2
-    )
-    if of_digits and (len(numbers) > 2 or (top.kind == ROW and header.stop > at + 1)):
-        return
-    pairs = list(pairwise(numbers[:2] if like_row else numbers))
-    for shape in sorted(pairs, key=lambda pair: (pair[1] == top.filled, pair), reverse=True):
-        if taken := rows_sized(page, header.stop, shape):
-            if of_digits and line.kind == ROW and page.kind_at(taken[1]) == ROW:
-                continue
-            if like_row and any(re.search(r"\d", row.text) for row in taken[2]):
-                doubt = "this line was read as the size of the grid; if it is a row, give "
-                page.note("header", at, doubt + "--layout grid")
-            yield shape
-    side = numbers[0]
-    if len(numbers) == 1 and side > 1 and top.kind == TOKEN and line.filled != top.filled:
-        one_line = len(top.cells) == side * side and (first or side > 4)
-        if (one_line or len(top.cells) == side) and rows_sized(page, header.stop, (side, side)):
-            yield side, side
+def _is_packed(page: Page, top: Amount, side: Amount) -> bool:
+    """Whether a line could start a square of this side. One number more often counts words."""
+    width = page.value(WIDTH, top)
+    is_first = page.above(page.above(top)) < page.start
+    if width == side * side:
+        return is_first or side > 4
+    return width == side and page.has(top, f.TOKEN) and is_first
 
 
-def _grid_start(page: Page, at: int) -> int:
-    at = page.skip_gaps(at)
-    if at < len(page.lines) and page.lines[at].text.endswith(":"):
-        return len(page.lines)
-    return at
+def _likeliest_first(page: Page, at: Amount, top: Amount, numbers: list[Amount]) -> list[Shape]:
+    shapes, size = list(pairwise(numbers)), page.value(SIZE, top)
+    if len(shapes) > 1 and page.has(at, f.ROW) and page.value(SIZE, at) == size:
+        return shapes[:1]  # It may be a row.
+    return sorted(shapes, key=lambda shape: (shape[1] != size, shape[0] == 1))
 
 
-def rows_sized(page: Page, after: int, shape: Shape) -> tuple[int, int, list[Line]] | None:
-    """(start, stop, lines) of the grid of this shape that starts here, if there is one."""
-    (height, width), start = shape, page.skip_gaps(after)
-    if not height or not width or start == len(page.lines):
-        return None
-    top = page.lines[start]
-    if top.kind == TOKEN and len(top.cells) == width:
-        rows = page.lines[start : start + height]
-        if len(rows) == height and all(_is_packed_row(row, width) for row in rows):
-            return start, start + height, rows
-    if taken := rows_at(page, start, height):
-        stop, rows = taken
-        # Only the header tells rows of empty cells at the edges from blank lines.
-        above, lacking = page.lines[after:start], height - len(rows)
-        below = page.lines[stop : stop + max(lacking - len(above), 0)]
-        if lacking == len(edges := above + below) and all(row.kind == EMPTY for row in edges):
-            start, stop, rows = after, stop + len(below), above + rows + below
-        if len(rows) == height and width_of_rows(page, split_sides(rows), width) == width:
-            return start, stop, rows
-    return _run_on(page, page.skip_gaps(after), height * width, width)
+def promised_words(page: Page, head: Amount, start: Amount) -> Amount | None:
+    """The third number of the line above a grid that fits it."""
+    numbers = numbers_of(page, page.above(start)) if head < start else []
+    return numbers[2] if len(numbers) == 3 else None
 
 
-def _is_packed_row(line: Line, width: int) -> bool:
-    solid = line.kind == RULE and len(set(line.text)) == 1 and line.text[0] in "#_-"
-    return (line.kind == TOKEN or solid) and len(line.cells) == width
+def check_numbers(page: Page, lines: list[Amount], shape: Shape, others: list[Number]) -> None:
+    """Each number above a grid gives its size, or one of these counts."""
+    for line in lines:
+        numbers = numbers_of(page, line)
+        is_pair = len(numbers) == 2
+        if page.has(line, f.SIZE) and tuple(numbers) != shape:
+            raise misfit(page, line)
+        is_turned = is_pair and tuple(numbers) != shape and tuple(numbers) == shape[::-1]
+        if is_turned or any(number not in (*shape, *others, 1) for number in numbers):
+            page.note("number", line)
 
 
-def _run_on(page: Page, start: int, count: int, width: int) -> tuple[int, int, list[Line]] | None:
-    """Lines that hold just so many letters, however they are broken."""
-    rows, at = [], start
-    while count > 0 and page.kind_at(at) > RULE:
-        line = page.lines[at]
-        if line.kind == TEXT:
-            if not "".join(line.cells).isalpha() or (cue_of(line.text) or [0])[0] is Kind.PROSE:
-                return None
-            line = line._replace(kind=TOKEN, cells="".join(line.cells))
-        rows.append(line)
-        count, at = count - len(line.cells), at + 1
-    # Equal lines that are not of the header's width show a header with the columns first.
-    turned = len(rows) == width > 1 and len({len(row.cells) for row in rows}) == 1
-    lengths = [len(row.cells) for row in rows]
-    steady = len(set(lengths[:-1])) < 2 or not any(length % width for length in lengths)
-    return (start, at, rows) if not count and not turned and steady else None
+def check_promise(page: Page, line: Amount, noun: str, promised: Amount, found: Number) -> None:
+    if promised != found:
+        cause = f"the header promises {counted(peek(promised), noun)} and the file has {found:,}"
+        raise page.error(line, f"{cause}; {_REMEDY}")
+
+
+def misfit(page: Page, header: Amount) -> InputError:
+    """The error for a size that the lines below it do not fit."""
+    height, width = numbers_of(page, header)[:2]
+    try:
+        check_cells(peek(height) * peek(width))
+    except InputError as error:
+        return page.error(header, f"the size header is {height}x{width}: {error.cause}")
+    remedy = "correct it or the header, which gives rows first"
+    start = page.skip(f.GAPS, header + 1)
+    stop = page.skip(f.ROW | f.TOKEN, start, start + height)
+    odd = page.find_unlike(SIZE, start, stop) if page.value(SIZE, start) == width else start
+    if odd < stop:
+        cells = counted(peek(page.value(SIZE, odd)), "cell")
+        return page.error(odd, f"this row has {cells} and the header says {width}; {remedy}")
+    if stop - start == height:
+        return page.error(
+            header, f"the grid has more rows than the {height} of the header; {remedy}"
+        )
+    rows = counted(peek(stop - start), "row")
+    return page.error(header, f"the grid has {rows} and the header says {height}; {remedy}")

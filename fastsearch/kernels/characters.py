@@ -1,0 +1,121 @@
+"""Steps through UTF-8 text a letter at a time, with a table of what each character is."""
+
+from typing import NamedTuple
+
+from ..aot import helper, kernel, u
+from ..model.arrays import I32, I64, U8
+from ..model.texts import Texts
+
+# A character's traits are these bits, above the 16 bits of its folded form.
+FOLDED = 0xFFFF
+PLAIN = 1 << 16  # It needs no tidying, and never joins a neighbour.
+LETTER, CAPITAL, SMALL, DIGIT, WIDE = (1 << bit for bit in range(17, 22))
+SPACE, SEPARATOR, QUOTE, END = (1 << bit for bit in range(22, 26))
+HOLE, DASH, BULLET = (1 << bit for bit in range(26, 29))
+MARK = 1 << 29  # By itself it is no word, as `-` or `[`.
+EMPHASIS = 1 << 30  # It may stand round a word, as `*` does.
+GAP = SPACE | SEPARATOR | QUOTE
+
+# Stands between the code points of a letter that has several.
+JOIN = 1
+TAB, LF, CR = b"\t\n\r"
+NO_ROOM = -(1 << 40)
+
+
+class Text(NamedTuple):
+    """Pages end to end. Each ends with a line feed, and four more follow the last."""
+
+    data: U8
+    traits: I32  # of every code point
+
+
+@kernel
+def survey_pages(text: Text, bounds: I64, lines: I64, is_untidy: U8) -> int:
+    """Count each page's lines, and mark the pages that are not UTF-8 of plain characters."""
+    data = text.data
+    for page in range(len(lines)):
+        start, stop = past_order_mark(data, bounds[page]), bounds[page + 1]
+        count = odd = 0
+        for at in range(start, stop):
+            byte = data[u(at)]
+            count += byte == LF
+            is_layout = (byte == LF) | (byte == TAB) | ((byte == CR) & (data[u(at + 1)] == LF))
+            odd |= ((byte < 32) | (byte > 126)) ^ is_layout
+        lines[page], is_untidy[page] = count, odd and not is_plain(text, start, stop)
+    return 0
+
+
+@helper
+def is_plain(text: Text, at: int, stop: int) -> bool:
+    data = text.data
+    while at < stop:
+        point, after = point_at(data, at)
+        for place in range(at + 1, after):
+            if data[u(place)] >> 6 != 2:
+                return False
+        if point >= len(text.traits) or not text.traits[u(point)] & PLAIN:
+            return False
+        is_shortest = after - at == 1 + (point >= 0x80) + (point >= 0x800) + (point >= 0x10000)
+        if not is_shortest or 0x80 <= data[u(at)] < 0xC0 or data[u(at)] >= 0xF8:
+            return False
+        if point == CR and data[u(after)] != LF:
+            return False
+        at = after
+    return True
+
+
+@helper
+def past_order_mark(data: U8, at: int) -> int:
+    return at + 3 * (data[at] == 0xEF and data[at + 1] == 0xBB and data[at + 2] == 0xBF)
+
+
+@helper
+def point_at(data: U8, at: int) -> tuple[int, int]:
+    """(the code point here, where the next starts)."""
+    point = 0 + data[u(at)]
+    if point < 0x80:
+        return point, at + 1
+    more = 1 + (point >= 0xE0) + (point >= 0xF0)
+    point &= 0x3F >> more
+    for place in range(at + 1, at + 1 + more):
+        point = point << 6 | data[u(place)] & 0x3F
+    return point, at + 1 + more
+
+
+@helper
+def letter_at(text: Text, at: int) -> tuple[int, int]:
+    """(the traits of the letter here, where the next starts)."""
+    point, at = point_at(text.data, at)
+    while text.data[u(at)] == JOIN:
+        at += 2
+        while text.data[u(at)] >> 6 == 2:
+            at += 1
+    return 0 + text.traits[u(point)], at
+
+
+@helper
+def past_letters(data: U8, at: int) -> int:
+    """Past all but the last of a run of ASCII letters. It is a short cut through words."""
+    while is_ascii_letter(data[u(at)]) and is_ascii_letter(data[u(at + 1)]):
+        at += 1
+    return at
+
+
+@helper
+def is_ascii_letter(byte: int) -> bool:
+    return ((byte | 32) >= 97) & ((byte | 32) <= 122)
+
+
+@helper
+def append_text(data: U8, start: int, stop: int, out: Texts, index: int) -> int:
+    """Make these bytes entry `index` of `out`, and its last. Returns 0 or NO_ROOM."""
+    size = out.bounds[u(index)]
+    if index + 2 > len(out.bounds) or size + stop - start >= len(out.data):
+        return NO_ROOM
+    for at in range(start, stop):
+        byte = data[u(at)]
+        out.data[u(size)] = max(byte, 32)  # Tabs and line ends become spaces.
+        size += byte != JOIN
+    out.data[u(size)] = LF
+    out.bounds[u(index + 1)] = size + 1
+    return 0
