@@ -42,7 +42,7 @@ def kernel(function: Function) -> Function:
 
 
 def prepared(call: Runner, *arguments: Any) -> Callable[[], int]:
-    """A kernel with its arguments, for many short calls. They are checked once, and keep the GIL."""
+    """A kernel with its arguments, for many short calls. They are checked once; the GIL stays."""
     runner = runner_of(vars(call)["__wrapped__"])
     return getattr(runner, "prepare", partial(partial, runner))(*arguments)
 

@@ -1,4 +1,4 @@
-"""Show how files are read: whether each line is a title, the grid, words, a key or something else."""
+"""Show how files are read: which lines are the title, the grid, the words or a key."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator

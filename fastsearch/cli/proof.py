@@ -6,6 +6,10 @@ from contextlib import chdir
 from dataclasses import astuple
 from pathlib import Path
 
+import numpy as np
+
+from ..read.layout.evidence import EarlierGrids, words_in_grid
+from ..read.layout.labels import count_up
 from ..search.solver import Solver
 from . import main
 
@@ -29,6 +33,20 @@ _ANSWERS = {
 
 
 def prove() -> None:
+    _prove_commands()
+    grid, earlier = np.array([list("ABCD"), list("EFGH")]), EarlierGrids()
+    earlier.add(grid)
+    answers = (
+        list(map(astuple, Solver(["ab"], engine="numba").solve(["ba"]))),
+        words_in_grid(["cb", "ac"], grid),
+        (count_up(["1", "2"]), count_up(["1", "3"])),
+        (earlier.original_of(grid), earlier.original_of(grid[::-1])),
+    )
+    if answers != ([("ab", 0, 1, "W", 0, 0)], ["cb"], (True, False), (0, None)):
+        raise RuntimeError(f"the kernels give wrong answers to Python: {answers}")
+
+
+def _prove_commands() -> None:
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         os.mkdir("in")
         for name, text in _FILES.items():
@@ -38,6 +56,3 @@ def prove() -> None:
             rows = Path("out.csv").read_text().replace(os.sep, "/").splitlines()[1:]
             if len(rows) != len(expected) or not all(map(str.startswith, rows, expected)):
                 raise RuntimeError(f"the kernels give a wrong answer to `{command}`: {rows}")
-    matches = list(map(astuple, Solver(["ab"], engine="numba").solve(["ba"])))
-    if matches != [("ab", 0, 1, "W", 0, 0)]:
-        raise RuntimeError(f"the kernels give a wrong answer in a Solver: {matches}")

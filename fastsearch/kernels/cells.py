@@ -230,8 +230,9 @@ def walk_rows(
             shortest_end, shortest_line = place, line
         longest_end = max(longest_end, place)
     return outcome, Measures(
-        height, filled, fewest, most, odd_line, left, indent, right, pitch, gap, widest_gap, longest,
-        longest_line, shortest_end, shortest_line, longest_end, text_end, text_start, traits,
+        height, filled, fewest, most, odd_line, left, indent, right, pitch, gap, widest_gap,
+        longest, longest_line, shortest_end, shortest_line, longest_end, text_end, text_start,
+        traits,
     )  # fmt: skip
 
 

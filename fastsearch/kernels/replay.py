@@ -1,8 +1,8 @@
 """Carries out the steps that the layout reader took on one page, on page after page.
 
 A step is an operation, where the next step starts if its result is zero and if it is not, and its
-arguments. So the steps form a tree, which holds all that the reader has decided so far. An argument 2n
-is the number n, and 2n + 1 is the nth value: the carried ones, and then the result of each step.
+arguments. So the steps form a tree, which holds all that the reader has decided. An argument
+2n is the number n, and 2n + 1 is the nth value: the carried ones, and then each step's result.
 """
 
 from math import sqrt
@@ -140,12 +140,9 @@ def perform(
 ) -> int:
     """Grids and words are numbered from those of the puzzle in hand."""
     puzzle = out.counts[PUZZLES]
-    word, start, stop = (
-        out.banks[puzzle],
-        max(a[0], values[FIRST_LINE]),
-        min(a[1], values[STOP_LINE]),
-    )
-    if operation == MEASURE or operation == LAY:
+    word = out.banks[puzzle]
+    start, stop = max(a[0], values[FIRST_LINE]), min(a[1], values[STOP_LINE])
+    if MEASURE <= operation <= LAY:
         rows = Rows(start, stop, a[2], a[3], a[4], a[5], a[6], a[7], a[8])
         frame = Frame(puzzle + a[9], a[10], a[11], a[12], a[13])
         outcome, measures = walk_rows(
@@ -165,16 +162,13 @@ def perform(
         return count_found(text.traits, out.words, first, last, a[2], out.grids, grid, out.clusters)
     if operation == SHOWN:
         grid, first, last = puzzle + a[0], puzzle + a[1], puzzle + a[2]
-        return int(
-            find_shown(text.traits, out.grids, grid, first, last, out.clusters, a[3], a[4]) >= 0
-        )
+        shown = find_shown(text.traits, out.grids, grid, first, last, out.clusters, a[3], a[4])
+        return int(shown >= 0)
     if operation == EMPTY_COLUMN:
         return find_empty_column(out.grids, puzzle + a[0], a[1], a[2])
     if operation == ROOT:
         return int(sqrt(max(a[0], 0)))
-    if (
-        operation == NOTE
-    ):  # Only Python can word a note, so the first of each kind stops the replay.
+    if operation == NOTE:  # Only Python can word a note, so the first of a kind stops the replay.
         return 0 if out.counts[TOLD] & a[0] else NO_ROOM
     if operation == COMPLETE:
         return complete(text, lines, out, a)
@@ -184,7 +178,7 @@ def perform(
 
 @helper
 def complete(text: Text, lines: Lines, out: Harvest, a: I64) -> int:
-    """Complete the puzzle in hand. The arguments: words, has a grid, then title and key as lines."""
+    """Of the puzzle in hand. The arguments: words, has a grid, then title and key as lines."""
     puzzle, grids = out.counts[PUZZLES], out.grids
     if puzzle + 4 > len(out.pages):
         return NO_ROOM

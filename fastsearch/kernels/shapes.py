@@ -184,15 +184,15 @@ def last_singles(text: Text, at: int) -> int:
 @helper
 def put_gap(text: Text, out: Shapes, at: int, stop: int, spaces: int, size: int) -> int:
     """Each kind of space and separator is shown by its ASCII form. Empty quotes are left out."""
-    first, previous, repeats = size, 0, 0
+    first, origin, previous, repeats = size, at, 0, 0
     while at < stop and size - first < MOST_GAP_BYTES:
         trait, after = letter_at(text, at)
         if trait & QUOTE and text.data[u(after)] == text.data[u(at)]:
-            at = after + 1
+            origin = at = after + 1
             continue
         repeats = repeats + 1 if trait == previous else 1
         if repeats <= (spaces if trait & SPACE else 2):
-            size = put(out, size, trait & FOLDED, at)
+            size = put(out, size, trait & FOLDED, origin if size == first else at)
         previous, at = trait, after
     return size
 

@@ -24,7 +24,8 @@ from .runs import Found, runs
 from .words import short_list, stream_words, words_of
 
 _DEEPEST_ARCHIVE = 2
-# Every result of ours that could pass for a grid holds this.
+# Of Office's old container, and of those results of ours that need not hold the text below.
+_ODD_STARTS = b"\xd0\xcf", b"di", b"fi", b"<!"
 _IN_RESULTS = re.compile(rb"puzzle(?:(?<=\d puzzle)|[\t,])")
 
 
@@ -160,7 +161,8 @@ def _not_pages(contents: Contents, walked: bool) -> list[int]:
     # Every other format has a bracket, or a control character that text has not.
     are_odd = np.logical_or.reduceat(((data | 0x20) == ord("{")) | (data < ord("\t")), bounds[:-1])
     hints = [found.start() for found in _IN_RESULTS.finditer(data.data)] if walked else []
-    are_odd |= data[bounds[:-1]] == ord("f")  # The rows of `explain` start so.
+    starts = np.stack([data[bounds[:-1]], data[bounds[:-1] + 1]], axis=1).view("S2").ravel()
+    are_odd |= np.isin(starts, _ODD_STARTS)
     for file in {*np.flatnonzero(are_odd).tolist(), *owners_of(bounds, hints).tolist()} - others:
         text = contents.file(file)
         is_packed = is_gzip(text) or is_archive(text, paths[file])

@@ -21,13 +21,14 @@ def decode(data: bytes, path: str, encoding: str | None, log: Log, errors: str =
 
     logging.getLogger("bs4.dammit").disabled = True  # What it would log is our error.
     found = UnicodeDammit(data, user_encodings=["utf-8", _WINDOWS])
+    text = found.unicode_markup or ""
     first = found.tried_encodings[0][0]  # that of the mark, if there is one
     if found.original_encoding == _WINDOWS and found.markup == data:
-        if "\0" not in found.unicode_markup:
+        if "\0" not in text:
             log.note("encoding", "not UTF-8, so read as Windows-1252; --encoding overrules", path)
     elif found.original_encoding != first or found.contains_replacement_characters:
         return _decoded(found.markup, first, errors)  # It is damaged, and this finds the place.
-    return found.unicode_markup.removeprefix("\ufeff")
+    return text.removeprefix("\ufeff")
 
 
 def _decoded(data: bytes, encoding: str, errors: str) -> str:

@@ -37,14 +37,8 @@ def read_workbook(data: bytes, path: str, options: ReadOptions, log: Log) -> Ite
     lists = _lists_of_grids(sheets, read)
     for number, (sheet, (found, own_log)) in enumerate(zip(sheets, read, strict=True)):
         if number in lists:
-            log.explain(
-                names[number],
-                [
-                    (n, "words", "\t".join(row).strip())
-                    for n, row in enumerate(sheet.rows, 1)
-                    if any(row)
-                ],
-            )
+            lines = [(n, "words", "\t".join(row).strip()) for n, row in enumerate(sheet.rows, 1)]
+            log.explain(names[number], [line for line in lines if line[-1]])
             continue
         for giver in (giver for giver, taker in lists.items() if taker == number):
             rows, roles = [*sheet.rows, [], ["Words:"], *sheets[giver].rows], own_log.roles
@@ -68,16 +62,16 @@ def _read_sheet(sheet: Sheet, name: str, options: ReadOptions, log: Log) -> _Rea
 
 
 def _lists_of_grids(sheets: list[Sheet], read: list[_Read]) -> dict[int, int]:
-    """For each sheet that is a list, the nearest that has a grid with no words. Earlier is nearer."""
+    """For each sheet that is a list, the nearest grid with no words. Earlier is nearer."""
     bare = {
         number: found[0].grid
         for number, (found, _) in enumerate(read)
         if isinstance(found, Puzzles) and len(found) == 1 and not len(found.banks.words)
     }
-    lists = {}
+    lists: dict[int, int] = {}
     for number, (sheet, (found, _)) in enumerate(zip(sheets, read, strict=True)):
         others = [other for other in bare if other != number and other not in lists]
-        nearest = min(others, key=lambda other: abs(other - number + 0.25), default=None)
+        nearest = min(others, key=lambda other: (abs(other - number), other), default=None)
         if nearest is None or sheet.fault or number in lists.values():
             continue
         if isinstance(found, NoGridButWords) or _are_words_of(sheet, bare[nearest]):

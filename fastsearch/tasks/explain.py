@@ -20,7 +20,9 @@ def explain(run: Run) -> Iterator[list[Role]]:
     listing = Log()
     for chunk in plan(run.paths, run.options, run.own or OwnFiles(), listing):
         for each in [chunk] if isinstance(chunk, InputError) else chunk.one_by_one():
-            (log := Log()).roles = roles = []
+            roles: list[Role] = []
+            log = Log()
+            log.roles = roles
             found: Any = (
                 [each] if isinstance(each, InputError) else read_chunk(each, run.options, log)
             )

@@ -16,6 +16,7 @@ from ..model.log import Log
 from ..model.puzzles import Puzzle
 from ..model.texts import as_unicode
 from ..read.formats import is_archive, read_puzzles
+from ..read.runs import runs
 from ..system.files import scratch
 from .files import output_folder
 from .sink import Sink
@@ -130,7 +131,12 @@ def _reads_back(data: bytes, name: str, puzzle: Puzzle) -> bool:
         return None
 
     with suppress(InputError):
-        read = list(map(content, read_puzzles(data, name, ReadOptions(), log := Log())))
+        found = runs(read_puzzles(data, name, ReadOptions(), log := Log()))
+        read = [
+            content(each)
+            for run in found
+            for each in ([run] if isinstance(run, InputError) else run)
+        ]
         is_mistaken = is_result(data, name) or is_archive(data, name)
         return read == [content(puzzle)] and not log.notes and not is_mistaken
     return False

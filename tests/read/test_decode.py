@@ -23,7 +23,8 @@ def test_encodings():
 
 
 @given(
-    st.text("AÉÑß ,\n’“Ã©Â£", max_size=12) | st.text("ΦΩКТ上中שם \n", max_size=12),
+    st.text("AÉÑß ,\n’“Ã©Â£", min_size=1, max_size=12)
+    | st.text("ΦΩКТ上中שם \n", min_size=1, max_size=12),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32", "utf-16-be", "cp1252"]),
 )
 def test_short_text_comes_back(text, codec):

@@ -1,15 +1,12 @@
 """Random puzzles in random layouts, and random damage. HYPOTHESIS_PROFILE=fuzz runs many more."""
 
-from contextlib import contextmanager
-
 import pytest
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 import layout_cases
 from fastsearch import InputError
-from fastsearch.aot import declare
-from layouts import drawn, quickly, slowly
+from layouts import alone, drawn, together
 from support import rows
 
 pytestmark = pytest.mark.kernels
@@ -24,25 +21,21 @@ SCRAPS = [
 seeds = st.integers(0, 1 << 32)
 
 
-@contextmanager
-def interpreted():
-    """Kernels run as Python, which unlike machine code checks every index."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(declare, "runner_of", declare.interpreted)
-        yield
+@given(seeds)
+def test_every_layout_is_read_back(seed):
+    text, puzzles = drawn(seed)
+    assert alone(text) == (puzzles, [])
 
 
 @given(seeds)
-def test_both_paths_read_every_layout_back(seed):
-    text, puzzles = drawn(seed)
-    assert slowly(text) == (puzzles, [])
-    assert quickly([text]) in ([puzzles], [[]])
+def test_entries_may_look_like_labels_and_footers(seed):
+    text, puzzles = drawn(seed, is_deceptive=True)
+    assert alone(text) == (puzzles, [])
 
 
-def test_nearly_all_of_a_mixed_folder_stays_on_the_compiled_path():
-    texts, puzzles = zip(*map(drawn, range(400)), strict=True)
-    taken = [(got, wanted) for got, wanted in zip(quickly(texts), puzzles, strict=True) if got]
-    assert len(taken) > 370 and all(got == wanted for got, wanted in taken)
+def test_a_folder_of_mixed_layouts():
+    texts, puzzles = zip(*(drawn(seed, seed % 2) for seed in range(400)), strict=True)
+    assert together(texts * 2) == list(puzzles * 2)
 
 
 @given(
@@ -53,7 +46,7 @@ def test_nearly_all_of_a_mixed_folder_stays_on_the_compiled_path():
 def test_any_script(letters, by, data):
     row = st.lists(st.sampled_from(letters), min_size=4, max_size=4)
     grid = data.draw(st.lists(row, min_size=2, max_size=6))
-    [puzzle], _ = slowly("Fruit of the week\n\n" + rows(by, grid=grid) + "Words: cat, dog\n")
+    [puzzle], _ = alone("Fruit of the week\n\n" + rows(by, grid=grid) + "Words: cat, dog\n")
     assert puzzle == (list(map("".join, grid)), ["cat", "dog"], "Fruit of the week")
 
 
@@ -71,7 +64,7 @@ def test_any_script(letters, by, data):
 @example(["ABC", "1AB"], ",")
 def test_digits_are_never_taken_for_numbers_in_silence(grid, by):
     assume(not "".join(grid[1:]).isalpha())
-    puzzles, notes = slowly(rows(by, grid=grid))
+    puzzles, notes = alone(rows(by, grid=grid))
     assert isinstance(puzzles, InputError) or notes or puzzles == [(grid, [], None)]
 
 
@@ -92,25 +85,17 @@ def damaged(draw):
 
 @given(st.lists(damaged(), min_size=1, max_size=3), st.booleans())
 @example(TEXTS, False)
-def test_the_paths_agree_on_damaged_files(texts, split_words):
-    quick = quickly(texts, split_words=split_words)
-    with interpreted():
-        assert quickly(texts, split_words=split_words) == quick
-    told = set()  # The first file with a doubt is declined, so that its note is given.
-    for text, taken in zip(texts, quick, strict=True):
-        puzzles, notes = slowly(text, split_words=split_words)
-        remedies = {note[-20:] for note in notes}
-        assert not taken or (taken == puzzles and remedies <= told)
-        told |= remedies
+def test_a_file_reads_alike_alone_and_in_a_folder(texts, split_words):
+    expected = [repr(alone(text, split_words=split_words)[0]) for text in texts]
+    assert list(map(repr, together(texts * 2, split_words=split_words))) == expected * 2
 
 
 @given(damaged())
 def test_every_line_as_a_row_gives_a_result_or_an_input_error(text):
-    puzzles, _ = slowly(text, layout="grid")
+    puzzles, _ = alone(text, layout="grid")
     assert isinstance(puzzles, InputError) or len(puzzles) == 1
 
 
 @given(st.lists(st.binary(max_size=12) | st.sampled_from([b"A B\nC D\n", b"\xef\xbb", b"\xe0"])))
-def test_kernels_stay_in_bounds_on_any_bytes(scraps):
-    with interpreted():
-        assert len(quickly([*scraps, b"".join(scraps)])) == len(scraps) + 1
+def test_any_bytes_give_puzzles_or_an_input_error(scraps):
+    assert all(together([*scraps, b"".join(scraps)]))

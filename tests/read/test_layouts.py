@@ -11,7 +11,7 @@ from fastsearch.inputs import ReadOptions
 from fastsearch.model.log import Log
 from fastsearch.read.layout import read_cells
 from layout_cases import ERRORS, GRIDS, GUESSES, LINE, PUZZLES, SHAPES
-from layouts import Read, quickly, slowly, summary
+from layouts import Read, alone, summary
 from support import BANK, GRID, PUZZLE, ROOT, WORDS, lines_of, rows, write
 
 OTHER = Read(["CRABQ", "QZJOQ", "EELXZ"], ["CRAB", "EEL"])
@@ -105,15 +105,13 @@ def test_shape_overrules_a_header():
 )
 def test_titles(above, title):
     text = above + rows(" ") + "\n" + BANK
-    assert slowly(text) == ([Read(GRID, WORDS, title)], [])
-    assert quickly([text]) == [[Read(GRID, WORDS, title)]]
+    assert alone(text) == ([Read(GRID, WORDS, title)], [])
 
 
 @pytest.mark.parametrize("by, between", [("", "=======\n"), (" ", "\n"), (",", "\n\nPage 1\n\n")])
 def test_several_puzzles(by, between):
     text = rows(by) + "\n" + BANK + between + rows(by, grid=OTHER.grid) + "\nCRAB\nEEL\n"
-    assert slowly(text) == ([Read(GRID, WORDS), OTHER], [])
-    assert quickly([text]) == [[Read(GRID, WORDS), OTHER]]
+    assert alone(text) == ([Read(GRID, WORDS), OTHER], [])
     names = [puzzle.name for puzzle in fastsearch.load_puzzles(write("p.txt", text))]
     assert names == ["p.txt:1", "p.txt:2"]
 
@@ -150,7 +148,6 @@ def test_so_may_the_first_word_if_it_is_in_the_grid(words):
 def test_a_bank_above_may_be_mostly_missing(bank, words):
     text = bank + "\n" + rows(" ")
     assert load(text).words == words.split()
-    assert quickly([text]) == [slowly(text)[0]]
 
 
 @pytest.mark.parametrize(
@@ -172,8 +169,7 @@ def test_a_bank_above_may_be_mostly_missing(bank, words):
 def test_what_surrounds_the_words_is_passed_over(bank):
     text = "```text\n" * ("`" in bank) + rows() + "\n" + bank
     puzzle = Read(GRID, ["plum", "pear", "fig"])
-    assert slowly(text) == ([puzzle], [])
-    assert quickly([text]) in ([[puzzle]], [[]])
+    assert alone(text) == ([puzzle], [])
 
 
 SHOWN = rows(" ", grid=[row[:2] + "...." for row in GRID])
@@ -192,15 +188,14 @@ NOTED = "".join(" ".join(row) + "    checked\n" for row in GRID)
     ],
 )
 def test_what_might_be_part_of_the_puzzle_gets_a_note(text, says):
-    [puzzle], [note] = slowly(text)
+    [puzzle], [note] = alone(text)
     assert puzzle[:2] == (GRID, WORDS) and says in note
-    assert quickly([text]) == [[]]
 
 
 def test_large_packed_grids_may_share_rows():
     grid = [letter * 4 + "QRSTUVWX" for letter in "ABCDEFGH"]
     grids = [grid, grid[::-1]]
-    puzzles, _ = slowly("".join(rows(grid=each) + "\nRST\nUVWX\n\n" for each in grids))
+    puzzles, _ = alone("".join(rows(grid=each) + "\nRST\nUVWX\n\n" for each in grids))
     assert [puzzle.grid for puzzle in puzzles] == grids
 
 
@@ -247,14 +242,13 @@ def test_answers_after_all_the_puzzles_are_no_puzzles():
     grids = [GRID, GRID[::-1]]
     shown = [[row[:2] + "...." for row in grid] for grid in grids]
     text = "\n\n".join(rows(" ", grid=grid) for grid in grids + shown)
-    puzzles, [note] = slowly(text)
+    puzzles, [note] = alone(text)
     assert [puzzle.grid for puzzle in puzzles] == grids and "answers" in note
-    assert quickly([text]) == [[]]
 
 
-def test_a_note_is_given_for_files_that_stay_compiled():
-    text = rows(" ") + "\n" + BANK + "\nAnn Lee\n"
-    assert quickly([text] * 3) == [[], [Read(GRID, WORDS)], [Read(GRID, WORDS)]]
+def test_a_note_is_given_by_every_run(run):
+    write("p.txt", rows(" ") + "\n" + BANK + "\nAnn Lee\n")
+    assert all("Ann Lee" in run("solve", "p.txt").err for _ in range(2))
 
 
 MANUAL = (ROOT / "docs" / "formats.md").read_text("utf-8")
@@ -262,7 +256,7 @@ MANUAL = (ROOT / "docs" / "formats.md").read_text("utf-8")
 
 @pytest.mark.parametrize("text", re.findall(r"```text\n(.*?)```", MANUAL, re.DOTALL))
 def test_the_manuals_examples(text):
-    puzzles, notes = slowly(text)
+    puzzles, notes = alone(text)
     assert puzzles and not notes
     for puzzle in fastsearch.load_puzzles(write("p.txt", text)):
         assert fastsearch.solve(puzzle, ["cat", "dog"]).found == ["cat", "dog"]
@@ -271,7 +265,7 @@ def test_the_manuals_examples(text):
 
 @pytest.mark.parametrize("text, reading", re.findall(r"\| `([^`]+)` \| (\dx\d.*|error) \|", MANUAL))
 def test_the_manuals_rules_of_doubt(text, reading):
-    puzzles, notes = slowly(text.replace("/", "\n"))
+    puzzles, notes = alone(text.replace("/", "\n"))
     if reading == "error":
         assert isinstance(puzzles, fastsearch.InputError)
     else:

@@ -142,3 +142,10 @@ def test_the_kernel_and_json_give_one_answer(some):
     with_kernel = found()
     with patch.object(plain_records, "_is_cell", lambda: np.zeros(1 << 16, np.uint8)):
         assert found() == with_kernel  # With no letter for a cell, it declines every grid.
+
+
+@pytest.mark.parametrize("key", ["word", "Value", "text", "answer"])
+def test_puzzles_under_a_key_with_words_as_objects(key):
+    record = {"grid": ["CAT", "DOG"], "words": [{key: "cat", "clue": "It purrs"}]}
+    path = write("p.json", json.dumps({"version": 2, "puzzles": [record, record]}))
+    assert [puzzle.words for puzzle in fastsearch.load_puzzles(path)] == [["cat"], ["cat"]]

@@ -122,3 +122,23 @@ def test_a_missing_library_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "python_calamine", None)
     [(_, message)] = read(write("p.xlsx", xlsx(One=SHEET)))
     assert "fastsearch[excel]" in message
+
+
+@pytest.mark.parametrize("is_first", [False, True])
+def test_words_on_a_sheet_of_their_own(is_first):
+    sheets = {"Grid": LETTERS, "List": [["Words"], *([word] for word in WORDS)]}
+    book = xlsx(**dict(reversed(sheets.items()) if is_first else sheets.items()))
+    [puzzle] = fastsearch.load_puzzles(write("b.xlsx", book))
+    assert (puzzle.name, puzzle.words) == ("b.xlsx:Grid", WORDS)
+
+
+def test_a_cell_is_one_entry_and_a_tick_box_is_none():
+    words = ["PLUM", "PEAR, RIPE", "FIG", "BAY"]
+    book = xlsx(A=[*LETTERS, [], *([n % 2 == 0, word] for n, word in enumerate(words))])
+    assert fastsearch.load_puzzle(write("b.xlsx", book)).words == words
+
+
+def test_two_grids_side_by_side_are_not_merged_in_silence():
+    book = xlsx(A=[[*row, None, *row] for row in LETTERS])
+    with pytest.warns(UserWarning, match="side by side"):
+        assert fastsearch.load_puzzle(write("b.xlsx", book)).grid.shape == (4, 13)

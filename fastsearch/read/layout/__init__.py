@@ -14,7 +14,7 @@ import numpy as np
 
 from ...inputs import ReadOptions
 from ...kernels.characters import survey_pages
-from ...model.arrays import I64, owners_of
+from ...model.arrays import I64, U8, owners_of
 from ...model.errors import MAX_LINES, InputError
 from ...model.log import Log
 from ...model.puzzles import Puzzles
@@ -26,7 +26,7 @@ from .keys import BLANK_EDGE_SIGNS, with_blank_edges
 
 
 class Reading(NamedTuple):
-    """Of some files. Each has puzzles or an error."""
+    """Of some files. Any puzzle of a file that has an error is void."""
 
     puzzles: Puzzles
     files: I64  # of each puzzle
@@ -71,10 +71,11 @@ def _read(
     refused: dict[int, InputError],
     options: ReadOptions,
     log: Log,
-    **about: object,
+    is_sheet: bool = False,
+    grid: range | None = None,
 ) -> Reading:
     kind = Batch if log.roles is None else Explained
-    batch = kind(*contents, int(lines.sum()), options, log, **about)  # type: ignore[arg-type]
+    batch = kind(*contents, int(lines.sum()), options, log, is_sheet, grid)
     puzzles, files = batch.read()
     if isinstance(batch, Explained):
         for page, path in enumerate(contents.paths):
@@ -105,11 +106,9 @@ def _fit_for_kernels(
     return contents, _survey(contents)[0], refused
 
 
-def _survey(contents: Contents) -> tuple[I64, I64]:
-    lines, is_untidy = (
-        np.empty(len(contents.paths), np.int64),
-        np.empty(len(contents.paths), np.uint8),
-    )
+def _survey(contents: Contents) -> tuple[I64, U8]:
+    lines = np.empty(len(contents.paths), np.int64)
+    is_untidy = np.empty(len(lines), np.uint8)
     survey_pages(text_for_kernels(contents.data), contents.bounds, lines, is_untidy)
     return lines, is_untidy
 

@@ -8,18 +8,11 @@ from ...kernels.entries import SPACES, WHOLE
 from ...kernels.lines import SIZE
 from ...model.errors import MAX_LETTERS, MAX_WORDS, check_words, counted, too_long
 from . import flags as f
+from .entries import way_to_read, without_notes
 from .evidence import bears_out, holds_any
 from .grids import Extent, Grid
 from .keys import key_within
-from .listings import (
-    NAMED,
-    Listing,
-    count_lines,
-    listings,
-    paragraphs,
-    way_to_read,
-    without_notes,
-)
+from .listings import NAMED, Listing, count_lines, listings, paragraphs
 from .memory import Amount, Number, peek
 from .page import OTHER, OWN, Page, Passage, Way
 
@@ -44,6 +37,9 @@ class Bank(NamedTuple):
     key: Passage | None
     stop: Amount  # where the lines that are left for the next puzzle start
 
+    def holds(self, line: Amount) -> bool:
+        return any(each.start <= line < each.stop for each in self.listings)
+
 
 def find_bank(page: Page, round_it: Surroundings) -> Bank:
     floor = round_it.answers[-1].stop if round_it.answers else round_it.grid.stop
@@ -57,11 +53,8 @@ def find_bank(page: Page, round_it: Surroundings) -> Bank:
         if chosen and round_it.is_last:
             passed += below
     elif below and round_it.grid.sides:
-        below[:0] = [
-            each
-            for each in above[-1:]
-            if each.stop == round_it.head and _is_borne_out(page, each, True)
-        ]
+        touching = [each for each in above[-1:] if each.stop == round_it.head]
+        below[:0] = [each for each in touching if _is_borne_out(page, each, is_above=True)]
     bank = chosen or below
     for listing in above:
         is_amid = bool(chosen) and listing.start > chosen[0].start and not _is_prose(page, listing)
@@ -71,23 +64,25 @@ def find_bank(page: Page, round_it: Surroundings) -> Bank:
         if listing.passage.side != WHOLE or listing.announced:
             page.note("remark", listing.start)
         elif not _is_prose(page, listing) or not (bank or page.has(listing.start, f.MIXED)):
-            page.note(
-                "heading" if below and listing.start < below[-1].start else "footer", listing.start
-            )
-    ends = [each.stop for each in (*([] if chosen else below), *[key] * bool(key)) if each]
-    for end in ends:
-        floor = floor.at_least(end)
-    return Bank(bank, key, floor)
+            is_heading = below and listing.start < below[-1].start
+            page.note("heading" if is_heading else "footer", listing.start)
+    for listing in [] if chosen else below:
+        floor = floor.at_least(listing.stop)
+    return Bank(bank, key, floor.at_least(key.stop) if key else floor)
 
 
 def _is_plainly_bank(page: Page, below: list[Listing], above: list[Listing]) -> bool:
     """Whether the text above the grid need not be weighed against it."""
-    if below[0].announced == NAMED or not any(
-        _is_several(page, each) or each.announced for each in above
-    ):
-        if below[0].announced or _is_several(page, below[0]) or not above:
-            return True
-    return _is_borne_out(page, below[0])
+    first = below[0]
+    if first.announced == NAMED or not above:
+        return True
+    if not any(_is_list(page, each) for each in above) and _is_list(page, first):
+        return True
+    return _is_borne_out(page, first)
+
+
+def _is_list(page: Page, listing: Listing) -> bool:
+    return bool(listing.announced) or _is_several(page, listing)
 
 
 def _below(
@@ -97,108 +92,96 @@ def _below(
     bank: list[Listing] = []
     passed: list[Listing] = []
     passages = chain(round_it.grid.sides, _paragraphs_below(page, round_it, key))
-    found = list(listings(page, passages, True, round_it.is_last))
+    is_last = round_it.is_last
+    found = list(listings(page, passages, True, is_last))
     for number, listing in enumerate(found):
-        if bank and _starts_next_puzzle(page, round_it, bank[-1], listing):
-            break
+        later = found[number + 1 : number + 2]
+        if bank and not is_last and page.any(f.HEADING, bank[-1].stop, listing.start + 1):
+            break  # The next puzzle starts here.
         if bank and page.has(listing.start, f.PLACED) and count_lines(page, listing.passage) > 1:
             page.assign("key", listing.start, listing.stop, f.FILLED)
             continue
-        if _belongs(page, round_it, listing, bank, found[number + 1 :]):
+        if _belongs(page, round_it, listing, bank, later):
             if bank and _was_caption(page, bank, listing):
                 passed, bank = passed + bank, []
             bank.append(listing)
-        elif (
-            round_it.is_last or listing.announced or _is_followed_by_bank(page, found[number + 1 :])
-        ):
+        elif is_last or listing.announced or (later and _is_surely_bank(page, later[0])):
             passed.append(listing)
     return bank, passed
 
 
 def _paragraphs_below(page: Page, round_it: Surroundings, key: Passage | None) -> Iterator[Passage]:
     start = round_it.grid.stop
-    for other in sorted([*round_it.answers, *[key] * bool(key)], key=lambda each: each.start):
+    others = [Passage(each.start, each.stop) for each in round_it.answers] + ([key] if key else [])
+    for other in sorted(others, key=lambda each: each.start):
         yield from paragraphs(page, start, other.start)
         start = start.at_least(other.stop)
     yield from paragraphs(page, start, round_it.stop)
 
 
-def _starts_next_puzzle(
-    page: Page, round_it: Surroundings, last: Listing, listing: Listing
-) -> bool:
-    return not round_it.is_last and page.any(f.HEADING, last.stop, listing.start + 1)
-
-
-def _is_followed_by_bank(page: Page, later: list[Listing]) -> bool:
-    return any(_is_several(page, each) and _is_borne_out(page, each) for each in later[:1])
+def _is_surely_bank(page: Page, listing: Listing) -> bool:
+    return _is_several(page, listing) and _is_borne_out(page, listing)
 
 
 def _belongs(
     page: Page, round_it: Surroundings, listing: Listing, bank: list[Listing], later: list[Listing]
 ) -> bool:
-    start, is_last = listing.start, round_it.is_last
+    """Whether a listing beside or below the grid goes with the `bank` so far."""
+    start = listing.start
     if listing.passage.side != WHOLE or (bank and start <= round_it.grid.stop):
         return not listing.is_worded
     if listing.is_worded:
-        is_kept = (
-            listing.announced == NAMED and not later and not bank and page.has(start - 1, f.COLON)
-        )
-        listing.doubts += [("kept", start)] * is_kept
-        return is_kept
-    is_several = _is_several(page, listing)
-    is_list = is_several and not _is_prose(page, listing)
-    if is_last and (listing.announced == NAMED or (is_list and (listing.announced or not bank))):
-        is_touching = (
-            start == round_it.grid.stop and not listing.announced and not round_it.is_sized
-        )
-        if is_touching and not holds_any(page, listing.passage, way_to_read(page, listing, True)):
-            listing.doubts.append(("side", start))
+        is_all = listing.announced == NAMED and not later and not bank
+        return listing.doubt("kept", start, when=is_all and page.has(start - 1, f.COLON))
+    is_list = _is_several(page, listing) and not _is_prose(page, listing)
+    is_plain = listing.announced == NAMED or (is_list and bool(listing.announced or not bank))
+    if is_plain and round_it.is_last:
+        if start == round_it.grid.stop and not listing.announced and not round_it.is_sized:
+            way = way_to_read(page, listing, True)
+            listing.doubt("side", start, when=not holds_any(page, listing.passage, way))
         return True
     if _is_borne_out(page, listing):
         return True
-    if not is_last:
-        if round_it.knows_next and _is_borne_out(page, listing, grid=OTHER):
-            return False
-        is_title = (
-            page.has(start, f.MIXED)
-            and page.take(listing.passage, Way(), 0, _SHORTEST_COLUMN) < _SHORTEST_COLUMN
+    if round_it.is_last:
+        return (
+            _goes_on(page, listing, bank[-1], is_list) if bank else _is_only(page, listing, later)
         )
-        is_first_list = is_list and not bank and not is_title
-        return listing.announced == NAMED or is_first_list or (is_list and bool(listing.announced))
-    if not bank:
-        is_heading = any(
-            not each.is_worded and (each.announced or _is_several(page, each)) for each in later[:1]
-        )
-        if (
-            is_heading
-            or _is_prose(page, listing)
-            or (listing.announced and page.has(start, f.THREE_WORDS))
-        ):
-            return False
-        if listing.announced or page.has(start, f.TOKEN):
-            return True
-        is_kept = not page.has(start, f.MIXED)
-    elif is_list and holds_any(page, listing.passage, way_to_read(page, listing, False)):
+    if not is_plain or (round_it.knows_next and _is_borne_out(page, listing, grid=OTHER)):
+        return False
+    if listing.announced or not page.has(start, f.MIXED):
         return True
-    else:
-        is_same_case = any(
-            page.has(start, case) and page.has(bank[-1].stop - 1, case)
-            for case in (f.CAPITALS, f.SMALL, f.MIXED)
-        )
-        is_word = page.has(start, f.TOKEN) and not page.has(start, f.MIXED)
-        is_kept = is_same_case and (is_list or is_word or not _is_several(page, bank[-1]))
-    listing.doubts += [("kept", start)] * is_kept
-    return is_kept
+    return page.take(listing.passage, Way(), 0, _SHORTEST_COLUMN) == _SHORTEST_COLUMN
+
+
+def _is_only(page: Page, listing: Listing, later: list[Listing]) -> bool:
+    """Whether one line that the grid does not hold is all of the bank."""
+    start = listing.start
+    is_heading = any(not each.is_worded and _is_list(page, each) for each in later)
+    if is_heading or _is_prose(page, listing):
+        return False
+    if listing.announced:
+        return not page.has(start, f.THREE_WORDS)
+    is_word = page.has(start, f.TOKEN)
+    return is_word or listing.doubt("kept", start, when=not page.has(start, f.MIXED))
+
+
+def _goes_on(page: Page, listing: Listing, last: Listing, is_list: bool) -> bool:
+    """Whether a listing that the grid does not bear out is more of the bank, and no footer."""
+    start = listing.start
+    if is_list and holds_any(page, listing.passage, way_to_read(page, listing, False)):
+        return True
+    if not any(page.has(start, case) and page.has(last.stop - 1, case) for case in f.CASES):
+        return False
+    is_word = page.has(start, f.TOKEN) and not page.has(start, f.MIXED)
+    return listing.doubt("kept", start, when=is_list or is_word or not _is_several(page, last))
 
 
 def _was_caption(page: Page, bank: list[Listing], listing: Listing) -> bool:
     """Whether the bank so far is rather some remarks, as the words start with this listing."""
     first = bank[0]
-    if (
-        len(bank) > 1
-        or first.announced
-        or not page.has(listing.start - 1, f.GAPS | f.NEVER_WORDS | f.BANK_LABEL)
-    ):
+    if len(bank) > 1 or first.announced:
+        return False
+    if not page.has(listing.start - 1, f.GAPS | f.NEVER_WORDS | f.BANK_LABEL):
         return False
     is_doubtful = first.passage.side != WHOLE or listing.announced == NAMED
     if not is_doubtful or holds_any(page, first.passage, way_to_read(page, first, False)):
@@ -214,15 +197,12 @@ def _above(page: Page, found: list[Listing], has_rival: bool) -> list[Listing]:
         start, stop = listing.start, listing.stop
         is_column = page.count(f.TOKEN, start, stop) >= _SHORTEST_COLUMN
         is_named = listing.announced == NAMED and _is_several(page, listing)
-        heads_grid = (
-            page.has(stop, f.ROW) and page.has(start, f.LISTED) and not page.has(start, f.MIXED)
-        )
-        if is_column or is_named or heads_grid:
-            is_clear = heads_grid or (
-                not page.has(start, f.BANK_LINE)
-                and (is_named or page.has(page.skip(f.GAPS, stop), f.ROW))
-            )
-            listing.doubts += [("side", start)] * (not is_clear)
+        is_listed = page.has(start, f.LISTED) and not page.has(start, f.MIXED)
+        if is_listed and page.has(stop, f.ROW):
+            return [listing]
+        if is_column or is_named:
+            is_clear = is_named or page.has(page.skip(f.GAPS, stop), f.ROW)
+            listing.doubt("side", start, when=page.has(start, f.BANK_LINE) or not is_clear)
             return [listing]
     first = found.index(bank[0]) if bank else len(found)
     return [
@@ -239,19 +219,13 @@ def _may_be_bank(page: Page, listing: Listing, has_bank: bool) -> bool:
     start, stop = listing.start, listing.stop
     is_list = page.any(f.LISTED | f.BULLETED, start, stop) and not page.any(f.MIXED, start, stop)
     is_column = page.count(f.TOKEN | f.BULLETED, start, stop) >= _SHORTEST_COLUMN
-    return (
-        is_list
-        or is_column
-        or listing.announced == NAMED
-        or (has_bank and _is_borne_out(page, listing))
-    )
+    is_plain = is_list or is_column or listing.announced == NAMED
+    return is_plain or (has_bank and _is_borne_out(page, listing))
 
 
 def _is_several(page: Page, listing: Listing) -> bool:
-    several = page.count(
-        f.LISTED | f.BULLETED | f.ROW * (listing.passage.side == WHOLE), listing.start, listing.stop
-    )
-    return count_lines(page, listing.passage) + several > 1
+    several = f.LISTED | f.BULLETED | f.ROW * (listing.passage.side == WHOLE)
+    return count_lines(page, listing.passage) + page.count(several, listing.start, listing.stop) > 1
 
 
 def _is_prose(page: Page, listing: Listing) -> bool:
@@ -264,14 +238,13 @@ def _is_prose(page: Page, listing: Listing) -> bool:
 
 def _is_borne_out(page: Page, listing: Listing, is_above: bool = False, grid: int = OWN) -> bool:
     """Above a grid, one word is a title even if the grid holds it."""
-    if is_above and not listing.announced and count_lines(page, listing.passage) == 1:
-        if page.has(listing.start, f.TOKEN | f.ROW):
-            return False
-    return bears_out(page, listing.passage, way_to_read(page, listing, True), grid) or (
-        not is_above
-        and not _is_several(page, listing)
-        and holds_any(page, listing.passage, Way(), grid)
-    )
+    is_bare = is_above and not listing.announced and count_lines(page, listing.passage) == 1
+    if is_bare and page.has(listing.start, f.TOKEN | f.ROW):
+        return False
+    if bears_out(page, listing.passage, way_to_read(page, listing, True), grid):
+        return True
+    is_single = not is_above and not _is_several(page, listing)
+    return is_single and holds_any(page, listing.passage, Way(), grid)
 
 
 def take_words(page: Page, bank: list[Listing], promised: Amount | None) -> Number:

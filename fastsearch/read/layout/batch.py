@@ -12,36 +12,22 @@ from ...inputs import ReadOptions
 from ...kernels import replay as steps
 from ...kernels.characters import JOIN, NO_ROOM
 from ...kernels.lines import FIELDS, Lines
-from ...kernels.replay import (
-    ARGUMENTS,
-    CLUSTERS,
-    FIRST_ARGUMENT,
-    PAGE,
-    PUZZLES,
-    TOLD,
-    Harvest,
-    replay,
-)
+from ...kernels.replay import ARGUMENTS, CARRIED, FIRST_ARGUMENT, PAGE, PUZZLES, TOLD, replay
 from ...kernels.shapes import cut_lines, new_lexicon, new_shapes
 from ...model.arrays import I64, U8
 from ...model.errors import InputError
 from ...model.log import Log
-from ...model.puzzles import FIRST_CLUSTER, Banks, Grids, Puzzles
-from ...model.texts import Texts
+from ...model.puzzles import Puzzles
 from ...words.repeats import distinct_texts
 from . import flags as f
 from .characters import text_for_kernels, traits_of
 from .cues import LEXICON
-from .keys import Keys
-from .memory import MOST_VALUES, Amount, Memory, Number
-from .notes import NOTES, POINTER
-from .page import Page
+from .harvest import enlarged, new_harvest, puzzles_of
+from .memory import MOST_VALUES, Memory, Number, peek
+from .notes import NOTE_BITS, POINTER
+from .page import Page, Rows
 from .puzzles import read_puzzle
 from .verdicts import verdict_on
-
-_FIRST_ROOM = 1 << 22  # The most that any array of the harvest starts with. They grow as needed.
-_WIDEST_MODEL = 1 << 18
-_TITLE_MARKS = "#*= "
 
 
 class Batch:
@@ -63,30 +49,26 @@ class Batch:
         self.errors: dict[int, InputError] = {}
         self._names, self._log, self._text = names, log, text_for_kernels(data)
         self._lines = _judged_lines(self._text, bounds, count, grid)
-        self._harvest = _new_harvest(len(names), min(len(data), _FIRST_ROOM))
-        self._values, self._arguments = (
-            np.zeros(MOST_VALUES, np.int64),
-            np.zeros(ARGUMENTS, np.int64),
-        )
-        self.values = memoryview(self._values)
+        self._harvest = new_harvest(len(names), len(data))
+        values = np.empty(MOST_VALUES, np.int64)
+        values[:CARRIED] = 0
+        values[:2] = self._lines.cut.pages[:2]
+        self._scratch, self.values = (values, np.zeros(ARGUMENTS, np.int64)), values.data
         self._step = np.zeros(FIRST_ARGUMENT + ARGUMENTS, np.int64)
         self._bind()
-        self._harvest.counts[TOLD] = sum(
-            1 << n for n, kind in enumerate(NOTES) if kind in log.notes
-        )
-        self._values[:2] = self._lines.cut.pages[:2]
+        self._harvest.counts[TOLD] = sum(NOTE_BITS.get(kind, 0) for kind in log.notes)
 
     def read(self) -> tuple[Puzzles, I64]:
-        """(the puzzles, the page of each). A page that cannot be read has an error and no puzzles."""
+        """(the puzzles, the page of each). A page with an error has no puzzles."""
         options = self.options
         memory = _memory(
             options.layout, options.shape, options.split_words, self.is_sheet, self.given_grid
         )
         while True:
             if self._is_replayed:
-                replay(*self._operands(memory.steps()), False)
+                replay(self._text, self._lines, self._harvest, memory.steps(), *self._scratch, 0)
             if self._harvest.counts[PAGE] == len(self._names):
-                return self._puzzles()
+                return puzzles_of(self._harvest, self._names)
             try:
                 read_puzzle(page := Page(self))
                 memory.add(page.tape)
@@ -98,20 +80,21 @@ class Batch:
     _is_replayed = True
 
     def perform(self, operation: int, arguments: Sequence[Number]) -> int:
-        codes = [2 * (each.value if isinstance(each, Amount) else each) for each in arguments]
-        pack_into(
-            f"{FIRST_ARGUMENT + len(codes)}q", self._step, 0, operation, 0, 0, len(codes), *codes
-        )
+        codes = [2 * peek(each) for each in arguments]
+        layout = f"{FIRST_ARGUMENT + len(codes)}q"
+        pack_into(layout, self._step.data, 0, operation, 0, 0, len(codes), *codes)
         while (result := self._take_step()) == NO_ROOM:
-            self._harvest = _enlarged(
-                self._harvest, codes[10] * codes[11] // 4 if operation == steps.LAY else 0
-            )
+            cells = 0
+            if operation == steps.LAY:
+                height, width = arguments[len(Rows._fields) + 1 :][:2]
+                cells = peek(height) * peek(width)
+            self._harvest = enlarged(self._harvest, cells)
             self._bind()
         return result
 
     def tell(self, kind: str, line: int, text: str) -> None:
         self._log.note(kind, text + POINTER, f"{self._names[self._harvest.counts[PAGE]]}:{line}")
-        self._harvest.counts[TOLD] |= 1 << list(NOTES).index(kind)
+        self._harvest.counts[TOLD] |= NOTE_BITS[kind]
 
     def assign(self, role: str, start: int, stop: int, mask: int, unless: int) -> None:
         """Only `explain` needs to know."""
@@ -122,11 +105,9 @@ class Batch:
         data = self._text.data[cut.starts[line] : end].tobytes().replace(bytes([JOIN]), b"")
         return data.decode("utf-8", "surrogatepass").rstrip("\r")
 
-    def _operands(self, known: I64) -> tuple[Any, ...]:
-        return self._text, self._lines, self._harvest, known, self._values, self._arguments
-
     def _bind(self) -> None:
-        self._take_step = kernels.prepared(replay, *self._operands(self._step), True)
+        operands = self._text, self._lines, self._harvest, self._step, *self._scratch
+        self._take_step = kernels.prepared(replay, *operands, True)
 
     def _give_up(self, error: InputError) -> None:
         """On this page, and on those of its puzzles that were read."""
@@ -135,24 +116,6 @@ class Batch:
         self.errors[int(counts[PAGE])] = type(error)(error.cause + POINTER, line=error.line)
         counts[PUZZLES] = np.searchsorted(pages[: counts[PUZZLES]], counts[PAGE])
         self.perform(steps.GO_ON, [])
-
-    def _puzzles(self) -> tuple[Puzzles, I64]:
-        out = self._harvest
-        count = int(out.counts[PUZZLES])
-        pages, cells = out.pages[:count], out.grids.cells[: out.grids.bounds[count]]
-        grids = Grids(
-            cells, out.grids.bounds[: count + 1], out.grids.rows[:count], out.grids.cols[:count]
-        )
-        banks = Banks(out.words.part(0, out.banks[count]), out.banks[: count + 1])
-        titles, keys = out.titles.part(0, count), out.keys.part(0, count)
-        return Puzzles(
-            _puzzle_names(self._names, pages),
-            grids,
-            banks,
-            [each.strip(_TITLE_MARKS) for each in titles] if len(titles.data) > count else (),
-            _numbered_clusters(cells, out.clusters.part(0, out.counts[CLUSTERS])),
-            Keys(keys, banks) if len(keys.data) > count else (),
-        ), pages
 
 
 class Explained(Batch):
@@ -202,72 +165,3 @@ def _judged_lines(text: Any, bounds: I64, count: int, grid: range | None) -> Lin
         flags[flags & f.ROW != 0] ^= f.ROW | f.TEXT
         flags[grid.start : grid.stop] |= f.ROW
     return Lines(cut, flags, verdict_of, verdicts)
-
-
-def _new_harvest(pages: int, size: int) -> Harvest:
-    def texts(entries: int) -> Texts:
-        return Texts(np.empty(size, np.uint8), np.zeros(entries + 4, np.int64))
-
-    bounds, rows, cols, banks, owners = np.zeros((5, pages + 4), np.int64)
-    grids = Grids(np.empty(size, np.uint32), bounds, rows, cols)
-    counts = np.zeros(steps.COUNTS, np.int64)
-    return Harvest(
-        counts,
-        grids,
-        texts(pages),
-        texts(size // 16),
-        banks,
-        texts(pages),
-        texts(pages),
-        owners,
-        np.empty(min(size, _WIDEST_MODEL), np.int32),
-    )
-
-
-def _enlarged(out: Harvest, cells: int) -> Harvest:
-    """With room for a grid of so many cells more, and twice the room in all that is half full."""
-
-    def doubled(array: Any, least: int = 0) -> Any:
-        larger = np.zeros(max(2 * len(array), least), array.dtype)
-        larger[: len(array)] = array
-        return larger
-
-    def texts(each: Texts) -> Texts:
-        return Texts(doubled(each.data), doubled(each.bounds))
-
-    puzzle, grids = out.counts[PUZZLES], out.grids
-    needed = int(grids.bounds[puzzle : puzzle + 2].max()) + cells
-    if cells and needed > len(grids.cells):
-        return out._replace(grids=grids._replace(cells=doubled(grids.cells, needed)))
-    if cells:
-        return out._replace(clusters=texts(out.clusters))
-    grids = Grids(grids.cells, *map(doubled, grids[1:]))
-    words, titles, keys = map(texts, (out.words, out.titles, out.keys))
-    return out._replace(
-        grids=grids,
-        words=words,
-        banks=doubled(out.banks),
-        titles=titles,
-        keys=keys,
-        pages=doubled(out.pages),
-    )
-
-
-def _puzzle_names(names: Sequence[str], pages: I64) -> list[str]:
-    """NAME, or NAME:N on a page of several."""
-    named = list(map(names.__getitem__, pages.tolist()))
-    shared = np.flatnonzero(np.bincount(pages)[pages] > 1)
-    numbers = shared - np.searchsorted(pages, pages[shared]) + 1
-    for puzzle, number in zip(shared.tolist(), numbers.tolist(), strict=True):
-        named[puzzle] += f":{number}"
-    return named
-
-
-def _numbered_clusters(cells: Any, clusters: Texts) -> list[str]:
-    """The distinct letters of several code points. Cells are changed to point among those."""
-    if not len(clusters):
-        return []
-    letters, numbers = distinct_texts(clusters)
-    where = np.flatnonzero(cells >= FIRST_CLUSTER)
-    cells[where] = numbers[cells[where] - FIRST_CLUSTER] + FIRST_CLUSTER
-    return list(letters)

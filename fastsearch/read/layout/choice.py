@@ -2,17 +2,21 @@
 
 from functools import cache
 
+from ...kernels.cells import FAR_AWAY
 from ...kernels.entries import SPACES
 from ...kernels.lines import WIDTH
 from . import flags as f
 from .evidence import bears_out, shows_earlier_answers
 from .extents import LARGE, LOOKAHEAD, extents
-from .grids import PARTED, RAGGED, SHAPED, SPARSE, Extent, Grid, tried_grid
+from .grids import AMID, PARTED, RAGGED, SHAPED, SPARSE, Extent, Grid, tried_grid
 from .memory import Amount, Number
 from .page import OTHER, OWN, Page, Passage, Way
 
 _MOST_RIVALS = 30  # extents that are weighed against the first
 _SMALL = 25  # cells. A packed grid with fewer may be a title of two lines.
+_LONGER_THAN_WORDS = 16  # cells
+_TINY = 9  # cells. A grid with fewer holds no bank that could show it to be one.
+_FAR_LARGER = 3  # times
 _SMALLEST_KEY = 4  # rows and columns. A smaller grid could match a few letters by chance.
 _FEWEST_SPACED_ROWS = 5
 _BY_SPACES = Way(rests=f.LED, asked=SPACES)
@@ -26,7 +30,7 @@ def first_grid(page: Page) -> Extent | None:
             return LARGE
         top = page.find_even_run(page.start, page.start + LOOKAHEAD)
         cells = (page.find_unlike(WIDTH, top, page.stop) - top) * page.value(WIDTH, top)
-        return cells.divided_by(3).at_most(LARGE)
+        return cells.divided_by(_FAR_LARGER).at_most(LARGE)
 
     best, lines = None, []
     for number, extent in enumerate(extents(page, page.start, least)):
@@ -38,9 +42,8 @@ def first_grid(page: Page) -> Extent | None:
             best = extent
         elif best.cells >= LARGE:
             break
-        if best and (
-            number > _MOST_RIVALS or (_is_sure(best) and (best.rows > 2 or best.is_sized))
-        ):
+        is_settled = best and _is_sure(best) and (best.rows > 2 or best.is_sized)
+        if is_settled or (best and number > _MOST_RIVALS):
             break
     if best and _is_sure(best):
         return best
@@ -75,7 +78,10 @@ def _outranks(page: Page, later: Extent, best: Extent) -> bool:
     """Whether the best so far is rather a title, or words, above this later extent."""
     if _is_sure(best):  # W O R D over H U N T
         return later.kind == PARTED and later.cells >= 4 * best.cells
-    if _is_headed(page, best, f.GRID_LABEL):
+    is_twin = later.kind == best.kind and later.cols == best.cols and later.rows <= best.rows
+    if _is_headed(page, best, f.GRID_LABEL) or (
+        is_twin and not _is_headed(page, best, f.BANK_LABEL)
+    ):
         return False
     if _is_sure(later) or _is_headed(page, later, f.GRID_LABEL):
         return best.cells < LARGE or best.kind == RAGGED or _holds(page, later, _words_of(best))
@@ -85,49 +91,42 @@ def _outranks(page: Page, later: Extent, best: Extent) -> bool:
         return False
     if _holds(page, later, _words_of(best)):
         return True
-    if _holds(page, best, _words_of(later)):
+    is_mixed = page.has(best.start, f.MIXED)
+    if _holds(page, best, _words_of(later)) or _is_headed(page, later, f.BANK_LABEL):
         return False
-    if _is_headed(page, later, f.BANK_LABEL) or (
-        page.has(later.start, f.MIXED) > page.has(best.start, f.MIXED)
-    ):
+    if page.has(later.start, f.MIXED) and not is_mixed:
         return False
-    is_words = (
-        _is_headed(page, best, f.BANK_LABEL) or page.has(best.start, f.MIXED) or best.kind == RAGGED
-    )
-    if later.cells <= best.cells * (1 if best.cells < _SMALL or is_words else 3):
+    is_words = is_mixed or best.kind == RAGGED or _is_headed(page, best, f.BANK_LABEL)
+    if later.cells <= best.cells * (1 if best.cells < _SMALL or is_words else _FAR_LARGER):
         return False
-    return not _has_bank(page, best)
+    return not (_has_bank(page, best) or _bank_precedes(page, page.start, best))
 
 
 def _is_whole_grid(page: Page, line: Extent, rival: Extent | None) -> bool:
     """Whether one line is all of a grid. A short one must have only its words with it."""
-    if rival and 3 * line.cols < rival.cells:
+    if rival and _FAR_LARGER * line.cols < rival.cells:
         return False
     is_first = page.above(line.start) < page.start
     if not rival and is_first and page.skip(f.GAPS, line.stop) == page.stop:
         return True
-    if line.kind == PARTED and not (line.cols >= 16 and _is_square(page, line)):
+    if line.kind == PARTED and not (line.cols >= _LONGER_THAN_WORDS and _is_square(page, line)):
         others = page.count(f.FILLED, page.start, page.stop) - 1
         is_alone = others == page.count(f.NEVER_WORDS | f.CUES | f.NUMBERS, page.start, page.stop)
         return (is_alone and not rival) or _has_bank(page, line)
     if not _is_square(page, line):
         return is_first and not rival and page.has(line.stop, f.GAPS) and _has_bank(page, line)
     if rival:
-        return (line.cols > rival.cells and not page.has(line.start, f.MIXED)) or _holds(
-            page, line, _words_of(rival)
-        )
+        is_larger = line.cols > rival.cells and not page.has(line.start, f.MIXED)
+        return is_larger or _holds(page, line, _words_of(rival))
     if not page.has(line.stop, f.GAPS):
         return line.cols >= _SMALL
-    return (
-        line.cols >= 16
-        or (is_first and not page.any(f.CUES | f.NEVER_WORDS, page.start, page.stop))
-        or _has_bank(page, line)
-    )
+    is_bare = is_first and not page.any(f.CUES | f.NEVER_WORDS, page.start, page.stop)
+    return line.cols >= _LONGER_THAN_WORDS or is_bare or _has_bank(page, line)
 
 
 def _is_square(page: Page, line: Extent) -> bool:
     if shape := page.options.shape:
-        return line.cols == min(shape[0] * shape[1], 1 << 40)
+        return line.cols == min(shape[0] * shape[1], FAR_AWAY)
     side = page.root(line.cols)
     return side > 1 and side * side == line.cols
 
@@ -143,17 +142,16 @@ def _may_follow(page: Page, extent: Extent, other: Extent) -> bool:
 def _is_key(page: Page, other: Extent) -> bool:
     """Whether it has a label such as Solution, which is not the last word of a bank."""
     label = page.above(other.head)
-    if not page.has(label, f.KEY_LABEL) or page.has(label, f.CLUED) or other.kind == SPARSE:
+    if not page.has(label, f.KEY_LABEL) or page.has(label, f.CLUED | f.ROW) or other.kind == SPARSE:
         return False
+    is_apart = page.has(label - 1, f.GAPS | f.ROW) and not page.has(label - 1, f.WORDED)
     may_be_word = page.has(label, f.UNSPACED) and other.kind != PARTED and other.cells < LARGE
-    return page.has(label, f.NEVER_WORDS) or (page.has(label - 1, f.GAPS | f.ROW) and not may_be_word)
+    return page.has(label, f.NEVER_WORDS) or (is_apart and not may_be_word)
 
 
 def _shows_answers(page: Page, grid: Grid, other: Grid, earlier: Amount) -> bool:
-    if (
-        not (other.has_holes or other.is_marked)
-        or grid.shape[0].at_most(grid.shape[1]) < _SMALLEST_KEY
-    ):
+    is_tiny = grid.shape[0].at_most(grid.shape[1]) < _SMALLEST_KEY
+    if is_tiny or not (other.has_holes or other.is_marked):
         return False
     return shows_earlier_answers(page, earlier, other.is_marked and not other.has_holes)
 
@@ -162,51 +160,49 @@ def _is_further_grid(page: Page, extent: Extent, other: Extent, laid: Grid | Non
     """Packed lines in a page that has a grid are words, unless much speaks for their being rows."""
     if _is_sure(other) or other.rows == 1:
         return bool(laid) or other.is_sized or page.count(f.ROW, other.start, other.stop) > 1
-    above = page.above(other.start)
-    is_announced = page.has(above, f.BANK_LABEL | f.COLON) and not page.has(
-        above, f.GRID_LABEL | f.HEADING
-    )
-    is_counted = (
-        page.has(above, f.NUMBERS)
-        and page.has(above, f.TOKEN)
-        and page.label(above) == other.rows != other.cols
-    )
-    is_other_case = page.has(other.start, f.MIXED) and not page.has(extent.start, f.MIXED)
-    is_spaced = other.stop - other.start > other.rows
-    if other.kind == SPARSE or is_announced or is_counted or is_other_case:
-        return False
-    if is_spaced and other.rows < _FEWEST_SPACED_ROWS:
+    if other.kind == SPARSE or _is_typed_as_words(page, extent, other):
         return False
     is_alike = other.cols == extent.cols
     is_like_packed = extent.kind != PARTED and (other.kind == SHAPED) == (extent.kind == SHAPED)
+    if other.kind == AMID and not is_like_packed and other.cells < LARGE:
+        return False
     if is_alike and is_like_packed and other.rows >= extent.rows and other.cells >= LARGE:
         return True  # even if the two share some rows
     if bears_out(page, _words_of(other), Way(), OWN):
         if is_alike and other.rows > 2 and laid and _bank_follows(page, other):
             page.note("words", other.start)  # It may be a small puzzle that is printed twice.
         return False
-    is_headed = page.has(above, f.HEADING | f.NUMBERS) or _is_headed(page, other, f.GRID_LABEL)
-    if is_headed and (is_like_packed or (other.rows > 2 and page.has(other.stop, f.GAPS) and not page.has(above, f.UNSPACED))):
-        return True
-    if laid and other.cells > 8 and _bank_follows(page, other):
-        return True
-    if laid and above >= extent.stop and other.cells > 8:
-        if bears_out(
-            page,
-            Passage(page.find_last(f.GAPS, extent.stop, above) + 1, above + 1),
-            _BY_SPACES,
-            OTHER,
-        ):
+    above = page.above(other.start)
+    if page.has(above, f.HEADING | f.NUMBERS) or _is_headed(page, other, f.GRID_LABEL):
+        is_block = other.rows > 2 and page.has(other.stop, f.GAPS)
+        if is_like_packed or (is_block and not page.has(above, f.UNSPACED)):
             return True
-    is_like = (
-        is_alike and other.cells >= 16 and 2 * other.cells >= extent.cells and other.kind != RAGGED
-    )
-    is_far = other.start - above > 2 and above >= extent.stop and other.kind != RAGGED
-    if is_like_packed and other.rows > 2 and (is_like or is_far or other.cells >= LARGE):
+    may_hold_bank = laid and other.cells >= _TINY
+    if may_hold_bank and (_bank_follows(page, other) or _bank_precedes(page, extent.stop, other)):
+        return True
+    is_like = is_alike and other.cells >= _LONGER_THAN_WORDS and 2 * other.cells >= extent.cells
+    is_far = other.start - above > 2 and above >= extent.stop
+    is_likely = other.cells >= LARGE or ((is_like or is_far) and other.kind != RAGGED)
+    if is_like_packed and other.rows > 2 and is_likely:
         return True
     if is_alike and is_like_packed:
         page.note("words", other.start)
     return False
+
+
+def _is_typed_as_words(page: Page, extent: Extent, other: Extent) -> bool:
+    """Whether packed lines have a label, a count, another case than the grid, or blank lines."""
+    above = page.above(other.start)
+    is_last_of_list = page.has(above, f.LISTED) and page.has(above - 1, f.LISTED)
+    is_label = page.has(above, f.BANK_LABEL | f.COLON) and not is_last_of_list
+    if is_label and not page.has(above, f.GRID_LABEL | f.HEADING):
+        return True
+    is_number = page.has(above, f.NUMBERS) and page.has(above, f.TOKEN)
+    if is_number and page.label(above) == other.rows != other.cols:
+        return True
+    if page.has(other.start, f.MIXED) and not page.has(extent.start, f.MIXED):
+        return True
+    return other.stop - other.start > other.rows and other.rows < _FEWEST_SPACED_ROWS
 
 
 def _is_headed(page: Page, extent: Extent, label: int) -> bool:
@@ -230,6 +226,16 @@ def _has_bank(page: Page, extent: Extent) -> bool:
 def _bank_follows(page: Page, extent: Extent) -> bool:
     """Whether the OTHER grid holds the words of the paragraph below this extent."""
     start = page.skip(f.GAPS | f.NEVER_WORDS | f.BANK_LABEL | f.NUMBERS, extent.stop)
-    return bears_out(
-        page, Passage(start, page.find(f.GAPS, start, start + LOOKAHEAD)), _BY_SPACES, OTHER
+    words = Passage(start, page.find(f.GAPS, start, start + LOOKAHEAD))
+    return bears_out(page, words, _BY_SPACES, OTHER)
+
+
+def _bank_precedes(page: Page, floor: Amount, extent: Extent) -> bool:
+    """The same, of the paragraph above it."""
+    stop = page.above(extent.start) + 1
+    words = Passage(page.find_last(f.GAPS, floor, stop) + 1, stop)
+    return (
+        stop > floor
+        and bool(tried_grid(page, extent))
+        and bears_out(page, words, _BY_SPACES, OTHER)
     )

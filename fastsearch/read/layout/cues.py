@@ -1,7 +1,7 @@
 """The wording that gives labels, footers and flags away.
 
-The rules are tried on shapes, in which a number is 9, 99 or 9999, and a word is q, qq or qqqq unless
-it stands in one of the rules. So write every word out in full, with no optional letters.
+The rules are tried on shapes, in which a number is 9, 99 or 9999, and a word is q, qq or qqqq
+unless it stands in one of the rules. So write every word out in full, with no optional letters.
 """
 
 import re
@@ -26,7 +26,8 @@ def _any_of(words: str) -> str:
 
 _BANK = _any_of(
     """words wordlist wordbank wordbox vocabulary palabras palavras mots wörter woerter suchwörter
-    woorden parole słowa slova szavak sanat kelimeler cuvinte слова λέξεις מילים كلمات 単語 词语 단어"""
+    woorden parole słowa slova szavak sanat kelimeler cuvinte слова λέξεις מילים كلمات
+    単語 词语 단어"""
 )
 _GRID = _any_of(
     "grid board matrix puzzle letters grille gitter cuadrícula tablero tabuleiro griglia сетка"
@@ -57,9 +58,10 @@ _HEADING = r"\W*(?:(?:puzzle|case|test|sheet|worksheet)\W*(?:no\W*)?|no\W*)\d+(?
 # What is spelled like no entry, wherever it stands.
 _ASIDES = rf"""(?x) \W*{_FACT}\W*(?:___|=).* | .*©.* | <all\ secret\ words> | no[_ -]?wrap | nowrap
     | \W*(?:the\ )?words\ (?:can|may|are|go|run|read|appear)\ \S+\ .*
-    | [#\[<=*/-]+\ *(?:start|begin|end)\W* | -\ \d+\ - | \d\d?/\d\d?/\d+
+    | (?![*-]\ \w+$)[#\[<=*/-]+\ *(?:start|begin|end)\W* | -\ \d+\ - | \d\d?/\d\d?/\d+
     | (?:.*\W)?(?:page|página|seite)\s*\d+(?:\ ?(?:of|/)\ ?\d+)?\W*
-    | \W*copyright\W+(?:\d|\w\)).* | .*\ rights\ reserved\b.* | (?:.*\W)?(?:www\.|(?:http|https):)\S.*
+    | \W*copyright\W+(?:\d|\w\)).* | .*\ rights\ reserved\b.*
+    | (?:.*\W)?(?:www\.|(?:http|https):)\S.*
 """
 # (flags, the rule for a whole line). The first that fits decides. Case is ignored.
 _LINE_RULES = (
@@ -67,6 +69,7 @@ _LINE_RULES = (
     (MARKER, "end|eof"),
     (KEY_LABEL, _KEY_LABEL),
     (GRID_LABEL, _GRID_LABEL),
+    (BANK_LABEL | ASIDE, rf"[\[<=-]+ *{_BARE_BANK} *[\]>=-]+"),
     (BANK_LABEL, rf"\W*(?:{_BARE_BANK}|\w+ to find)\W*"),
     (BANK_LABEL, r"word(?:(?: *[,;|\t]|  ) *[^,;|\t]+){1,3}"),  # the head of a table
     (BANK_LABEL, rf"\W*(?:(?:can you )?{_ORDER}|there are \d+) [^,\t]*{_NAMES_BANK}[^,\t]*"),
@@ -87,7 +90,7 @@ _LABEL_RULES = (
     (HEADING, _HEADING),
 )
 # A label that is parted from its entries by something other than a colon.
-LEADING_LABEL = r"(?i)(?:words|word ?(?:list|bank)|wordlist|wordbank)(?: [-–—] | ?= ?|\t+)"
+LEADING_LABEL = r"(?i)(?:words|word ?(?:list|bank)|wordlist|wordbank)( [-–—] | ?= ?|\t+)"
 
 _SOURCE = " ".join([_ASIDES, *(rule for _, rule in (*_LINE_RULES, *_LABEL_RULES))])
 _WORDS = {word for word in re.split(r"\\.|[\W\d_]", _SOURCE) if len(word) > 1}

@@ -4,12 +4,13 @@ Evidence may choose between blocks of lines, but it never drops an entry of a ba
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from ...kernels.entries import SPACES
 from ...kernels.evidence import count_in_grid, find_original
-from ...model.puzzles import Grid, Puzzle, Puzzles
+from ...model.puzzles import Grid, Grids, Puzzle, Puzzles
 from ...model.texts import Texts
 from .characters import TRAITS, learn
 from .flags import CLUED, LED, STOPPED
@@ -75,7 +76,7 @@ def words_in_grid(words: Sequence[str], grid: Grid) -> list[str]:
 
 
 class EarlierGrids:
-    """For readers that find grids by other means: those so far, to tell which show their answers."""
+    """For readers that find grids by other means: those so far, to know their answer grids by."""
 
     def __init__(self) -> None:
         self._grids = Puzzles.of([]).grids
@@ -97,10 +98,11 @@ class EarlierGrids:
         cells = Puzzles.of([Puzzle("", grid.astype("U1"))]).grids.cells
         start, index = int(self._grids.bounds[self._count]), self._count
         sizes = start + len(cells), index + 2, index + 1, index + 1
-        self._grids = grids = self._grids._make(
-            array if size <= len(array) else np.resize(array, 2 * size)
-            for array, size in zip(self._grids, sizes, strict=True)
-        )
+        self._grids = grids = Grids(*map(_at_least, self._grids, sizes))
         grids.cells[start : start + len(cells)] = cells
         grids.bounds[index + 1] = start + len(cells)
         grids.rows[index], grids.cols[index] = grid.shape
+
+
+def _at_least(array: Any, size: int) -> Any:
+    return array if size <= len(array) else np.resize(array, 2 * size)

@@ -125,9 +125,8 @@ def _past_tips(page: Page, top: Amount, at: Amount, tips: int) -> Amount:
 
 def _stretch(page: Page, at: Amount) -> tuple[bool, Amount]:
     """(whether a blank line follows each, the end) of lines among which packed rows may be."""
-    end = page.find(
-        f.ROW | f.NUMBERS | f.RULE, page.skip(f.NUMBERS, at).at_least(at + 1), at + LOOKAHEAD
-    )
+    second = page.skip(f.NUMBERS, at).at_least(at + 1)
+    end = page.find(f.ROW | f.NUMBERS | f.RULE, second, at + LOOKAHEAD)
     end = page.find(f.ROW, at + 1, end)
     if not page.has(at, f.SPACED_OUT):
         return False, page.find(f.GAPS, at, end)
@@ -214,9 +213,9 @@ def _with_edges(page: Page, run: Extent) -> Extent:
     if page.has(stop - 1, f.CLOSED) and page.value(WIDTH, stop) == run.cols - 1:
         stop += page.count(f.CLOSED, start, stop) == stop - start  # The last row needs no mark.
     if (
-        page.any(f.MIXED, start, stop)
+        run.rows > 2
+        and page.any(f.MIXED, start, stop)
         and not page.any(f.MIXED, start + 1, stop - 1)
-        and run.rows > 2
     ):
         start, stop = start + page.has(start, f.MIXED), stop - page.has(stop - 1, f.MIXED)
     return run._replace(start=start, stop=stop, head=start, rows=page.count(f.PACKED, start, stop))
@@ -229,26 +228,21 @@ def _without_lists(page: Page, run: Extent) -> Extent:
     if first > start + 2:
         stop = first
     elif first == start and 2 * (last - start + 1) < stop - start:
-        if page.take(Passage(first, first + 1), Way(), 0, 3) > 2 or _is_word(
-            page, run._replace(start=first + 1), first
-        ):
+        is_list = page.take(Passage(first, first + 1), Way(), 0, 3) > 2
+        if is_list or _is_word(page, run._replace(start=first + 1), first):
             start = last + 1
     return run._replace(start=start, stop=stop, head=start, rows=page.count(f.PACKED, start, stop))
 
 
 def _among_spaced(page: Page, run: Extent, stop: Amount) -> Extent:
-    """Words may follow double-spaced rows, but if more rows follow those, they were damaged rows."""
+    """Words may follow double-spaced rows. If more rows follow those, they were damaged rows."""
     top, bottom = run.start - 2, run.stop + 1  # These may touch the text above and below.
-    if (
-        page.value(WIDTH, top) == run.cols
-        and page.has(top - 1, f.FILLED)
-        and not page.has(top, f.MIXED)
-    ):
-        if not _is_word(page, run._replace(rows=run.rows + 1), top):
-            run = run._replace(start=top, head=top, rows=run.rows + 1)
-    if page.value(WIDTH, bottom) == run.cols and page.has(
-        bottom + 1, f.NEVER_WORDS | f.BANK_LABEL | f.BANK_LINE
-    ):
+    is_row = page.value(WIDTH, top) == run.cols and not page.has(top, f.MIXED)
+    taller = run._replace(rows=run.rows + 1)
+    if is_row and page.has(top - 1, f.FILLED) and not _is_word(page, taller, top):
+        run = taller._replace(start=top, head=top)
+    labels = f.NEVER_WORDS | f.BANK_LABEL | f.BANK_LINE
+    if page.value(WIDTH, bottom) == run.cols and page.has(bottom + 1, labels):
         run = run._replace(stop=bottom + 1, rows=run.rows + 1)
     if run.stop < stop:
         run = _less_last_words(page, run)
@@ -264,12 +258,9 @@ def _among_tokens(page: Page, run: Extent, start: Amount, stop: Amount) -> Exten
     """Tokens that touch the run are its words if it holds them, and else rows of a wrong length."""
     if run.stop < stop:
         run = _less_last_words(page, run)
-    if (
-        run.rows > 3
-        and run.start > start
-        and _is_word(page, run._replace(start=run.start + 1), run.start)
-    ):
-        run = run._replace(start=run.start + 1, head=run.start + 1, rows=run.rows - 1)
+    if run.rows > 3 and run.start > start:
+        rest = run._replace(start=run.start + 1, head=run.start + 1)
+        run = rest._replace(rows=run.rows - 1) if _is_word(page, rest, run.start) else run
     above = run.start > start and _is_like_rows(page, run, run.start - 1, -1)
     below = run.stop < stop and _is_like_rows(page, run, run.stop, 1)
     if not above and not below:
@@ -298,11 +289,8 @@ def _is_like_rows(page: Page, run: Extent, line: Amount, step: int) -> bool:
     if page.has(line, _NO_ROWS | f.COLON | f.BANK_LINE):
         return False
     if not page.has(line, f.TOKEN):
-        return (
-            page.value(WIDTH, line + step) == run.cols
-            and page.has(line + step, f.TOKEN)
-            and not page.has(line, f.MIXED | f.LISTED)
-        )
+        is_between = page.value(WIDTH, line + step) == run.cols and page.has(line + step, f.TOKEN)
+        return is_between and not page.has(line, f.MIXED | f.LISTED)
     return not page.has(line, f.MIXED) or page.has(run.start, f.MIXED)
 
 
@@ -344,12 +332,12 @@ def _fitting(page: Page, sized: Extent, after: Amount) -> Extent | None:
         return None
     if page.has(start, f.ROW) and (parted := _fitting_parted(page, sized, after)):
         return parted
-    if page.has(start, f.TOKEN) and page.value(WIDTH, start) == cols:
-        if page.find_unlike(WIDTH, start, start + rows) == start + rows:
-            return sized._replace(stop=start + rows)
+    is_row = page.has(start, f.TOKEN) and page.value(WIDTH, start) == cols
+    if is_row and page.find_unlike(WIDTH, start, start + rows) == start + rows:
+        return sized._replace(stop=start + rows)
     end = page.find(f.GAPS | f.NEVER_WORDS | f.PROSE, start, start + rows * cols)
     stop = page.find_total(SIZE, start, end, rows * cols)
-    if stop < 0:
+    if stop < 0 or cols == 1:
         return None
     odd = page.find_unlike(SIZE, start, stop)
     # Such lines are rows: too many, or under a header that has the columns first.

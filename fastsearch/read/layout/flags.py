@@ -38,6 +38,7 @@ WORDED = next(_BITS)  # It has some.
 CAPITALS = next(_BITS)
 SMALL = next(_BITS)
 MIXED = next(_BITS)
+CASES = CAPITALS, SMALL, MIXED
 BULLETED = next(_BITS)
 LISTED = next(_BITS)  # several entries
 CELLED = next(_BITS)  # in cells, so that a comma may be part of an entry

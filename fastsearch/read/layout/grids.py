@@ -25,6 +25,7 @@ SHAPED = 6  # packed, with blanks for holes
 SPARSE = 7  # the same, with so many blanks that it can only show answers
 RUN_ON = 8  # letters that a header counts, over any lines
 
+_IF_A_LIST = ". If the file is a word list, give it with -w"
 _SMALLEST_PARTED_SQUARE = 4
 _NARROWEST_GRID = 3  # columns, on each side of a gap that may part two grids
 
@@ -83,7 +84,7 @@ def take_grid(page: Page, extent: Extent, slot: int) -> Grid:
     start, stop = extent.start, extent.stop
     if extent.kind == RAGGED and (odd := page.find(f.TEXT, start, stop)) < stop:
         cause = "this line stands among the rows but is no row; correct it, or part the grid "
-        raise page.error(odd, cause + "from its words by a blank line")
+        raise page.error(odd, cause + "from its words by a blank line" + _IF_A_LIST)
     if extent.kind >= SHAPED:
         rows = Rows(start, stop, f.FILLED, UNPARTED, lines.START, lines.STOP)
     elif extent.kind == PARTED:
@@ -129,10 +130,8 @@ def _without_sides(page: Page, rows: Rows) -> tuple[Rows, list[Passage]]:
         cause = "two grids stand side by side here; put one below the other"
         raise page.error(page.find(f.SECOND_ROW, rows.start), cause)
     whole, sides = page.measure(rows), []
-    start, stop = (
-        rows.start - page.has(rows.start - 1, f.RULE),
-        rows.stop + page.has(rows.stop, f.RULE),
-    )
+    start = rows.start - page.has(rows.start - 1, f.RULE)  # Words may stand beside a frame too.
+    stop = rows.stop + page.has(rows.stop, f.RULE)
     if page.any(f.LEFT, rows.start, rows.stop):
         low = whole.text_end + 1 if whole.fewest < whole.most else 0
         if _is_column_of_cells(page, rows._replace(high=whole.text_end + 1), f.LEFT):
@@ -218,9 +217,8 @@ def _lay_by_place(
     if not has_blanks or is_typed:
         return None
     # Wide letters are lined up for the eye by some writers, and by count by others.
-    for is_wide in (
-        (True, False) if measures.traits.has(WIDE) and extent.kind == PARTED else (False,)
-    ):
+    may_be_wide = measures.traits.has(WIDE) and extent.kind == PARTED
+    for is_wide in (True, False) if may_be_wide else (False,):
         measures = page.measure(rows := rows._replace(is_wide=is_wide))
         pitch = measures.pitch if extent.kind == PARTED else 1
         shape = measures.height, (measures.right - measures.left).divided_by(pitch) + 1
@@ -299,21 +297,18 @@ def _ragged(page: Page, rows: Rows) -> InputError:
     odd, first = page.measure(rows).odd_line, page.find(rows.mask, rows.start)
     widths = [page.measure(rows._replace(start=line, stop=line + 1)).most for line in (first, odd)]
     below = page.measure(rows._replace(start=odd))
-    if below.height > page.count(rows.mask, first, odd) and below.odd_line > page.find(
-        rows.mask, odd + 1
-    ):
+    are_more = below.height > page.count(rows.mask, first, odd)
+    if are_more and below.odd_line > page.find(rows.mask, odd + 1):
         odd, widths = first, widths[::-1]
     error = _wrong_length(page, odd, widths[1], widths[0])
-    remedy = ". If the file is a word list, give it with -w" * (rows.parted == UNPARTED)
+    remedy = _IF_A_LIST * (rows.parted == UNPARTED)
     return page.error(odd, error.cause + remedy)
 
 
 def _wrong_length(page: Page, line: Amount, cells: Amount, usual: Amount) -> InputError:
-    return page.error(
-        line,
-        f"this row has {counted(peek(cells), 'cell')} where others have {usual}; correct it (a hole "
-        "is written .), or if it is no row, part it from the grid by a blank line",
-    )
+    cause = f"this row has {counted(peek(cells), 'cell')} where others have {usual}; correct it "
+    remedy = "(a hole is written .), or if it is no row, part it from the grid by a blank line"
+    return page.error(line, cause + remedy)
 
 
 def _note_doubts(page: Page, extent: Extent, rows: Rows, shape: tuple[Amount, Amount]) -> None:
@@ -326,14 +321,14 @@ def _note_doubts(page: Page, extent: Extent, rows: Rows, shape: tuple[Amount, Am
         page.note("star", start)
     if extent.kind == PARTED and measures.gap > measures.pitch + 1 and shape[1] == measures.most:
         page.note("side by side", start)
-    if rows.mask & (f.DASHES | f.PACKED) and page.any(f.DASHES, start, stop):
-        if not page.measure(rows._replace(mask=f.FILLED)).traits.has(DASH):
-            page.note("rule", page.find(f.DASHES, start))
+    has_dashes = rows.mask & (f.DASHES | f.PACKED) and page.any(f.DASHES, start, stop)
+    if has_dashes and not page.measure(rows._replace(mask=f.FILLED)).traits.has(DASH):
+        page.note("rule", page.find(f.DASHES, start))
     if extent.is_sized:
         is_like_a_row = page.value(lines.SIZE, extent.head) == shape[1]
         if measures.traits.has(DIGIT) and is_like_a_row and not page.has(extent.head, f.SIZE):
             page.note("header", extent.head)
     elif rows.mask & f.EMPTY and (empty := page.find_last(f.EMPTY, start, stop)) >= start:
         below = page.measure(rows._replace(start=empty + 1))
-        if below.height >= 3 and below.fewest == shape[1]:
+        if below.height >= _NARROWEST_GRID and below.fewest == shape[1]:
             page.note("empty row", empty)

@@ -38,18 +38,13 @@ def _is_label(page: Page, line: Amount, passage: Passage) -> bool:
     if page.has(line, f.CLUED):
         is_among_clues = page.has(line - 1, f.CLUED | f.COLON) or page.has(line + 1, f.CLUED)
         return not is_among_clues and not is_in_grid(page, passage, line)
-    is_apart = page.has(line - 1, f.GAPS) and not page.has(page.above(line), f.COLON | f.BANK_LABEL)
-    is_heading = page.has(line + 1, f.KEYED | f.PLACED | f.ROW) or (
-        page.has(line, f.MIXED) and (page.has(line + 1, f.GAPS) or not page.has(line + 1, f.MIXED))
-    )
-    is_heading |= page.has(line + 1, f.GAPS) and page.has(
-        page.skip(f.GAPS, line + 1), f.KEYED | f.PLACED | f.ROW
-    )
-    return (
-        is_apart
-        and is_heading
-        and (page.has(line + 1, f.ROW) or not is_in_grid(page, passage, line))
-    )
+    if not page.has(line - 1, f.GAPS) or page.has(page.above(line), f.COLON | f.BANK_LABEL):
+        return False
+    if page.has(line + 1, f.ROW):
+        return True
+    heads_places = page.has(page.skip(f.GAPS, line + 1), f.KEYED | f.PLACED | f.ROW)
+    is_other_case = page.has(line, f.MIXED) and not page.has(line + 1, f.MIXED)
+    return (heads_places or is_other_case) and not is_in_grid(page, passage, line)
 
 
 class Keys(Sequence[Any]):

@@ -32,11 +32,8 @@ def without_labels(page: Page, rows: Rows) -> tuple[Rows, Amount, Amount]:
             inner, header = inner._replace(start=page.skip(f.GAPS, line + 1)), line
         if header is not None or page.label(line) != 1:
             break
-    if (
-        header is None
-        and page.has(above, f.TEXT | f.TOKEN)
-        and _counts_columns(page, above, is_packed)
-    ):
+    may_be_header = header is None and page.has(above, f.TEXT | f.TOKEN)
+    if may_be_header and _counts_columns(page, above, is_packed):
         header = above
     if inner.start + 1 < rows.stop and _counts_columns(page, rows.stop - 1, is_packed):
         inner, footer = inner._replace(stop=page.above(rows.stop - 1) + 1), rows.stop - 1
@@ -83,11 +80,8 @@ def _without_row_labels(page: Page, rows: Rows, header: Amount | None) -> Rows |
         has_letters = measures.traits.has(LETTER) and measures.height > 1
         is_row = columns == page.measure(rows).most  # It is as wide as they are with their labels.
         is_named = not is_lettered or page.label(header, 1) < LETTERED
-        is_sure |= (
-            is_named
-            and not is_row
-            and (columns == measures.most or (has_letters and columns > measures.most))
-        )
+        fits = columns == measures.most or (has_letters and columns > measures.most)
+        is_sure |= is_named and fits and not is_row
         if not is_sure:
             return None
     if end < rows.stop:

@@ -7,9 +7,9 @@ is passed over only if it is not in the grid, and is set apart from the others.
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ...kernels.entries import COMMAS, MARKS, QUOTED_COMMAS, SPACES, WHOLE
+from ...kernels.entries import SPACES, WHOLE
 from . import flags as f
-from .evidence import SAMPLE, bears_out, holds_any, is_in_grid
+from .evidence import holds_any, is_in_grid
 from .memory import Amount
 from .page import Page, Passage, Way
 from .sizes import misfit, numbers_of
@@ -17,11 +17,9 @@ from .sizes import misfit, numbers_of
 # What announces a listing: nothing, some label, or one that names the bank or counts it.
 UNANNOUNCED, LABELLED, NAMED = range(3)
 _FEWEST_SPACED_ENTRIES = 3
-_MOST_COLUMNS = 4
-_CLUES_TRIED = 3
 _MOST_COUNTED = 200  # A larger number that is not the count is rather a word, such as a year.
+_NO_SINGLE_ENTRIES = f.LISTED | f.NEVER_WORDS | f.CUES | f.FOUR_WORDS | f.RULE | f.NUMBERS
 _LABELS = f.BANK_LABEL | f.GRID_LABEL | f.KEY_LABEL
-_CASES = f.CAPITALS, f.SMALL, f.MIXED
 
 
 @dataclass(eq=False)
@@ -42,6 +40,12 @@ class Listing:
     def stop(self) -> Amount:
         return self.passage.stop
 
+    def doubt(self, kind: str, line: Amount, when: bool = True) -> bool:
+        """Keep a note for the time when this is known to be the bank. Returns `when`."""
+        if when:
+            self.doubts.append((kind, line))
+        return when
+
 
 def paragraphs(page: Page, start: Amount, stop: Amount) -> Iterator[Passage]:
     """Entries with a blank line after each are one paragraph."""
@@ -49,15 +53,10 @@ def paragraphs(page: Page, start: Amount, stop: Amount) -> Iterator[Passage]:
         end = page.find(f.GAPS, start, stop)
         first = page.skip(f.NEVER_WORDS | f.BANK_LABEL | f.NUMBERS, start, end)
         if first + 1 == end:
-            plain = page.find(
-                f.LISTED | f.NEVER_WORDS | f.CUES | f.FOUR_WORDS | f.RULE | f.NUMBERS, first, stop
-            )
+            plain = page.find(_NO_SINGLE_ENTRIES, first, stop)
             spaced = page.skip(f.SPACED_OUT | f.BLANK, first, plain)
-            if (
-                not page.has(spaced + 1, f.TOKEN | f.TEXT)
-                or page.has(spaced + 1, f.NUMBERS)
-                or spaced + 1 == stop
-            ):
+            is_followed = page.has(spaced + 1, f.TOKEN | f.TEXT) and spaced + 1 != stop
+            if not is_followed or page.has(spaced + 1, f.NUMBERS):
                 spaced = (spaced + 1).at_most(plain)
             if page.count(f.FILLED, first, spaced) >= _FEWEST_SPACED_ENTRIES - (first > start):
                 end = page.find_last(f.FILLED, first, spaced) + 1
@@ -107,40 +106,58 @@ def _is_above_entries(
         return True
     if page.has(line, f.NUMBERS):
         return _is_count(page, listing, line, below, is_below)
-    is_flag = (
-        page.has(line, f.WRAP) and page.has(line + 1, f.NUMBERS) and page.has(line - 1, f.FILLED)
-    )
-    if not is_flag and is_in_grid(page, below, line):
-        return False
-    entries = below.part(
-        page.skip(f.CUES | f.NEVER_WORDS | f.GAPS, below.start, below.stop), below.stop
-    )
     is_alone = not page.any(below.mask, below.start, below.stop)
-    if page.has(line, f.WRAP) and not listing.announced:
-        if is_alone or page.has(line + 1, f.NUMBERS) or not page.has(line - 1, f.GAPS):
-            page.note("flag", line)
-            return True
-    if not page.any(below.mask, entries.start, entries.stop):
-        if page.has(line, f.BANK_LABEL) and (is_alone or not listing.announced):
-            listing.doubts += [("heading", line)] * (not is_alone and not page.has(line, f.MIXED))
-            return True
-        is_sentences = (is_alone and not page.has(line, f.GRID_LABEL)) or page.any(f.FOOTER | f.PROSE | f.HEADING, line, below.stop)
-        listing.is_worded = is_sentences and not holds_any(page, below, Way(heads=f.CLUED))
+    if _is_flag(page, listing, line, below, is_alone):
+        page.note("flag", line)
+        return True
+    if not _is_adorned(page, line) and is_in_grid(page, below, line):
         return False
-    if page.has(line, f.GRID_LABEL | f.KEY_LABEL | f.MARKER | f.WRAP) and not page.has(line, f.MIXED):
-        return False  # It is no label of words.
-    is_adorned = page.has(line, f.BANK_LABEL) and (
-        page.has(line, f.FOUR_WORDS | f.STOPPED)
-        or not page.has(line, f.UNSPACED | f.MIXED | f.LISTED)
+    first = page.skip(f.CUES | f.NEVER_WORDS | f.GAPS, below.start, below.stop)
+    if page.any(below.mask, first, below.stop):
+        return _is_label(page, listing, line, below.part(first, below.stop))
+    if page.has(line, f.BANK_LABEL) and (is_alone or not listing.announced):
+        listing.doubt("heading", line, when=not is_alone and not page.has(line, f.MIXED))
+        return True
+    is_remark = is_alone and not page.has(line, f.GRID_LABEL)
+    if is_remark or page.any(f.FOOTER | f.PROSE | f.HEADING, line, below.stop):
+        listing.is_worded = not holds_any(page, below, Way(heads=f.CLUED))
+    return False
+
+
+def _is_flag(page: Page, listing: Listing, line: Amount, below: Passage, is_alone: bool) -> bool:
+    """WRAP stands alone, or between a grid and a count."""
+    if not page.has(line, f.WRAP) or listing.announced:
+        return False
+    touches, is_counted = not page.has(line - 1, f.GAPS), page.has(line + 1, f.NUMBERS)
+    if touches and is_counted:
+        return True
+    return (is_alone or touches or is_counted) and not is_in_grid(page, below, line)
+
+
+def _is_adorned(page: Page, line: Amount) -> bool:
+    """Whether a label for a bank is a sentence, or has signs that no entry would."""
+    is_bare = page.has(line, f.UNSPACED | f.MIXED | f.LISTED | f.ROW)
+    return page.has(line, f.BANK_LABEL) and (
+        page.has(line, f.THREE_WORDS | f.STOPPED) or not is_bare
     )
-    is_apart = is_adorned or _is_set_apart(page, line, entries)
+
+
+def _is_label(page: Page, listing: Listing, line: Amount, entries: Passage) -> bool:
+    """Of a line with a cue that is not in the grid, and has entries below it."""
+    is_other = page.has(line, f.GRID_LABEL | f.KEY_LABEL | f.MARKER | f.WRAP)
+    if is_other and not page.has(line, f.MIXED):
+        return False
+    is_apart = _is_adorned(page, line) or _is_set_apart(page, line, entries)
     if page.has(line, f.BANK_LABEL) and (is_apart or not listing.announced):
-        listing.doubts += [("heading", line)] * (not is_apart and not page.has(line + 1, f.GAPS))
+        is_unlike = not page.has(line, f.LISTED) and page.has(entries.start, f.LISTED | f.CLUED)
+        listing.doubt(
+            "heading", line, when=not (is_apart or is_unlike or page.has(line + 1, f.GAPS))
+        )
         return True
     if is_apart and listing.announced and page.has(line - 1, f.COLON):
-        listing.doubts.append(("kept", line))
+        listing.doubt("kept", line)
         return False
-    listing.doubts += [("heading", line)] * (is_apart and page.has(line, f.PROSE))
+    listing.doubt("heading", line, when=is_apart and page.has(line, f.PROSE))
     return is_apart
 
 
@@ -148,29 +165,29 @@ def _is_heading(page: Page, listing: Listing, line: Amount, below: Passage, is_b
     """Whether a line with no cue heads the entries. One word in another case is more likely one."""
     if listing.announced or page.has(line, f.LISTED | f.LED | f.BULLETED):
         return False
-    if page.count(below.mask, below.start, below.stop) < 2 and not page.has(
-        line + 1, f.LISTED | f.BULLETED
-    ):
+    if page.has(line + 1, f.COLON) and page.has(line + 1, f.BANK_LABEL) and not is_below:
+        return not is_in_grid(page, below, line)
+    are_few = page.count(below.mask, below.start, below.stop) < 2
+    if are_few and not page.has(line + 1, f.LISTED | f.BULLETED):
         return False
     may_be_title = not is_below and page.has(line + 1, f.BLANK)  # above a double-spaced bank
     is_apart = _is_set_apart(page, line, below)
     if not (is_apart or may_be_title) or is_in_grid(page, below, line):
         return False
     if may_be_title:
-        listing.doubts += [("heading", line)] * (not is_apart)
+        listing.doubt("heading", line, when=not is_apart)
         return True
     is_bulleted = page.any(f.BULLETED, below.start, below.stop)
     if is_bulleted or (page.has(line, f.MIXED) and not (is_below and page.has(line, f.TOKEN))):
-        listing.doubts.append(("heading", line))
+        listing.doubt("heading", line)
         return True
-    listing.doubts.append(("kept", line))
+    listing.doubt("kept", line)
     return False
 
 
 def _is_count(page: Page, listing: Listing, line: Amount, below: Passage, is_below: bool) -> bool:
-    if holds_any(page, below.part(line, line + 1), Way(asked=SPACES)) and (
-        is_below or listing.announced
-    ):
+    may_be_word = is_below or listing.announced
+    if may_be_word and holds_any(page, below.part(line, line + 1), Way(asked=SPACES)):
         return False
     if not is_below:
         return not listing.announced or page.has(line, f.SIZE) or not page.has(line + 1, f.FILLED)
@@ -180,7 +197,8 @@ def _is_count(page: Page, listing: Listing, line: Amount, below: Passage, is_bel
         return not listing.announced
     is_right = page.label(line) == page.count(below.mask, below.start, below.stop)
     are_numbers = page.has(below.stop - 1, f.NUMBERS) and page.has(below.start, f.NUMBERS)
-    if not is_right and (page.label(line) > _MOST_COUNTED or (below.start < below.stop and (listing.announced or are_numbers))):
+    is_entry = below.start < below.stop and (listing.announced or are_numbers)
+    if not is_right and (is_entry or page.label(line) > _MOST_COUNTED):
         return False
     listing.announced, listing.count = NAMED, line
     return True
@@ -202,33 +220,29 @@ def _is_below_entries(
     if page.has(line, f.NEVER_WORDS):
         return True
     if page.has(line, f.NUMBERS) and not page.has(above.start, f.NUMBERS):
-        is_right = (
-            listing.count is not None and page.label(listing.count) > above.stop - above.start
-        )
-        if not is_right and (page.label(line) == 0 or page.has(line + 1, f.FILLED)):
+        count = listing.count
+        is_counted = count is not None and page.label(count) > above.stop - above.start
+        if not is_counted and (page.label(line) == 0 or page.has(line + 1, f.FILLED)):
             return True  # It ends a contest's input, or stands above a grid.
     stop = page.skip_last(f.CUES | f.NEVER_WORDS | f.GAPS, above.start, line) + 1
-    is_apart = _is_set_apart(
-        page, line, above.part(above.start, stop) if stop > above.start else above
-    )
+    entries = above.part(above.start, stop) if stop > above.start else above
+    is_apart = _is_set_apart(page, line, entries)
     may_be_title = not is_last and page.has(line - 1, f.BLANK) and page.has(line + 1, f.GAPS)
     if not (is_apart or may_be_title or page.has(line, f.CUES)) or is_in_grid(page, above, line):
         return False
     if may_be_title:  # of the next puzzle, after a double-spaced bank
-        listing.doubts += [("heading", line)] * (not is_apart)
+        listing.doubt("heading", line, when=not is_apart)
         return True
     heads_grid = above.side == WHOLE and page.has(line + 1, f.FILLED)
     labels_nothing = page.has(line, _LABELS) and page.skip(f.GAPS, line + 1) == page.stop
     if page.has(line, f.CUES) and is_apart and not labels_nothing:
-        listing.doubts += [("remark", line)] * page.has(line, f.PROSE)
+        listing.doubt("remark", line, when=page.has(line, f.PROSE))
         return True
-    if heads_grid and (
-        (is_apart and page.has(line, f.MIXED)) or page.has(line, f.GRID_LABEL | f.HEADING)
-    ):
-        listing.doubts.append(("heading", line))
-        return True
-    if is_apart or page.has(line, f.FOOTER | f.MARKER | f.PROSE | f.HEADING):
-        listing.doubts.append(("kept", line))
+    is_title = (is_apart and page.has(line, f.MIXED)) or page.has(line, f.GRID_LABEL | f.HEADING)
+    if heads_grid and is_title:
+        return listing.doubt("heading", line)
+    is_cued = page.has(line, f.FOOTER | f.MARKER | f.PROSE | f.HEADING)
+    listing.doubt("kept", line, when=is_apart or is_cued)
     return False
 
 
@@ -241,7 +255,7 @@ def _is_set_apart(page: Page, line: Amount, others: Passage) -> bool:
         return True
     if page.has(line, f.LISTED) and page.any(f.LISTED, start, stop) and not page.has(line, f.CUES):
         return False
-    case = next((case for case in _CASES if page.has(line, case)), 0)
+    case = next((case for case in f.CASES if page.has(line, case)), 0)
     return bool(case) and not page.any(case, start, stop) and not page.has(line, f.NUMBERS)
 
 
@@ -249,80 +263,3 @@ def count_lines(page: Page, passage: Passage) -> Amount:
     """Those that hold entries."""
     start, stop = passage.start, passage.stop
     return page.count(passage.mask, start, stop) - page.count(f.NEVER_WORDS, start, stop)
-
-
-def way_to_read(page: Page, listing: Listing, is_alone: bool) -> Way:
-    """`is_alone` is whether it is all of the bank."""
-    passage, start, stop = listing.passage, listing.start, listing.stop
-    lines, way = count_lines(page, passage), Way(rests=f.LED)
-
-    def are_most(mask: int) -> bool:
-        return 2 * page.count(mask, start, stop) > lines
-
-    if are_most(f.COMMA_CELLS):
-        way = way._replace(asked=COMMAS | QUOTED_COMMAS)
-    if are_most(f.CLUED) and (lines > 1 or not page.any(f.BANK_LINE, start, stop)):
-        return _with_clues(page, passage, way, lines > 1)
-    split = way._replace(heads=f.STOPPED, asked=way.asked | SPACES)
-    if are_most(f.NUMBERED | f.COUNTED):
-        bare = way._replace(heads=f.COUNTED, rests=f.NUMBERED)
-        if lines == 1 and page.has(start, f.NUMBERED):
-            words = page.take(passage, split, 0, 1 << 20) - 1
-            way, split = (
-                (bare, split._replace(rests=f.NUMBERED))
-                if page.label(start) == words
-                else (way, split)
-            )
-        elif lines > 1 and not bears_out(page, passage, way):
-            way = bare
-    if page.options.split_words:
-        return way._replace(asked=way.asked | SPACES)
-    if lines == 1:
-        is_spaced = not page.any(f.LISTED, start, stop) and (
-            is_alone or page.any(f.FOUR_WORDS, start, stop)
-        )
-        return split if is_spaced else way
-    if are_most(f.THREE_WORDS) and not bears_out(page, passage, way):
-        if are_most(f.FOUR_WORDS) or bears_out(page, passage, split):
-            return split
-    return way
-
-
-def _with_clues(page: Page, passage: Passage, way: Way, is_list: bool) -> Way:
-    """The words may stand before clues, or after labels for their kinds."""
-    first = page.find(f.CLUED, passage.start, passage.stop)
-    if not page.has(first, f.LED) and holds_any(page, passage.part(first, first + 1), Way()):
-        return way  # It is a phrase, such as Star Wars: A New Hope.
-    heads, rests = way._replace(heads=f.CLUED), way._replace(rests=f.CLUED | f.LED)
-    has_heads = bears_out(page, passage, heads, sample=_CLUES_TRIED) or bears_out(
-        page, passage, heads
-    )
-    has_rests = bears_out(page, passage, rests, sample=_CLUES_TRIED if has_heads else SAMPLE)
-    if has_heads and has_rests and not page.any(f.LED, passage.start, passage.stop):
-        return way._replace(asked=way.asked | MARKS)
-    if has_rests:
-        return rests
-    is_led = 2 * page.count(f.LED, passage.start, passage.stop) > count_lines(page, passage)
-    return heads if has_heads or (is_list and not is_led) else way
-
-
-def without_notes(page: Page, listing: Listing, way: Way) -> Way:
-    """Of a table, a column that has nothing in the grid may be clues, notes or another puzzle."""
-    passage, start, stop = listing.passage, listing.start, listing.stop
-    if way.heads or page.count(f.LISTED, start, stop) < 2:
-        return way
-    for column in range(1, _MOST_COLUMNS):
-        others = way._replace(low=column)
-        own = others._replace(high=column + 1)
-        if page.take(passage, own, 0, 3) < (2 if column == 1 or passage.side != WHOLE else 3):
-            break
-        if not holds_any(page, passage, own):
-            if not bears_out(page, passage, way._replace(high=column)):
-                break
-            is_table = passage.side != WHOLE or page.any(f.CELLED, start, stop)
-            if column == 1 and is_table and not holds_any(page, passage, others):
-                listing.doubts.append(("column", start))
-                return way._replace(high=1)
-            listing.doubts.append(("column kept", start))
-            break
-    return way

@@ -1,8 +1,8 @@
 """Remembers how pages were read, so that a kernel can read all that are like them.
 
-The reader never holds a plain number about a page. It holds Amounts, and each sum and comparison of
-those is written on a Tape, as is each question that it asks. Any page for which the comparisons come
-out alike would be read by the same steps, so a remembered reading is never a guess.
+The reader never holds a plain number about a page. It holds Amounts, and each sum and comparison
+of those is written on a Tape, as is each question that it asks. Any page for which the comparisons
+come out alike would be read by the same steps, so a remembered reading is never a guess.
 """
 
 import operator

@@ -21,7 +21,8 @@ NOTES = {
     "remove the blank line above them or " + _AS_ROWS,
     "side by side": "these rows were read as one grid, though a gap runs down them; "
     + _ONE_UNDER_OTHER,
-    "one line": "one line of {:,} letters was read as a grid of {}x{}; --shape ROWSxCOLUMNS overrules",
+    "one line": "one line of {:,} letters was read as a grid of {}x{}; "
+    "--shape ROWSxCOLUMNS overrules",
     "shape": "--shape was not applied, as this grid is on several lines",
     "shaped": "the gaps and indents of these rows were read as holes; space the letters evenly if "
     "there are none",
@@ -51,3 +52,4 @@ NOTES = {
     "that is read is CAT SE @ (3, 5)",
     "flag": "the file says WRAP; to let words go on at the opposite edge, give --wrap",
 }
+NOTE_BITS = {kind: 1 << bit for bit, kind in enumerate(NOTES)}

@@ -13,7 +13,7 @@ from ...kernels.entries import WHOLE
 from ...model.errors import InputError
 from .flags import BLANK, FILLED, GAPS, NEVER_WORDS, RULE, WORDED
 from .memory import Amount, Number, Tape, peek, step_of
-from .notes import NOTES
+from .notes import NOTE_BITS, NOTES
 
 # The grids that can be laid out at a time: that of the puzzle in hand, and one to compare it with.
 PREVIOUS, OWN, OTHER = -1, 0, 1
@@ -204,7 +204,7 @@ class Page:
 
     def note(self, kind: str, line: Amount, *details: object) -> None:
         if not self.is_quiet:
-            self.tape.write((replay.NOTE, 2 << list(NOTES).index(kind)), 0)
+            self.tape.write(step_of(replay.NOTE, [NOTE_BITS[kind]]), 0)
             text = NOTES[kind].format(*details, line=self.quoted(line))
             self._source.tell(kind, self.number_of(line), text)
 

@@ -29,10 +29,9 @@ def headers_at(page: Page, at: Amount) -> Iterator[tuple[Amount, list[Shape]]]:
     headers: list[tuple[Amount, list[Amount]]] = []
     numbers: list[Amount] = []
     line = at
-    while (
-        page.has(line, f.NUMBERS)
-        and len(numbers := numbers + numbers_of(page, line)) <= MOST_NUMBERS
-    ):
+    while page.has(line, f.NUMBERS):
+        if len(numbers := numbers + numbers_of(page, line)) > MOST_NUMBERS:
+            break
         headers.append((line + 1, numbers))
         if page.has(line, f.SIZE):
             break
@@ -41,10 +40,8 @@ def headers_at(page: Page, at: Amount) -> Iterator[tuple[Amount, list[Shape]]]:
         top = page.skip(f.GAPS, after)
         if len(numbers) == 1:
             is_side = numbers[0] > 1 and page.value(SIZE, at) != page.value(SIZE, top)
-            yield (
-                after,
-                [(numbers[0], numbers[0])] * (is_side and _is_packed(page, top, numbers[0])),
-            )
+            if is_side and _is_packed(page, top, numbers[0]):
+                yield after, [(numbers[0], numbers[0])]
         elif not page.has(top, f.NUMBERS) or page.has(after - 1, f.SIZE):
             yield after, _likeliest_first(page, at, top, numbers)
         elif len(numbers) == 2 and len(headers[0][1]) == 2:  # Else they are all rows of digits.

@@ -1,4 +1,4 @@
-"""Judges a line by its shape alone: could it be a row, where are its cells, and what stands beside?"""
+"""Judges a line by its shape alone: could it be a row, and what stands beside its cells?"""
 
 import re
 from functools import lru_cache
@@ -26,7 +26,7 @@ _BRACKETED_TOKEN = r"""[\[({]* *['"](\w+)['"] *[\])}]*"""
 
 
 class Verdict(NamedTuple):
-    """All but the first three are places in the shape. The kernels know the fields by this order."""
+    """All but the first three are places in the shape. The kernels rely on this order."""
 
     flags: int
     separator: int = SPACED  # between its cells
@@ -88,14 +88,16 @@ def _judge(shape: str, start: int, stop: int, is_celled: bool) -> Verdict:
         return _line(f.EMPTY, start, stop)
     tokens = [found.span() for found in re.compile(r'[^ \t|;,"]+').finditer(shape, start, stop)]
     row = _spaced(shape, tokens)
-    return (row if row and row.flags & f.ROW else tip or row) or _text(
-        shape, tokens, start, stop, is_celled
-    )
+    if row and row.flags & f.ROW:
+        return row
+    return tip or row or _text(shape, tokens, start, stop, is_celled)
 
 
 def _line(flags: int, start: int, stop: int) -> Verdict:
     """With no cells, and no parts to its text."""
-    return Verdict(flags, SPACED, 0, start, stop, *[start] * 8, stop, start, stop)
+    cells = dict.fromkeys(("cells", "cells_end", "inner", "inner_end"), start)
+    token = dict.fromkeys(("packed", "packed_end", "label", "body", "rest"), start)
+    return Verdict(flags, start=start, stop=stop, head_end=stop, joint=stop, **cells, **token)
 
 
 def _stripped(shape: str, start: int, stop: int, padding: str) -> Span:
@@ -180,12 +182,8 @@ def _spaced(shape: str, tokens: list[Span]) -> Verdict | None:
     fits = [_could_be_cells(group, len(groups) == 1) for group in groups]
     for n in reversed(range(1, len(groups) - 1)):  # A number or a sign before a word is its bullet.
         fits[n] &= fits[n + 1] or len(groups[n]) > 1 or groups[n][0].isalpha()
-    row = _row(
-        shape,
-        tokens,
-        _runs([fit for fit, group in zip(fits, groups, strict=True) for _ in group]),
-        SPACED,
-    )
+    runs = _runs([fit for fit, group in zip(fits, groups, strict=True) for _ in group])
+    row = _row(shape, tokens, runs, SPACED)
     if row and row.flags & f.ROW and shape[row.inner : row.cells_end].lstrip(" |\t").count("|"):
         return row._replace(flags=row.flags | f.GROUPED)
     return row
@@ -217,9 +215,8 @@ def _row(shape: str, parts: list[Span], runs: list[Span], separator: int) -> Ver
     inner_end = stop - (is_closed or (len(cells) > 2 and cells[-1].isdecimal()))
     gaps = {shape[a:b].strip(" ") for (_, a), (b, _) in pairwise(parts[first:stop][:3])}
     flags = f.CLOSED * is_closed | f.OPENED * is_opened | _number_flags(texts)
-    flags |= f.LABELLED * (
-        is_labelled and (len(cells[0]) > 1 or (separator == SPACED and len(gaps) > 1))
-    )
+    is_no_cell = len(cells[0]) > 1 or (separator == SPACED and len(gaps) > 1)
+    flags |= f.LABELLED * (is_labelled and is_no_cell)
     if line.flags & f.SIDED_TIP:
         line = _text(shape, parts, line.start, line.stop, separator != SPACED)
         flags = f.SIDED_TIP

@@ -86,8 +86,8 @@ def _cue_and_clue(text: str, body: int) -> tuple[int, int, int]:
     if named and not body and ("," not in label or named == f.BANK_LABEL):
         cue = f.BANK_LINE | f.LED if named == f.BANK_LABEL else named & ~f.GRID_LABEL
         return f.CLUED | cue, len(label), after_colon
-    if leading := _end_of(LEADING_LABEL, text):
-        return f.BANK_LINE | f.LED, len(text), leading
+    if leading := re.match(LEADING_LABEL, text):
+        return f.BANK_LINE | f.LED | f.CLUED * ("\t" not in leading[1]), *leading.span(1)
     cue = 0 if body else cue_of_line(text) or f.PROSE * _is_prose(text)
     cue |= f.FOOTER * bool(colon and rest.lstrip().startswith("___"))  # a blank to fill in
     clue, head_end, after = _clue(text, body)

@@ -1,0 +1,95 @@
+"""The arrays that kernels fill with puzzles: made, enlarged, and turned into Puzzles."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ...kernels.replay import CLUSTERS, COUNTS, PUZZLES, Harvest
+from ...model.arrays import I64
+from ...model.puzzles import FIRST_CLUSTER, Banks, Grids, Puzzles
+from ...model.texts import Texts
+from ...words.repeats import distinct_texts
+from .keys import Keys
+
+_FIRST_ROOM = 1 << 22  # The most that any array starts with. They grow as needed.
+_WIDEST_MODEL = 1 << 18
+_SPARE = 4  # entries, as two more grids may lie after the last puzzle's
+_BYTES_PER_WORD = 16  # of a page, as a first guess
+_TITLE_MARKS = "#*= "
+
+
+def new_harvest(pages: int, size: int) -> Harvest:
+    """For so many pages, of so many bytes in all."""
+    size = min(size, _FIRST_ROOM)
+    clusters, words, titles, keys = (
+        Texts(np.empty(size, np.uint8), np.zeros(entries + _SPARE, np.int64))
+        for entries in (pages, size // _BYTES_PER_WORD, pages, pages)
+    )
+    bounds, rows, cols, banks, owners = np.zeros((5, pages + _SPARE), np.int64)
+    grids = Grids(np.empty(size, np.uint32), bounds, rows, cols)
+    counts, model = np.zeros(COUNTS, np.int64), np.empty(min(size, _WIDEST_MODEL), np.int32)
+    return Harvest(counts, grids, clusters, words, banks, titles, keys, owners, model)
+
+
+def enlarged(out: Harvest, cells: int) -> Harvest:
+    """With room for a grid of so many cells more, or if that is 0, twice the room for the rest."""
+    puzzle, grids = out.counts[PUZZLES], out.grids
+    needed = int(grids.bounds[puzzle : puzzle + 2].max()) + cells
+    if cells and needed > len(grids.cells):
+        return out._replace(grids=grids._replace(cells=_doubled(grids.cells, needed)))
+    if cells:
+        return out._replace(
+            clusters=Texts(*map(_doubled, (out.clusters.data, out.clusters.bounds)))
+        )
+    words, titles, keys = (
+        Texts(_doubled(each.data), _doubled(each.bounds))
+        for each in (out.words, out.titles, out.keys)
+    )
+    grids = Grids(grids.cells, *map(_doubled, grids[1:]))
+    banks, pages = _doubled(out.banks), _doubled(out.pages)
+    return out._replace(
+        grids=grids, words=words, banks=banks, titles=titles, keys=keys, pages=pages
+    )
+
+
+def _doubled(array: Any, least: int = 0) -> Any:
+    larger = np.zeros(max(2 * len(array), least), array.dtype)
+    larger[: len(array)] = array
+    return larger
+
+
+def puzzles_of(out: Harvest, names: Sequence[str]) -> tuple[Puzzles, I64]:
+    """(the puzzles, the page of each), given the names of the pages."""
+    count, (cells, bounds, rows, cols) = int(out.counts[PUZZLES]), out.grids
+    pages, cells = out.pages[:count], cells[: bounds[count]]
+    banks = Banks(out.words.part(0, out.banks[count]), out.banks[: count + 1])
+    titles, keys = out.titles.part(0, count), out.keys.part(0, count)
+    return Puzzles(
+        _puzzle_names(names, pages),
+        Grids(cells, bounds[: count + 1], rows[:count], cols[:count]),
+        banks,
+        [each.strip(_TITLE_MARKS) for each in titles] if len(titles.data) > count else (),
+        _numbered_clusters(cells, out.clusters.part(0, out.counts[CLUSTERS])),
+        Keys(keys, banks) if len(keys.data) > count else (),
+    ), pages
+
+
+def _puzzle_names(names: Sequence[str], pages: I64) -> list[str]:
+    """NAME, or NAME:N on a page of several."""
+    named = list(map(names.__getitem__, pages.tolist()))
+    shared = np.flatnonzero(np.bincount(pages)[pages] > 1)
+    numbers = shared - np.searchsorted(pages, pages[shared]) + 1
+    for puzzle, number in zip(shared.tolist(), numbers.tolist(), strict=True):
+        named[puzzle] += f":{number}"
+    return named
+
+
+def _numbered_clusters(cells: Any, clusters: Texts) -> list[str]:
+    """The distinct letters of several code points. Cells are changed to point among those."""
+    if not len(clusters):
+        return []
+    letters, numbers = distinct_texts(clusters)
+    where = np.flatnonzero(cells >= FIRST_CLUSTER)
+    cells[where] = numbers[cells[where] - FIRST_CLUSTER] + FIRST_CLUSTER
+    return list(letters)
