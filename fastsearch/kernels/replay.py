@@ -38,7 +38,7 @@ FLAGS_OF, VALUE_OF, LABEL_OF, ACROSS, FIND, COUNT, UNLIKE, TOTAL, EVEN_RUN, DOWN
 ROOT, MEASURE, LAY, ENTRIES, FOUND, SHOWN, EMPTY_COLUMN, NOTE, COMPLETE, GO_ON = range(20, 30)
 ARGUMENTS = 14
 OPERATION, IF_ZERO, IF_NOT, GIVEN, FIRST_ARGUMENT = range(5)
-UNKNOWN = 1 << 40  # a step that nobody has taken yet
+NEXT, UNKNOWN = 0, 1 << 40  # the step that follows in the table, and one that nobody has taken yet
 # The carried values: the page's lines, and then what one puzzle's GO_ON left for the next.
 FIRST_LINE, STOP_LINE, CARRIED = 0, 1, ARGUMENTS
 # The counts of a Harvest. TOLD has a bit for each note that need not be given again.
@@ -68,27 +68,42 @@ def replay(
     With `once`, take just the first step, and return its result.
     """
     at, top = 0, CARRIED
-    while at < len(steps) and out.counts[PAGE] < len(lines.cut.pages) - 1:
-        operation, given = steps[u(at + OPERATION)], steps[u(at + GIVEN)]
-        for i in range(given):
-            code = steps[u(at + FIRST_ARGUMENT + i)]
-            arguments[u(i)] = values[u(code >> 1)] if code & 1 else code >> 1
+    if not len(steps) or out.counts[PAGE] == len(lines.cut.pages) - 1:
+        return 0
+    while True:
+        operation, first = steps[u(at + OPERATION)], at + FIRST_ARGUMENT
         if operation <= BOTH:
-            result = compute(operation, arguments[0], arguments[1])
-        elif operation <= DOWN:
-            result = ask(text, lines, operation, arguments, values[FIRST_LINE], values[STOP_LINE])
+            a, b = decoded(values, steps[u(first)]), decoded(values, steps[u(first + 1)])
+            result, given = compute(operation, a, b), 2
         else:
-            for i in range(given, ARGUMENTS):
-                arguments[u(i)] = 0
-            result = perform(text, lines, out, operation, arguments, values, top)
+            given = steps[u(at + GIVEN)]
+            for i in range(given):
+                arguments[u(i)] = decoded(values, steps[u(first + i)])
+            if operation <= DOWN:
+                result = ask(
+                    text, lines, operation, arguments, values[FIRST_LINE], values[STOP_LINE]
+                )
+            else:
+                for i in range(given, ARGUMENTS):
+                    arguments[u(i)] = 0
+                result = perform(text, lines, out, operation, arguments, values, top)
+            if once or result == NO_ROOM or out.counts[PAGE] == len(lines.cut.pages) - 1:
+                return result
+            if operation == GO_ON:
+                at, top = 0, CARRIED
+                continue
         values[u(top)] = result
-        if once or result == NO_ROOM:
-            return result
         top += 1 + MEASURES * (operation == MEASURE)
-        at = steps[u(at + (IF_NOT if result else IF_ZERO))]
-        if operation == GO_ON:
-            at, top = 0, CARRIED
-    return 0
+        at, jump = first + given, steps[u(at + (IF_NOT if result else IF_ZERO))]
+        if jump != NEXT:  # That is rare, so the processor runs on without waiting for the result.
+            if jump >= len(steps):
+                return 0
+            at = jump
+
+
+@helper
+def decoded(values: I64, code: int) -> int:
+    return values[u(code >> 1)] if code & 1 else code >> 1
 
 
 @helper

@@ -44,7 +44,7 @@ MOST_BYTES = 200  # Past this, each token takes the place of the one before.
 LONGEST_KNOWN = 48  # bytes of a word of the lexicon
 _LONGEST_SHAPE = 1024
 LONGEST_SIZE = 16  # bytes of a line such as 20 x 20, in which a single letter matters
-LEXICON_SLOTS = 2048
+LEXICON_SLOTS = 4096
 CAPITAL_Q, SMALL_Q, NINE = b"Qq9"
 
 
@@ -80,7 +80,7 @@ def new_lexicon(words: Iterable[Iterable[int]]) -> I64:
 
 @helper
 def hashed(code: int, trait: int) -> int:
-    return (code * 8191 + (trait & FOLDED)) & 0xFFFF_FFFF_FFFF
+    return (code * 27_191 + (trait & FOLDED)) & 0xFFFF_FFFF_FFFF
 
 
 @helper

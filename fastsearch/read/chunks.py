@@ -162,7 +162,8 @@ def _not_pages(contents: Contents, walked: bool) -> list[int]:
     are_odd = np.logical_or.reduceat(((data | 0x20) == ord("{")) | (data < ord("\t")), bounds[:-1])
     hints = [found.start() for found in _IN_RESULTS.finditer(data.data)] if walked else []
     starts = np.stack([data[bounds[:-1]], data[bounds[:-1] + 1]], axis=1).view("S2").ravel()
-    are_odd |= np.isin(starts, _ODD_STARTS)
+    for start in _ODD_STARTS:
+        are_odd |= starts == start
     for file in {*np.flatnonzero(are_odd).tolist(), *owners_of(bounds, hints).tolist()} - others:
         text = contents.file(file)
         is_packed = is_gzip(text) or is_archive(text, paths[file])

@@ -20,7 +20,7 @@ from ...model.log import Log
 from ...model.puzzles import Puzzles
 from ...words.repeats import distinct_texts
 from . import flags as f
-from .characters import text_for_kernels, traits_of
+from .characters import TRAITS, learn, text_for_kernels
 from .cues import LEXICON
 from .harvest import enlarged, new_harvest, puzzles_of
 from .memory import MOST_VALUES, Memory, Number, peek
@@ -88,7 +88,7 @@ class Batch:
             if operation == steps.LAY:
                 height, width = arguments[len(Rows._fields) + 1 :][:2]
                 cells = peek(height) * peek(width)
-            self._harvest = enlarged(self._harvest, cells)
+            self._harvest = enlarged(self._harvest, operation, cells)
             self._bind()
         return result
 
@@ -149,7 +149,9 @@ def _memory(*options: object) -> Memory:
 
 @cache
 def _lexicon() -> I64:
-    return new_lexicon(map(cache(traits_of), word) for word in LEXICON)
+    learn("".join(LEXICON))
+    traits = TRAITS.data
+    return new_lexicon((traits[ord(letter)] for letter in word) for word in LEXICON)
 
 
 def _judged_lines(text: Any, bounds: I64, count: int, grid: range | None) -> Lines:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...kernels.replay import CLUSTERS, COUNTS, PUZZLES, Harvest
+from ...kernels.replay import CLUSTERS, COMPLETE, COUNTS, ENTRIES, PUZZLES, Harvest
 from ...model.arrays import I64
 from ...model.puzzles import FIRST_CLUSTER, Banks, Grids, Puzzles
 from ...model.texts import Texts
@@ -14,6 +14,7 @@ from .keys import Keys
 
 _FIRST_ROOM = 1 << 22  # The most that any array starts with. They grow as needed.
 _WIDEST_MODEL = 1 << 18
+_FIRST_CLUSTERS = 1 << 10
 _SPARE = 4  # entries, as two more grids may lie after the last puzzle's
 _BYTES_PER_WORD = 16  # of a page, as a first guess
 _TITLE_MARKS = "#*= "
@@ -22,35 +23,37 @@ _TITLE_MARKS = "#*= "
 def new_harvest(pages: int, size: int) -> Harvest:
     """For so many pages, of so many bytes in all."""
     size = min(size, _FIRST_ROOM)
-    clusters, words, titles, keys = (
+    words, titles, keys = (
         Texts(np.empty(size, np.uint8), np.zeros(entries + _SPARE, np.int64))
-        for entries in (pages, size // _BYTES_PER_WORD, pages, pages)
+        for entries in (size // _BYTES_PER_WORD, pages, pages)
     )
+    clusters = Texts(np.empty(4 * _FIRST_CLUSTERS, np.uint8), np.zeros(_FIRST_CLUSTERS, np.int64))
     bounds, rows, cols, banks, owners = np.zeros((5, pages + _SPARE), np.int64)
     grids = Grids(np.empty(size, np.uint32), bounds, rows, cols)
     counts, model = np.zeros(COUNTS, np.int64), np.empty(min(size, _WIDEST_MODEL), np.int32)
     return Harvest(counts, grids, clusters, words, banks, titles, keys, owners, model)
 
 
-def enlarged(out: Harvest, cells: int) -> Harvest:
-    """With room for a grid of so many cells more, or if that is 0, twice the room for the rest."""
-    puzzle, grids = out.counts[PUZZLES], out.grids
-    needed = int(grids.bounds[puzzle : puzzle + 2].max()) + cells
-    if cells and needed > len(grids.cells):
-        return out._replace(grids=grids._replace(cells=_doubled(grids.cells, needed)))
-    if cells:
+def enlarged(out: Harvest, operation: int, cells: int) -> Harvest:
+    """With more of the room that an operation lacked. LAY was for a grid of so many cells."""
+    puzzle, grids, titles, keys = out.counts[PUZZLES], out.grids, out.titles, out.keys
+    if operation == ENTRIES:
+        return out._replace(words=Texts(_doubled(out.words.data), _doubled(out.words.bounds)))
+    if operation != COMPLETE:
+        needed = int(grids.bounds[puzzle : puzzle + 2].max()) + cells
+        if needed > len(grids.cells):
+            return out._replace(grids=grids._replace(cells=_doubled(grids.cells, needed)))
         return out._replace(
-            clusters=Texts(*map(_doubled, (out.clusters.data, out.clusters.bounds)))
+            clusters=Texts(_doubled(out.clusters.data), _doubled(out.clusters.bounds))
         )
-    words, titles, keys = (
-        Texts(_doubled(each.data), _doubled(each.bounds))
-        for each in (out.words, out.titles, out.keys)
+    if puzzle + _SPARE <= len(out.pages):
+        titles, keys = (Texts(_doubled(each.data), each.bounds) for each in (titles, keys))
+        return out._replace(titles=titles, keys=keys)
+    titles, keys = (Texts(each.data, _doubled(each.bounds)) for each in (titles, keys))
+    out = out._replace(
+        grids=Grids(grids.cells, *map(_doubled, grids[1:])), titles=titles, keys=keys
     )
-    grids = Grids(grids.cells, *map(_doubled, grids[1:]))
-    banks, pages = _doubled(out.banks), _doubled(out.pages)
-    return out._replace(
-        grids=grids, words=words, banks=banks, titles=titles, keys=keys, pages=pages
-    )
+    return out._replace(banks=_doubled(out.banks), pages=_doubled(out.pages))
 
 
 def _doubled(array: Any, least: int = 0) -> Any:

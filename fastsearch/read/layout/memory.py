@@ -13,7 +13,7 @@ from typing import Any, Union
 import numpy as np
 
 from ...kernels import replay as steps
-from ...kernels.replay import ARGUMENTS, CARRIED, FIRST_ARGUMENT, IF_NOT, IF_ZERO, UNKNOWN
+from ...kernels.replay import ARGUMENTS, CARRIED, FIRST_ARGUMENT, IF_NOT, IF_ZERO, NEXT, UNKNOWN
 from ...model.arrays import I64
 
 Number = Union["Amount", int]
@@ -161,13 +161,13 @@ class Memory:
                 break
             assert self._steps[at] == step, "the reader decided by something not on its tape"
             link = at + (IF_NOT if way else IF_ZERO)
-            at, done = table[link], done + 1
+            at, done = table[link] or at + FIRST_ARGUMENT + len(step) - 1, done + 1
         numbers: list[int] = []
         after = self._size
         for step, way in taken[done:]:
             self._steps[after] = step
             after += FIRST_ARGUMENT + len(step) - 1
-            ways = UNKNOWN if way else after, UNKNOWN if way is False else after
+            ways = UNKNOWN if way else NEXT, UNKNOWN if way is False else NEXT
             numbers += step[0], *ways, len(step) - 1, *step[1:]
         self._table[self._size : after] = numbers
         if numbers and link is not None:
