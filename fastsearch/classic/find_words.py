@@ -13,6 +13,10 @@ from ..model.lists import entries_of
 from ._shared import matches, read_text, run
 
 
+class _NoSquare(InputError):
+    """The fault is the puzzle's, and not that of the words."""
+
+
 def find_words(input_puzzle: str, valid_words_list: str | Iterable[str]) -> None:
     """Print the puzzle, the words that are in it, and the solution."""
     if not isinstance(input_puzzle, str):
@@ -20,7 +24,7 @@ def find_words(input_puzzle: str, valid_words_list: str | Iterable[str]) -> None
     letters = letters_of(composed("".join(input_puzzle.split())))
     side = isqrt(len(letters))
     if not side or side * side != len(letters):
-        raise InputError(
+        raise _NoSquare(
             f"the puzzle has {len(letters):,} letters, which is not a square; give N x N"
         )
     grid = [list(letters[at : at + side]) for at in range(0, len(letters), side)]
@@ -50,7 +54,7 @@ def _main() -> None:
         find_words(puzzle, words)
     except InputError as error:
         raise error.at(
-            "input_puzzle.txt" if "square" in error.cause else "valid_words.txt"
+            "input_puzzle.txt" if isinstance(error, _NoSquare) else "valid_words.txt"
         ) from None
 
 

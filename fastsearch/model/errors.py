@@ -70,8 +70,12 @@ def check_words(count: int) -> None:
         raise InputError(f"the list is over the limit of {MAX_WORDS:,} words; cut it into parts")
 
 
+class TooLong(InputError):
+    """A word is over the limit."""
+
+
 def too_long(word: str) -> InputError:
-    return InputError(
+    return TooLong(
         f"the word {word[:20]!r}... is over the limit of {MAX_LETTERS:,} letters; "
         "put one word on each line"
     )

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from itertools import filterfalse
 
-from ..model.errors import MAX_WORDS, InputError, check_words
+from ..model.errors import MAX_WORDS, InputError, TooLong, check_words
 from ..model.lists import BULLETS, entries_of
 
 _PADDING = ' \t,;|"\u3000'
@@ -41,11 +41,9 @@ def entries(
         kept = [re.sub(r"^[a-z]\. ", "", line) for line in kept]
     try:
         return _restored(entries_of(_split(kept, split_words)))
-    except InputError as error:
+    except TooLong as error:
         longest = max(range(len(lines)), key=lambda number: len(lines[number]))
-        raise InputError(
-            error.cause, line=longest + 1 if "letters" in error.cause else None
-        ) from None
+        raise InputError(error.cause, line=longest + 1) from None
 
 
 def hide_quoted(text: str, split_words: bool) -> str:

@@ -46,7 +46,7 @@ class Work(Generic[Result, Block]):
         # Dictionaries are made here, since that is Python and would only take turns with listing.
         with (log := Log()).phase("prepare"):
             for search in (searches := self.task.shared_searches()):
-                search.dictionary  # noqa: B018 (to ask for it makes it)
+                search.make_dictionary()
         preparing = threads.start(self._prepare(searches, log)), log
         for items, read_log in threads.ahead(map(start_reading, inputs), per_thread=1):
             for item in items:

@@ -36,6 +36,10 @@ class Search:
 
     @property
     def dictionary(self) -> Dictionary:
+        return self.make_dictionary()
+
+    def make_dictionary(self) -> Dictionary:
+        """Unless it is made already."""
         with self._lock:
             if self._dictionary is None:
                 self._dictionary = Dictionary(self.banks, self.rules)

@@ -296,3 +296,13 @@ def test_threads_may_read_at_once():
     data = pdf(A, B, C, D)
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda _: assert_reads(data, A, B, C, D), range(8)))
+
+
+def test_a_wrapped_entry_that_runs_on_in_the_grid_is_one():
+    sheet = replace(Worksheet.seeded(1), words=[], title="")
+    sheet.grid[11] = "WATERVOLEXXQ"
+    title = lines("Animals of the river and", "the lake", top=750, size=22, step=26)
+    bank = lines("OTTER", "MINK", "NEWT", "WATER", "VOLE", "HERON", "EEL", top=380)
+    [puzzle], _ = read(pdf([sheet, title, bank]))
+    assert puzzle.words == ["OTTER", "MINK", "NEWT", "WATER VOLE", "HERON", "EEL"]
+    assert puzzle.title == "Animals of the river and"

@@ -11,7 +11,7 @@ from fastsearch.inputs import ReadOptions
 from fastsearch.model.log import Log
 from fastsearch.read.layout import read_cells
 from layout_cases import ERRORS, GRIDS, GUESSES, LINE, PUZZLES, SHAPES
-from layouts import Read, alone, summary
+from layouts import Read, alone, summary, together
 from support import BANK, GRID, PUZZLE, ROOT, WORDS, lines_of, rows, write
 
 OTHER = Read(["CRABQ", "QZJOQ", "EELXZ"], ["CRAB", "EEL"])
@@ -197,6 +197,34 @@ def test_large_packed_grids_may_share_rows():
     grids = [grid, grid[::-1]]
     puzzles, _ = alone("".join(rows(grid=each) + "\nRST\nUVWX\n\n" for each in grids))
     assert [puzzle.grid for puzzle in puzzles] == grids
+
+
+@pytest.mark.parametrize("last", ["THE END", "HAVE FUN", "OAK SCHOOL"])
+def test_a_footer_in_capitals_is_no_word_in_silence(last):
+    [puzzle], notes = alone(rows(" ") + "\n" + BANK + "\n" + last + "\n")
+    assert puzzle.words == WORDS or last in notes[0]
+
+
+def test_a_first_entry_like_a_sentence_is_not_dropped_in_silence():
+    [puzzle], notes = alone(rows(" ") + "\nWe all went home.\nPlum\nPear\nFig\n")
+    assert puzzle.words[0] == "We all went home." or "went home" in notes[0]
+
+
+def test_a_column_of_notes_does_not_join_the_bank():
+    table = [*map(list, GRID), [], *([word, "ripe in May"] for word in WORDS)]
+    [puzzle] = read_cells(table, "p", ReadOptions(), log := Log())
+    assert puzzle.words == WORDS and list(log.notes) == ["column"]
+
+
+def test_an_empty_inner_column_with_words_beside_the_grid():
+    table = [[*row[:2], "", *row[2:], "", word] for row, word in zip(GRID, WORDS, strict=True)]
+    [puzzle] = read_cells(table, "p", ReadOptions(), Log())
+    assert summary(puzzle) == Read([f"{row[:2]}.{row[2:]}" for row in GRID], WORDS)
+
+
+def test_a_long_book_in_one_file():
+    text = (rows(" ") + "\n" + BANK + "\n\n") * 5000
+    assert together([text]) == [[Read(GRID, WORDS)] * 5000]
 
 
 def test_columns_keep_their_phrases():

@@ -4,6 +4,9 @@ import re
 from itertools import pairwise
 from statistics import median
 
+import numpy as np
+
+from ..layout.evidence import words_in_grid
 from .lattices import Cells, Lattice
 from .tokens import UNKNOWN, Line, Token, alike, lines_of, phrases_of, unwrapped
 
@@ -23,7 +26,9 @@ def text_of(words: list[Token], lattices: list[Lattice], height: float) -> list[
     has_digits = any(letter.text.isdigit() for each in lattices for letter in each.box.letters)
     is_letter = str.isalnum if has_digits else str.isalpha
     phrases = phrases_of(words, by_column=bool(height))
-    phrases = unwrapped([p for p in phrases if any(map(is_letter, p.text)) or UNKNOWN in p.text])
+    phrases = [p for p in phrases if any(map(is_letter, p.text)) or UNKNOWN in p.text]
+    grids = [np.array(each.cells) for each in lattices if not each.fault]
+    phrases = unwrapped(phrases, lambda texts: [w for g in grids for w in words_in_grid(texts, g)])
     if not height or not phrases:
         return phrases
     blocks = blocks_of(phrases)

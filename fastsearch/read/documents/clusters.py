@@ -14,6 +14,8 @@ from .tokens import Line, Token, alike, lines_of
 SIZE_SLACK = 0.25  # Found words are often printed a little larger than the rest.
 ROW_SLACK = 0.4
 _NEIGHBOUR = 1.48  # in cells: further than the next cell ever is, and nearer than the one after
+NARROWEST_STEP = 0.62  # in cells: letters that are nearer share a cell, or a word
+_WIDEST_GAP = 3.2  # in cells, between the parts of a shaped grid
 _WIDEST_CELL = 7  # in font sizes
 _ROUNDS = 6  # the kinds of lettering on one page that are tried
 
@@ -121,7 +123,7 @@ def _runs(line: Line, xs: list[float], across: float) -> Iterator[Line]:
         run = line[start:end]
         if len(run) >= 3:
             apart = [step for step in steps[start : end - 1] if step > 0.1 * across]
-            if apart and median(apart) > 0.62 * across:  # Else it is a spaced-out word.
+            if apart and median(apart) > NARROWEST_STEP * across:  # Else it is a spaced-out word.
                 yield run
         elif any(letter.text.isalnum() for letter in run):  # Else it is a bullet.
             yield run
@@ -158,7 +160,7 @@ def _tiles(box: Cluster, margin: int) -> Iterator[tuple[int, int]]:
 def _belong(whole: Cluster, part: Cluster) -> bool:
     beside = max(part.left - whole.right, whole.left - part.right) / whole.across
     below = max(part.top - whole.bottom, whole.top - part.bottom) / whole.down
-    if max(beside, below) > 3.2 or not alike(whole.letters[0].size, part.letters[0].size):
+    if max(beside, below) > _WIDEST_GAP or not alike(whole.letters[0].size, part.letters[0].size):
         return False
     if max(beside, below) < 0.5:
         return True

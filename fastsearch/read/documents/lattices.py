@@ -8,11 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..layout.labels import count_up
-from .clusters import ROW_SLACK, Cluster
+from .clusters import NARROWEST_STEP, ROW_SLACK, Cluster
 from .tokens import Line, Token, alike, lines_of
 
 Cells = list[list[str]]
 
+_DRIFT = 0.3  # in cells: how far the letters of one row or column may stray
+_WIDEST_STEP = 1.9  # in cells. A wider one passes over a row or a column of holes.
 _REMEDY = "correct the page, or type the grid into a text file"
 _UNEVEN = f"the letters of the grid do not stand in even rows and columns; {_REMEDY}"
 COVERED = f"other text, or a turned letter, lies among the letters of the grid; {_REMEDY}"
@@ -136,12 +138,14 @@ def _by_column(rows: list[Line], box: Cluster) -> Cells | None:
 def _steps(places: np.ndarray, pitch: float) -> list[int] | None:
     """Each place as a number of cells from the first, if they fall into tight groups."""
     ordered = np.sort(places)
-    ends = np.flatnonzero(np.diff(ordered) > 0.3 * pitch)
+    ends = np.flatnonzero(np.diff(ordered) > _DRIFT * pitch)
     lows, highs = ordered[np.append(0, ends + 1)], ordered[np.append(ends, -1)]
     apart = np.diff(lows + highs) / 2 / pitch
-    if (highs - lows).max() > 0.3 * pitch or (apart < 0.62).any():
+    if (highs - lows).max() > _DRIFT * pitch or (apart < NARROWEST_STEP).any():
         return None
-    numbers = np.append(0, np.cumsum(np.where(apart < 1.9, 1, np.round(apart)))).astype(int)
+    numbers = np.append(0, np.cumsum(np.where(apart < _WIDEST_STEP, 1, np.round(apart)))).astype(
+        int
+    )
     return numbers[np.searchsorted(lows, places, side="right") - 1].tolist()
 
 

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from operator import attrgetter
@@ -20,6 +20,8 @@ _TOUCHING = 0.14
 _SPACE = 0.44  # more than one space of any usual font, and less than two
 _TYPED_SPACE = 0.9  # the same for a typewriter font
 _BULLETS = frozenset("•·☐□❏❑○●◦▪■✓")
+_TIGHT, _LOOSE = 1.45, 2.1  # in font sizes, from one line of an entry to the next
+_FEWEST_RUN_ON = 6  # letters. Fewer may run on in the grid by chance.
 _MARKED = re.compile(r"(\d+[.)]|[^\w\s]) ")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 
@@ -157,10 +159,11 @@ def _is_justified(line: Line) -> bool:
     return any(word.text.endswith(",") for word in line) or (short >= 2 and max(gaps) < 0.9)
 
 
-def unwrapped(phrases: list[Token]) -> list[Token]:
+def unwrapped(phrases: list[Token], in_grid: Callable[[list[str]], list[str]]) -> list[Token]:
     """Join the lines of an entry that was too long for its column.
 
-    They are closer together than entries are, or the second is indented past a number or bullet.
+    They are closer together than entries are, or the second is indented past a number or bullet,
+    or they run on in the grid. `in_grid` gives those of some texts that the grid holds.
     """
     ordered = sorted(phrases, key=attrgetter("y"))
     heights = [phrase.y for phrase in ordered]
@@ -179,10 +182,15 @@ def unwrapped(phrases: list[Token]) -> list[Token]:
                 break
     drops = {a: (b.y - a.y) / a.size for a, b in under.items()}
     whole, tails = {}, set()
+    pairs = {a: _MARKED.sub("", a.text) + b.text for a, b in under.items() if drops[a] < _LOOSE}
+    run_on = set(in_grid([text for text in pairs.values() if len(text) >= _FEWEST_RUN_ON]))
+    run_on -= {phrase.text.replace(" ", "") for phrase in phrases}  # SUN, FLOWER and SUNFLOWER
     for a, b in under.items():
-        if drops[a] > 1.45 or a in tails:
+        if a in tails or drops[a] > (_LOOSE if pairs.get(a) in run_on else _TIGHT):
             continue
-        if _MARKED.match(a.text):
+        if pairs[a] in run_on:
+            wrapped = not _MARKED.match(b.text)
+        elif _MARKED.match(a.text):
             wrapped = b.text[0].isalpha() and 0.3 < (b.left - a.left) / a.size < 3
         else:
             around = [drops[c] for c in peers(a, -6, 6) if c in drops]

@@ -10,7 +10,7 @@ from ...model.errors import MAX_LETTERS, MAX_WORDS, check_words, counted, too_lo
 from . import flags as f
 from .entries import way_to_read, without_notes
 from .evidence import bears_out, holds_any
-from .grids import Extent, Grid
+from .grids import Extent, Laid
 from .keys import key_within
 from .listings import NAMED, Listing, count_lines, listings, paragraphs
 from .memory import Amount, Number, peek
@@ -24,7 +24,7 @@ class Surroundings(NamedTuple):
 
     start: Amount
     head: Amount  # where its grid starts, with any header
-    grid: Grid
+    grid: Laid
     answers: list[Extent]  # the answer grids below it
     stop: Amount  # where the next grid starts, or the page ends
     is_last: bool
@@ -196,12 +196,12 @@ def _above(page: Page, found: list[Listing], has_rival: bool) -> list[Listing]:
     for listing in [] if bank or has_rival else reversed(found):
         start, stop = listing.start, listing.stop
         is_column = page.count(f.TOKEN, start, stop) >= _SHORTEST_COLUMN
-        is_named = listing.announced == NAMED and _is_several(page, listing)
+        is_named = _is_named(page, listing)
         is_listed = page.has(start, f.LISTED) and not page.has(start, f.MIXED)
         if is_listed and page.has(stop, f.ROW):
             return [listing]
         if is_column or is_named:
-            is_clear = is_named or page.has(page.skip(f.GAPS, stop), f.ROW)
+            is_clear = listing.announced == NAMED or page.has(page.skip(f.GAPS, stop), f.ROW)
             listing.doubt("side", start, when=page.has(start, f.BANK_LINE) or not is_clear)
             return [listing]
     first = found.index(bank[0]) if bank else len(found)
@@ -219,8 +219,16 @@ def _may_be_bank(page: Page, listing: Listing, has_bank: bool) -> bool:
     start, stop = listing.start, listing.stop
     is_list = page.any(f.LISTED | f.BULLETED, start, stop) and not page.any(f.MIXED, start, stop)
     is_column = page.count(f.TOKEN | f.BULLETED, start, stop) >= _SHORTEST_COLUMN
-    is_plain = is_list or is_column or listing.announced == NAMED
+    is_plain = is_list or is_column or _is_named(page, listing)
     return is_plain or (has_bank and _is_borne_out(page, listing))
+
+
+def _is_named(page: Page, listing: Listing) -> bool:
+    """Whether a label says that it is the bank, or some label heads its columns or bullets."""
+    if listing.announced == NAMED:
+        return _is_several(page, listing)
+    is_list = listing.announced and page.any(f.LISTED | f.BULLETED, listing.start, listing.stop)
+    return bool(is_list) and not page.any(f.FOUR_WORDS | f.PROSE, listing.start, listing.stop)
 
 
 def _is_several(page: Page, listing: Listing) -> bool:

@@ -8,7 +8,7 @@ from ...kernels.lines import WIDTH
 from . import flags as f
 from .evidence import bears_out, shows_earlier_answers
 from .extents import LARGE, LOOKAHEAD, extents
-from .grids import AMID, PARTED, RAGGED, SHAPED, SPARSE, Extent, Grid, tried_grid
+from .grids import AMID, PARTED, RAGGED, SHAPED, SPARSE, Extent, Laid, tried_grid
 from .memory import Amount, Number
 from .page import OTHER, OWN, Page, Passage, Way
 
@@ -51,8 +51,8 @@ def first_grid(page: Page) -> Extent | None:
 
 
 def next_grid(
-    page: Page, extent: Extent, grid: Grid, earlier: Amount
-) -> tuple[Extent | None, Grid | None, list[Extent]]:
+    page: Page, extent: Extent, grid: Laid, earlier: Amount
+) -> tuple[Extent | None, Laid | None, list[Extent]]:
     """(the next puzzle's extent, its grid if that lay as OTHER, the answer grids before it)."""
     answers: list[Extent] = []
     if page.given_grid:
@@ -149,14 +149,14 @@ def _is_key(page: Page, other: Extent) -> bool:
     return page.has(label, f.NEVER_WORDS) or (is_apart and not may_be_word)
 
 
-def _shows_answers(page: Page, grid: Grid, other: Grid, earlier: Amount) -> bool:
+def _shows_answers(page: Page, grid: Laid, other: Laid, earlier: Amount) -> bool:
     is_tiny = grid.shape[0].at_most(grid.shape[1]) < _SMALLEST_KEY
     if is_tiny or not (other.has_holes or other.is_marked):
         return False
     return shows_earlier_answers(page, earlier, other.is_marked and not other.has_holes)
 
 
-def _is_further_grid(page: Page, extent: Extent, other: Extent, laid: Grid | None) -> bool:
+def _is_further_grid(page: Page, extent: Extent, other: Extent, laid: Laid | None) -> bool:
     """Packed lines in a page that has a grid are words, unless much speaks for their being rows."""
     if _is_sure(other) or other.rows == 1:
         return bool(laid) or other.is_sized or page.count(f.ROW, other.start, other.stop) > 1

@@ -49,7 +49,9 @@ class Extent(NamedTuple):
         return self.head < self.start
 
 
-class Grid(NamedTuple):
+class Laid(NamedTuple):
+    """What is known of an extent once its cells are laid out as a grid."""
+
     start: Amount  # of its lines, with their labels
     stop: Amount
     shape: tuple[Amount, Amount]
@@ -69,7 +71,7 @@ def parted_rows(page: Page, extent: Extent) -> Rows:
     return rows
 
 
-def tried_grid(page: Page, extent: Extent) -> Grid | None:
+def tried_grid(page: Page, extent: Extent) -> Laid | None:
     """Lay an extent out as the OTHER grid, without notes or errors."""
     page.is_quiet, grid = True, None
     with suppress(InputError):
@@ -78,7 +80,7 @@ def tried_grid(page: Page, extent: Extent) -> Grid | None:
     return grid
 
 
-def take_grid(page: Page, extent: Extent, slot: int) -> Grid:
+def take_grid(page: Page, extent: Extent, slot: int) -> Laid:
     """Lay an extent out as the OWN or the OTHER grid."""
     page.assign("grid", extent.start, extent.stop, f.FILLED)
     start, stop = extent.start, extent.stop
@@ -108,7 +110,7 @@ def take_grid(page: Page, extent: Extent, slot: int) -> Grid:
     _note_doubts(page, extent, rows, shape)
     has_holes = measures.traits.has(HOLE) or measures.height * measures.fewest < shape[0] * shape[1]
     is_marked = measures.traits.has(CAPITAL) and measures.traits.has(SMALL)
-    return Grid(start, stop, shape, sides, has_holes, is_marked)
+    return Laid(start, stop, shape, sides, has_holes, is_marked)
 
 
 def _with_dashes(page: Page, rows: Rows) -> Rows:

@@ -150,6 +150,7 @@ def _is_label(page: Page, listing: Listing, line: Amount, entries: Passage) -> b
     is_apart = _is_adorned(page, line) or _is_set_apart(page, line, entries)
     if page.has(line, f.BANK_LABEL) and (is_apart or not listing.announced):
         is_unlike = not page.has(line, f.LISTED) and page.has(entries.start, f.LISTED | f.CLUED)
+        is_unlike = is_unlike or (page.has(line, f.TEXT) and page.has(line, f.MIXED))  # Word Bank
         listing.doubt(
             "heading", line, when=not (is_apart or is_unlike or page.has(line + 1, f.GAPS))
         )
@@ -168,7 +169,7 @@ def _is_heading(page: Page, listing: Listing, line: Amount, below: Passage, is_b
     if page.has(line + 1, f.COLON) and page.has(line + 1, f.BANK_LABEL) and not is_below:
         return not is_in_grid(page, below, line)
     are_few = page.count(below.mask, below.start, below.stop) < 2
-    if are_few and not page.has(line + 1, f.LISTED | f.BULLETED):
+    if are_few and not page.any(f.LISTED | f.BULLETED, below.start, below.stop):
         return False
     may_be_title = not is_below and page.has(line + 1, f.BLANK)  # above a double-spaced bank
     is_apart = _is_set_apart(page, line, below)

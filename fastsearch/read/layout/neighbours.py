@@ -7,7 +7,7 @@ from ...model.errors import InputError
 from . import flags as f
 from .banks import Bank
 from .evidence import holds_any
-from .grids import PARTED, Extent, Grid
+from .grids import PARTED, Extent, Laid
 from .memory import Amount
 from .page import Page, Passage, Rows, Way
 
@@ -15,7 +15,7 @@ _NO_ROWS = f.NUMBERS | f.NEVER_WORDS | f.FOOTER | f.BANK_LABEL | f.GRID_LABEL
 _MOST_TITLE_LINES = 3
 
 
-def check_above(page: Page, start: Amount, extent: Extent, grid: Grid, bank: Bank) -> None:
+def check_above(page: Page, start: Amount, extent: Extent, grid: Laid, bank: Bank) -> None:
     line = page.above(grid.start)
     if line < start or extent.is_sized:
         return
@@ -37,7 +37,7 @@ def check_above(page: Page, start: Amount, extent: Extent, grid: Grid, bank: Ban
         line = page.above(line)
 
 
-def check_below(page: Page, stop: Amount, extent: Extent, grid: Grid, bank: Bank) -> None:
+def check_below(page: Page, stop: Amount, extent: Extent, grid: Laid, bank: Bank) -> None:
     line = page.skip(f.GAPS, grid.stop, stop)
     if line == stop or page.has(line, f.NUMBERS):
         return
@@ -67,12 +67,12 @@ def _is_like_a_row(page: Page, line: Amount, extent: Extent) -> bool:
     return is_same_kind and page.value(SIZE, line) == page.value(SIZE, extent.start)
 
 
-def _is_nearly_a_row(page: Page, line: Amount, grid: Grid) -> bool:
+def _is_nearly_a_row(page: Page, line: Amount, grid: Laid) -> bool:
     spare = page.value(SIZE, line) - grid.shape[1]
     return spare * spare <= 1 and not page.has(line, f.MIXED | f.BULLETED | f.CUES | f.NEVER_WORDS)
 
 
-def _is_damaged_row(page: Page, line: Amount, grid: Grid) -> bool:
+def _is_damaged_row(page: Page, line: Amount, grid: Laid) -> bool:
     if not page.has(line, f.DAMAGED) or page.has(line, f.KEYED | f.PLACED):
         return False
     cells = page.measure(Rows(line, line + 1, f.FILLED, SPACED, START, STOP)).most

@@ -8,7 +8,7 @@ from . import flags as f
 from .banks import Bank, Surroundings, find_bank, take_words
 from .choice import first_grid, next_grid
 from .evidence import SAMPLE, shows_next_answers
-from .grids import PACKED, PARTED, RAGGED, SHAPED, Extent, Grid, take_grid
+from .grids import PACKED, PARTED, RAGGED, SHAPED, Extent, Laid, take_grid
 from .memory import Amount, Number
 from .neighbours import check_above, check_below
 from .page import OWN, PREVIOUS, Page, Passage
@@ -165,7 +165,7 @@ def _check_numbers(
     page: Page,
     before: _Before,
     extent: Extent,
-    grid: Grid,
+    grid: Laid,
     bank: Bank,
     words: Number,
     has_next: bool,

@@ -19,7 +19,7 @@ from .keys import key_faults
 from .misprints import Misprint, find_misprints
 
 # Each fault with the index of its puzzle.
-Found = Iterable[tuple[int, Fault]]
+Faults = Iterable[tuple[int, Fault]]
 
 
 class Proofreading:
@@ -61,7 +61,7 @@ class Proofreading:
             faults[index].append(fault)
         return faults
 
-    def _missing(self) -> Found:
+    def _missing(self) -> Faults:
         is_missing = self.search.dictionary.sought & (self._per_word(self._first.word_index) == 0)
         missing = np.flatnonzero(is_missing)
         misprints = find_misprints(self.search, self._group, missing, self._rules.directions)
@@ -80,7 +80,7 @@ class Proofreading:
         several = " (one of several such places)" * misprint.several
         return f"row {row}, col {col} has {has} and needs {needs}{several}"
 
-    def _duplicate(self) -> Found:
+    def _duplicate(self) -> Faults:
         matches = self._alone.take(self._times_alone[self._alone.word_index] > 1)
         times = self._times_alone[matches.word_index].tolist()
         return self._placed("duplicate", matches, (f"one of {n:,} occurrences" for n in times))
@@ -88,13 +88,13 @@ class Proofreading:
     def _nested(self) -> Matches:
         return self._first.take(self._times_alone[self._first.word_index] == 0)
 
-    def _repeated(self) -> Found:
+    def _repeated(self) -> Faults:
         times = self._per_word(self.search.dictionary.first)
         entries = np.flatnonzero(times > 1)
         for index, entry in zip(self._owners(entries), entries.tolist(), strict=True):
             yield index, Fault("repeated", self.search.words[entry], f"listed {times[entry]} times")
 
-    def _direction(self) -> Found:
+    def _direction(self) -> Faults:
         # Where a word stands on its own, that it also lies inside another does not excuse it.
         alone, nested = self._alone, self._nested()
         proper = self._per_word(alone.word_index[self._is_allowed[alone.direction_index]])
@@ -105,7 +105,7 @@ class Proofreading:
         ]
         return self._placed("direction", _by_word(wrong), repeat("this direction is not allowed"))
 
-    def _blocked(self, block: Search) -> Found:
+    def _blocked(self, block: Search) -> Faults:
         cover = cover_of(self._group.grids, self._alone)
         for batch in block.batches(self._group):
             matches = batch.take(~cover.holds(batch))
@@ -113,7 +113,7 @@ class Proofreading:
 
     def _placed(
         self, kind: str, matches: Matches, details: Iterator[str], words: Texts | None = None
-    ) -> Found:
+    ) -> Faults:
         places = matches.named(None, words or self.search.words)
         for index, place, detail in zip(
             matches.puzzle_index.tolist(), places, details, strict=False
