@@ -68,8 +68,8 @@ DECEPTIVE = [
     "words", "word", "word list", "word bank", "grid", "board", "puzzle", "letters", "key",
     "answers", "answer key", "solution", "end", "end zone", "start", "wrap", "page", "page turner",
     "title", "theme", "name", "date", "class", "score", "level", "size", "note", "hint",
-    "santa claus", "find me", "good luck", "have fun", "made by hand", "copyright", "search party",
-    "test", "case", "no way",
+    "santa claus", "find the words", "good luck", "have fun", "made by hand", "copyright",
+    "search party", "test", "case", "no way",
 ]  # fmt: skip
 
 

@@ -164,6 +164,8 @@ def test_a_bank_above_may_be_mostly_missing(bank, words):
         "plum, pear and fig.",
         '["plum", "pear", "fig"]',
         "plum\npear\nfig\n0",
+        '"plum\npear",fig',
+        "plum    1\npear    2\nfig     1",
     ],
 )
 def test_what_surrounds_the_words_is_passed_over(bank):
@@ -183,6 +185,7 @@ NOTED = "".join(" ".join(row) + "    checked\n" for row in GRID)
         (rows(" ") + "\n" + BANK + "\nRemarks:\n\nhand this sheet back\n", "remark"),
         (rows(" ") + "\n" + BANK + "That was the last.\n", "remark"),
         (NOTED + "\n" + BANK, "remark"),
+        (rows(" ") + "\n" + BANK + "\nSolved:\nPLUM  \nQE  GA\nJWA IY\n   RF\n", "answers"),
         (rows(" ") + "\nTREES\n" + "".join(f"- {word}\n" for word in WORDS), "heading"),
         ("Bay Leaf\n" + BANK + "\n" + rows(" "), "heading"),
     ],

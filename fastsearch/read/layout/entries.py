@@ -23,7 +23,10 @@ def way_to_read(page: Page, listing: Listing, is_alone: bool) -> Way:
     if _are_most(page, passage, f.NUMBERED | f.COUNTED):
         bare = way._replace(heads=f.COUNTED, rests=f.NUMBERED)
         if lines > 1:
-            way = way if bears_out(page, passage, way) else bare
+            is_column = _are_most(page, passage, f.LISTED) and not page.take(
+                passage, Way(low=2), 0, 1
+            )
+            way = bare if is_column or not bears_out(page, passage, way) else way
         elif page.label(start) == page.take(passage, split, 0, MAX_WORDS) - 1:  # 3 cat dog hen
             way, split = bare, split._replace(rests=f.NUMBERED)
     if page.options.split_words:

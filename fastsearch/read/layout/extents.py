@@ -137,10 +137,13 @@ def _stretch(page: Page, at: Amount) -> tuple[bool, Amount]:
 
 
 def _sparse(page: Page, start: Amount, stop: Amount) -> Iterator[Extent]:
-    """Letters strewn over some lines, some of which look like parted rows."""
-    if page.has(stop, f.ROW) and page.has(start, f.UNSPACED):
+    """Letters strewn over lines that are under a label, or some of which look like parted rows."""
+    is_labelled = page.has(start, f.COLON) and not page.has(start, f.BANK_LABEL)
+    start += is_labelled
+    if (is_labelled or page.has(stop, f.ROW)) and page.has(start, f.UNSPACED):
         stop = page.skip(f.UNSPACED, start, start + LOOKAHEAD)
-        if page.find_unlike(INDENT, start, stop) < stop:
+        has_blanks = is_labelled and page.any(f.LISTED, start, stop)
+        if has_blanks or page.find_unlike(INDENT, start, stop) < stop:
             yield Extent(start, stop, SPARSE, start, stop - start, stop - start)
 
 

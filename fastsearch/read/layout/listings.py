@@ -110,7 +110,7 @@ def _is_above_entries(
     if _is_flag(page, listing, line, below, is_alone):
         page.note("flag", line)
         return True
-    if not _is_adorned(page, line) and is_in_grid(page, below, line):
+    if is_in_grid(page, below, line):
         return False
     first = page.skip(f.CUES | f.NEVER_WORDS | f.GAPS, below.start, below.stop)
     if page.any(below.mask, first, below.stop):
@@ -147,7 +147,8 @@ def _is_label(page: Page, listing: Listing, line: Amount, entries: Passage) -> b
     is_other = page.has(line, f.GRID_LABEL | f.KEY_LABEL | f.MARKER | f.WRAP)
     if is_other and not page.has(line, f.MIXED):
         return False
-    is_apart = _is_adorned(page, line) or _is_set_apart(page, line, entries)
+    is_labelled = listing.announced and page.has(line - 1, f.COLON)
+    is_apart = _is_set_apart(page, line, entries) or (not is_labelled and _is_adorned(page, line))
     if page.has(line, f.BANK_LABEL) and (is_apart or not listing.announced):
         is_unlike = not page.has(line, f.LISTED) and page.has(entries.start, f.LISTED | f.CLUED)
         is_unlike = is_unlike or (page.has(line, f.TEXT) and page.has(line, f.MIXED))  # Word Bank
@@ -155,7 +156,7 @@ def _is_label(page: Page, listing: Listing, line: Amount, entries: Passage) -> b
             "heading", line, when=not (is_apart or is_unlike or page.has(line + 1, f.GAPS))
         )
         return True
-    if is_apart and listing.announced and page.has(line - 1, f.COLON):
+    if is_apart and is_labelled:
         listing.doubt("kept", line)
         return False
     listing.doubt("heading", line, when=is_apart and page.has(line, f.PROSE))

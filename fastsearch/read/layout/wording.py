@@ -124,6 +124,7 @@ def _has_marks(text: str) -> bool:
 def _parting_of(text: str, entries: str, is_celled: bool) -> tuple[int, int]:
     """(flags, how the kernel is to part the entries)."""
     is_quoted = bool(re.search(r'(?:^|[,;\t|] *)"|"(?:$| *[,;\t|])', text))
+    is_quoted &= is_celled or text.count('"') % 2 == 0  # Else a cell goes on over several lines.
     has_marks = _has_marks(text)
     parting = partings.QUOTES * (is_quoted or is_celled) | partings.MARKS * has_marks
     if re.match(r"[#(]?\d+[.):]|#\d|\[[xX ]\]|\(?\w\)|[qx]\. ", text):
@@ -131,7 +132,7 @@ def _parting_of(text: str, entries: str, is_celled: bool) -> tuple[int, int]:
     if entries.startswith("'") and entries.count("'") > 1:
         parting |= partings.APOSTROPHES
     optional = partings.SPACES | partings.MARKS | partings.QUOTED_COMMAS | partings.COMMAS
-    if "\t" in entries or "|" in entries:
+    if re.search(r"[\t|]", re.sub(r'"[^"]*"', "", entries)):
         cells = re.split(r"[\t|]+", entries)
     elif is_quoted:
         cells, parting = re.split(r'"[,;] *"?|[,;] *"', entries), parting | partings.COMMAS
