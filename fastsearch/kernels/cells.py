@@ -146,7 +146,7 @@ def walk_rows(
     """
     size, base = frame.height * frame.width, grids.bounds[frame.grid]
     outcome = 1 if base + size <= len(grids.cells) else NO_ROOM
-    if size and outcome == 1:
+    if frame.height and outcome == 1:
         grids.rows[frame.grid], grids.cols[frame.grid] = frame.height, frame.width
         grids.bounds[frame.grid + 1] = base + size
         for cell in range(base, base + size * (frame.pitch > 0)):

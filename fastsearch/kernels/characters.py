@@ -107,6 +107,11 @@ def is_ascii_letter(byte: int) -> bool:
 
 
 @helper
+def is_digit(byte: int) -> bool:
+    return (byte >= 48) & (byte <= 57)
+
+
+@helper
 def append_text(data: U8, start: int, stop: int, out: Texts, index: int) -> int:
     """Make these bytes entry `index` of `out`, and its last. Returns 0 or NO_ROOM."""
     size = out.bounds[u(index)]

@@ -20,10 +20,12 @@ from .characters import (
     TAB,
     Text,
     append_text,
+    is_digit,
     letter_at,
     past_letters,
 )
-from .lines import BODY, HEAD_END, JOINT, PARTING, REST, STOP, Lines, field, offset
+from .lines import BODY, HEAD_END, PARTING, REST, STOP, Lines, field, offset
+from .lines import JOINT as JOINT_PLACE
 from .lines import SEPARATOR as PARTED
 
 # What may part the entries of a line. A verdict gives those that do, and above them, shifted by
@@ -34,10 +36,13 @@ MARKS = 8  # a token of marks alone, as in `cat / dog`
 NUMBERS = 16  # a list's numbers, as in `1. cat 2. dog`
 QUOTES = 32  # They enclose cells, and are not just padding.
 APOSTROPHES = 64  # They enclose entries, as in a program.
-OPTIONAL = 8
+LETTERS = 128  # a list's letters or ticks, as in `a. cat b. dog`
+COUNTS = 256  # a bare number before an entry, as in `1 cat   2 dog`
+JOINT = 512  # the `and` before the last entry
+OPTIONAL = 10
 # Which part of each line is meant.
 WHOLE, BEFORE_CELLS, AFTER_CELLS = range(3)
-BAR, APOSTROPHE = b"|'"
+BAR, APOSTROPHE, OPENING, CLOSING, HASH, DASH = b"|'[]#-"
 
 
 class Choice(NamedTuple):
@@ -73,7 +78,8 @@ def copy_entries(
             count += 1
             continue
         parting |= parting >> OPTIONAL & choice.asked
-        quotes, joint, index = 0, offset(lines, line, JOINT), 0
+        quotes, index = 0, 0
+        joint = offset(lines, line, JOINT_PLACE) if parting & JOINT else -1
         for place in range(lines.cut.starts[u(line)], at if parting & QUOTES else 0):
             quotes ^= text.data[u(place)] == 34
         while at < stop and index < choice.high and count < most:
@@ -120,9 +126,15 @@ def next_entry(
             continue
         first, last, after, traits, letters = next_word(text, at + is_doubled, stop, parting)
         is_mark = traits == MARK
-        is_number = parting & NUMBERS and (
-            traits == MARK | DIGIT or (traits == MARK | LETTER and letters == 1 and start == end)
+        is_number = parting & NUMBERS and traits == MARK | DIGIT
+        is_number = is_number and (
+            text.data[u(at)] == HASH or not is_digit(text.data[u(after - 1)])
         )
+        if start == end:
+            is_number = is_number or (
+                parting & LETTERS and traits == MARK | LETTER and letters == 1
+            )
+            is_number = is_number or (parting & COUNTS and traits == DIGIT)
         if at == joint or is_number or (is_mark and parting & MARKS):
             if start < end:
                 return start, end, after, quotes
@@ -155,9 +167,15 @@ def next_word(text: Text, at: int, stop: int, parting: int) -> tuple[int, int, i
         trait, after = letter_at(text, at)
         if trait & (GAP | BULLET) and at > token:
             break
-        if parting & NUMBERS and traits == MARK | DIGIT and trait & LETTER:
-            break  # 1.cat
-        if not (trait & EMPHASIS or (parting & APOSTROPHES and trait & FOLDED == APOSTROPHE)):
+        if (
+            parting & NUMBERS
+            and traits == MARK | DIGIT
+            and trait & LETTER
+            and text.data[u(at - 1)] != DASH
+        ):
+            break  # 1.cat, but not 7-Up
+        sign = trait & FOLDED if parting & APOSTROPHES else 0
+        if not (trait & EMPHASIS or sign in (APOSTROPHE, OPENING, CLOSING)):
             after = max(after, min(past_letters(text.data, at), stop))
             first, last = first if first < last else at, after
         traits |= trait & (MARK | LETTER | DIGIT) or LETTER | DIGIT

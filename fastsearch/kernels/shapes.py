@@ -28,6 +28,7 @@ from .characters import (
     SPACE,
     Text,
     is_ascii_letter,
+    is_digit,
     letter_at,
     past_order_mark,
     point_at,
@@ -125,7 +126,7 @@ def compare_lines(data: U8, start: int, length: int) -> tuple[bool, bool]:
         own, above = data[u(at)], data[u(at - length)]
         is_letter = is_ascii_letter(own)
         are_letters = is_letter & is_ascii_letter(above) & (own ^ above < 32)
-        are_digits = (own >= 48) & (own <= 57) & (above >= 48) & (above <= 57)
+        are_digits = is_digit(own) & is_digit(above)
         is_other |= (own != above) & (not are_letters) & (not are_digits)
         has_words |= is_letter & (is_ascii_letter(data[u(at + 1)]) | (data[u(at + 1)] > 127))
     return not is_other, has_words

@@ -53,9 +53,10 @@ def tidy(text: str) -> str:
     text = re.sub("[\f\v\xa0\u2000-\u200a\u202f\u205f]", " ", text.removesuffix("\x1a"))
     text = re.sub("[\u200b\u200e\u200f\u2060\ufeff]", "", re.sub("[\x85\u2028\u2029]", "\n", text))
     if control := CONTROL.search(text):
+        remedy = "if it is UTF-16 with no byte-order mark, give --encoding utf-16-le"
         raise InputError(
             f"holds the control character U+{ord(control[0]):04X}, so it is not plain text; "
-            "if it is UTF-16 with no byte-order mark, give --encoding utf-16-le",
+            + ("remove the codes for colours" if control[0] == "\x1b" else remedy),
             line=text.count("\n", 0, control.start()) + 1,
         )
     return composed(text)

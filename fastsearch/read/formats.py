@@ -73,7 +73,7 @@ def _is_office(data: bytes, path: str, endings: tuple[str, ...]) -> bool:
 
 FORMATS = (
     Format(_is_array, "arrays.read_array"),
-    Format(is_workbook, "sheets.read_workbook", slow=True),
+    Format(is_workbook, "workbooks.read_workbook", slow=True),
     Format(is_json, "records.read_json"),
     Format(_is_document, "documents.read_document", slow=True),
 )

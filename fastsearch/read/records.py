@@ -20,7 +20,7 @@ from .runs import Found
 # `puzzle` may be a title beside one of those before it.
 _GRID = ("grid", "matrix", "puzzle", "board", "data")
 _WORDS = ("words", "wordstosearchfor", "solution")
-_IN_WORD = ("word", "value", "text", "answer")  # of a word that is an object
+_IN_WORD = ("word", "answer", "value", "text")  # of a word that is an object
 _NEXT_VALUE = re.compile(r"\S")
 
 
@@ -88,7 +88,12 @@ def _records_in(value: Any) -> list[Any]:
     if type(value) is not dict or _is_puzzle(value):
         return [value]
     inner = (each if type(each) is list else [each] for each in value.values())
-    return [record for each in inner if any(map(_is_puzzle, each)) for record in each] or [value]
+    records = [record for each in inner if any(map(_is_puzzle, each)) for record in each]
+    if words := _first(_lowered(value), _WORDS):  # They are for each puzzle that has none.
+        for record in filter(_is_puzzle, records):
+            if _first(_lowered(record), _WORDS) is None:
+                record["words"] = words
+    return records or [value]
 
 
 def _is_puzzle(value: Any) -> bool:

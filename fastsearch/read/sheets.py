@@ -1,90 +1,23 @@
-"""Workbooks (.xlsx, .xls and .ods), each visible sheet of which is read as a page."""
+"""The cells of a workbook's sheets (.xlsx, .xls and .ods), as text."""
 
 import io
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from ..inputs import ReadOptions
 from ..model.errors import InputError, MissingExtra, require
 from ..model.log import Log
-from ..model.puzzles import Grid, Puzzles
 from .decode import tidy
-from .layout import read_cells
-from .layout.evidence import SAMPLE, words_in_grid
-from .layout.puzzles import NoGridButWords
-from .runs import Found
 from .survey import Survey, cell_name, survey
 
 # A longer run of empty rows or columns is cut to this, so that a stray cell far away costs little.
 _WIDEST_GAP = 100
-_Read = tuple[Puzzles | InputError, Log]
 
 
 class Sheet(NamedTuple):
     title: str
     rows: list[list[str]]
     fault: InputError | None = None
-
-
-def read_workbook(data: bytes, path: str, options: ReadOptions, log: Log) -> Iterator[Found]:
-    sheets = read_sheets(data, path, log) or [Sheet("", [])]
-    names = [f"{path}:{sheet.title}" if len(sheets) > 1 else path for sheet in sheets]
-    read = [
-        _read_sheet(sheet, name, options, log) for sheet, name in zip(sheets, names, strict=True)
-    ]
-    lists = _lists_of_grids(sheets, read)
-    for number, (sheet, (found, own_log)) in enumerate(zip(sheets, read, strict=True)):
-        if number in lists:
-            lines = [(n, "words", "\t".join(row).strip()) for n, row in enumerate(sheet.rows, 1)]
-            log.explain(names[number], [line for line in lines if line[-1]])
-            continue
-        for giver in (giver for giver, taker in lists.items() if taker == number):
-            rows, roles = [*sheet.rows, [], ["Words:"], *sheets[giver].rows], own_log.roles
-            found, own_log = _read_sheet(sheet._replace(rows=rows), names[number], options, log)
-            own_log.roles = roles
-        log.add(own_log)
-        if isinstance(found, InputError):
-            found = InputError(
-                f"sheet {sheet.title!r}: {found.cause}", path, found.line, names[number]
-            )
-        yield found
-
-
-def _read_sheet(sheet: Sheet, name: str, options: ReadOptions, log: Log) -> _Read:
-    """It has a log of its own, since it may turn out to be a list."""
-    own = log.blank()
-    try:
-        return sheet.fault or read_cells(sheet.rows, name, options, own), own
-    except InputError as error:
-        return error, own
-
-
-def _lists_of_grids(sheets: list[Sheet], read: list[_Read]) -> dict[int, int]:
-    """For each sheet that is a list, the nearest grid with no words. Earlier is nearer."""
-    bare = {
-        number: found[0].grid
-        for number, (found, _) in enumerate(read)
-        if isinstance(found, Puzzles) and len(found) == 1 and not len(found.banks.words)
-    }
-    lists: dict[int, int] = {}
-    for number, (sheet, (found, _)) in enumerate(zip(sheets, read, strict=True)):
-        others = [other for other in bare if other != number and other not in lists]
-        nearest = min(others, key=lambda other: (abs(other - number), other), default=None)
-        if nearest is None or sheet.fault or number in lists.values():
-            continue
-        if isinstance(found, NoGridButWords) or _are_words_of(sheet, bare[nearest]):
-            lists[number] = nearest
-            del bare[nearest]
-    return lists
-
-
-def _are_words_of(sheet: Sheet, grid: Grid) -> bool:
-    """Words of one length look like a grid, and words in one cell like a sentence."""
-    cells = [cell for row in sheet.rows for cell in row if cell]
-    words = [word for cell in cells[:SAMPLE] for word in re.findall(r"\w+", cell)][:SAMPLE]
-    return 2 * len(words_in_grid([word for word in words if len(word) > 1], grid)) > len(words)
 
 
 def read_sheets(data: bytes, path: str, log: Log) -> list[Sheet]:

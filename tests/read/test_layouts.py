@@ -230,6 +230,45 @@ def test_a_long_book_in_one_file():
     assert together([text]) == [[Read(GRID, WORDS)] * 5000]
 
 
+@pytest.mark.parametrize(
+    "bank, words",
+    [
+        ("plum ____\nteacher ____\npear ____\nfig ____", "plum,teacher,pear,fig"),
+        ("plum = purple\ndate = brown\npear = green\nfig = sweet", "plum,date,pear,fig"),
+        ("plum (page 3)\npear (page 12)\nfig (page 14)", "plum,pear,fig"),
+        ("plum - purple\npear - see www.example.org\nfig - sweet", "plum,pear,fig"),
+        ("plum, pear, fig     Page 1", "plum,pear,fig"),
+        ("plum, C # major, pear, fig", "plum,C # major,pear,fig"),
+        ("1. plum\n2. T. rex\n3. 7-Up\n4. 3.14\n5. fig", "plum,T. rex,7-Up,3.14,fig"),
+        ("- plum\n- e. coli\n- fig", "plum,e. coli,fig"),
+        ("A. plum\nB. pear\nC. fig", "plum,pear,fig"),
+        ("o\tplum\no\tpear\no\tfig", "plum,pear,fig"),
+        ("1,plum,,\n2,pear,,\n3,fig,,", "plum,pear,fig"),
+        ("1 plum    3 fig\n2 pear    4 bay", "plum,fig,pear,bay"),
+        ("FALSE,plum\nTRUE,pear\nFALSE,fig", "plum,pear,fig"),
+        ("words = ['plum', 'pear', 'fig']", "plum,pear,fig"),
+        ("Words: plum, pear and fig\nDirections: N, S, E, W", "plum,pear,fig"),
+        ("Words: plum, fig, salt and pepper", "plum,fig,salt and pepper"),
+        ("Find plum, pear and fig.", "plum,pear,fig"),
+        ("Soft - plum, fig\nOther - pear, bay", "plum,fig,pear,bay"),
+    ],
+)
+def test_entries_come_out_whole(bank, words):
+    assert load(rows(" ") + "\n" + bank).words == words.split(",")
+
+
+def test_a_title_directly_above_a_label():
+    assert alone("Fruit\nWords: PLUM, FIG\n" + rows(" ")) == (
+        [Read(GRID, ["PLUM", "FIG"], "Fruit")],
+        [],
+    )
+
+
+def test_the_limit_on_a_word_counts_letters_and_not_code_points():
+    [puzzle], _ = alone(rows(" ") + "\nWords: PLUM, " + "กำ" * 501)
+    assert puzzle.words == ["PLUM", "กำ" * 501]
+
+
 def test_columns_keep_their_phrases():
     bank = "PLUM TREE    PEAR\nFIG          BAY LEAF\n"
     assert load(rows(" ") + "\n" + bank).words == ["PLUM TREE", "PEAR", "FIG", "BAY LEAF"]

@@ -149,3 +149,8 @@ def test_puzzles_under_a_key_with_words_as_objects(key):
     record = {"grid": ["CAT", "DOG"], "words": [{key: "cat", "clue": "It purrs"}]}
     path = write("p.json", json.dumps({"version": 2, "puzzles": [record, record]}))
     assert [puzzle.words for puzzle in fastsearch.load_puzzles(path)] == [["cat"], ["cat"]]
+
+
+def test_words_beside_a_key_of_puzzles_are_theirs():
+    value = {"words": [{"text": "It purrs", "answer": "cat"}], "puzzle": {"grid": ["CAT", "DOG"]}}
+    assert fastsearch.load_puzzle(write("p.json", json.dumps(value))).words == ["cat"]

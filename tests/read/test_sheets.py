@@ -142,3 +142,22 @@ def test_two_grids_side_by_side_are_not_merged_in_silence():
     book = xlsx(A=[[*row, None, *row] for row in LETTERS])
     with pytest.warns(UserWarning, match="side by side"):
         assert fastsearch.load_puzzle(write("b.xlsx", book)).grid.shape == (4, 13)
+
+
+def test_each_list_goes_to_the_grid_that_holds_it():
+    other, second = ["CRABQ", "QZJOQ", "EELXZ"], ["CRAB", "EEL"]
+    lists = {
+        name: [["Word"], *([word] for word in words)]
+        for name, words in (("C", WORDS), ("D", second))
+    }
+    book = xlsx(A=LETTERS, B=list(map(list, other)), **lists)
+    assert [puzzle.words for puzzle in fastsearch.load_puzzles(write("b.xlsx", book))] == [
+        WORDS,
+        second,
+    ]
+
+
+def test_a_list_that_the_grid_does_not_bear_out_gets_a_note():
+    book = xlsx(A=LETTERS, Notes=[["Grade three"], ["Autumn term"]])
+    with pytest.warns(UserWarning, match="b.xlsx:Notes: .*holds few"):
+        assert fastsearch.load_puzzle(write("b.xlsx", book)).words == ["Grade three", "Autumn term"]

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from ...kernels.entries import SPACES, WHOLE
-from ...kernels.lines import SIZE
+from ...kernels.lines import SIZE, START
 from ...model.errors import MAX_LETTERS, MAX_WORDS, check_words, counted, too_long
 from . import flags as f
 from .entries import way_to_read, without_notes
@@ -53,8 +53,7 @@ def find_bank(page: Page, round_it: Surroundings) -> Bank:
         if chosen and round_it.is_last:
             passed += below
     elif below and round_it.grid.sides:
-        touching = [each for each in above[-1:] if each.stop == round_it.head]
-        below[:0] = [each for each in touching if _is_borne_out(page, each, is_above=True)]
+        below[:0] = [each for each in above[-1:] if _starts_side(page, each, round_it.head)]
     bank = chosen or below
     for listing in above:
         is_amid = bool(chosen) and listing.start > chosen[0].start and not _is_prose(page, listing)
@@ -63,12 +62,34 @@ def find_bank(page: Page, round_it: Surroundings) -> Bank:
     for listing in passed:
         if listing.passage.side != WHOLE or listing.announced:
             page.note("remark", listing.start)
-        elif not _is_prose(page, listing) or not (bank or page.has(listing.start, f.MIXED)):
+        elif (
+            not _is_prose(page, listing)
+            or not (bank or page.has(listing.start, f.MIXED))
+            or _is_amid(page, listing, below)
+        ):
             is_heading = below and listing.start < below[-1].start
             page.note("heading" if is_heading else "footer", listing.start)
     for listing in [] if chosen else below:
         floor = floor.at_least(listing.stop)
     return Bank(bank, key, floor.at_least(key.stop) if key else floor)
+
+
+def _is_amid(page: Page, listing: Listing, bank: list[Listing]) -> bool:
+    """Whether a short line stands between entries that are below the grid."""
+    is_after = any(each.passage.side == WHOLE and each.start < listing.start for each in bank[:1])
+    return is_after and listing.start < bank[-1].start and not page.has(listing.start, f.FOUR_WORDS)
+
+
+def _starts_side(page: Page, listing: Listing, head: Amount) -> bool:
+    """Whether a bank beside the grid starts with this listing, which is above it."""
+    if listing.stop != head:
+        return False
+    is_indented = page.value(START, listing.start) > 0
+    if _is_borne_out(page, listing, is_above=not is_indented):
+        return True
+    if holds_any(page, listing.passage.part(head - 1, head), Way(low=1)):
+        page.note("list above", head - 1)
+    return False
 
 
 def _is_plainly_bank(page: Page, below: list[Listing], above: list[Listing]) -> bool:
@@ -271,7 +292,7 @@ def take_words(page: Page, bank: list[Listing], promised: Amount | None) -> Numb
     if words > MAX_WORDS:
         check_words(peek(words))
     if page.count_long(words, MAX_LETTERS + 1):
-        raise _too_long(page, bank)
+        _check_lengths(page, bank)
     for listing in bank:
         page.assign("words", listing.start, listing.stop, listing.passage.mask, f.NEVER_WORDS)
         for kind, line in listing.doubts:
@@ -286,8 +307,10 @@ def _take(page: Page, bank: list[Listing], ways: list[Way]) -> Amount:
     return words
 
 
-def _too_long(page: Page, bank: list[Listing]) -> Exception:
-    line = bank[0].start
-    while page.value(SIZE, line) <= MAX_LETTERS:
-        line += 1
-    return page.error(line, too_long(max(page.text_of(line).split(), key=len)).cause)
+def _check_lengths(page: Page, bank: list[Listing]) -> None:
+    for listing in bank:
+        line = listing.start
+        while line < listing.stop and page.value(SIZE, line) <= MAX_LETTERS:
+            line += 1
+        if line < listing.stop:
+            raise page.error(line, too_long(max(page.text_of(line).split(), key=len)).cause)

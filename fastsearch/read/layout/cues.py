@@ -53,15 +53,17 @@ _BARE_BANK = (
 )
 _KEY_LABEL = rf"\W*(?:answer key\b.*|(?:puzzle\W*\d+\W*)?{_KEY}(?:\W*\d+)?\W*)"
 _GRID_LABEL = rf"\W*(?:(?:the|puzzle|letter) )?{_GRID}\W*"
-_HEADING = r"\W*(?:(?:puzzle|case|test|sheet|worksheet)\W*(?:no\W*)?|no\W*)\d+(?:\W.*)?|#\d+\W*"
+_HEADING = r"\W*(?:(?:puzzle|case|test|sheet|worksheet)\W*(?:no\W*)?)\d+(?:\W.*)?|(?:no\W*|#)\d+\W*"
+
+_PAGE = r"(?:page|página|seite)\s*\d+(?:[ ]?(?:of|/)[ ]?\d+)?\W*"
+_ADDRESS = r"(?:www\.|(?:http|https):)\S"
 
 # What is spelled like no entry, wherever it stands.
-_ASIDES = rf"""(?x) \W*{_FACT}\W*(?:___|=).* | .*©.* | <all\ secret\ words> | no[_ -]?wrap | nowrap
+_ASIDES = rf"""(?x) \W*{_FACT}(?:\ *:\W*___.* | \W*___.*\b{_FACT}\b.*) | \W*©.* | \W*{_PAGE}
+    | <all\ secret\ words> | no[_ -]?wrap | nowrap | \W*{_ADDRESS}\S*
     | \W*(?:the\ )?words\ (?:can|may|are|go|run|read|appear)\ \S+\ .*
     | (?![*-]\ \w+$)[#\[<=*/-]+\ *(?:start|begin|end)\W* | -\ \d+\ - | \d\d?/\d\d?/\d+
-    | (?:.*\W)?(?:page|página|seite)\s*\d+(?:\ ?(?:of|/)\ ?\d+)?\W*
     | \W*copyright\W+(?:\d|\w\)).* | .*\ rights\ reserved\b.*
-    | (?:.*\W)?(?:www\.|(?:http|https):)\S.*
 """
 # (flags, the rule for a whole line). The first that fits decides. Case is ignored.
 _LINE_RULES = (
@@ -74,6 +76,7 @@ _LINE_RULES = (
     (BANK_LABEL, r"word(?:(?: *[,;|\t]|  ) *[^,;|\t]+){1,3}"),  # the head of a table
     (BANK_LABEL, rf"\W*(?:(?:can you )?{_ORDER}|there are \d+) [^,\t]*{_NAMES_BANK}[^,\t]*"),
     (HEADING, _HEADING),
+    (FOOTER, rf"\W*{_FACT}\W*(?:___|=).*|.*©.*|.*\W{_PAGE}|.*\W{_ADDRESS}.*"),
     (FOOTER, r"[\w-]+\.(?:com|org|net)(?:/\S*)?"),
     (FOOTER, r"\W*(?:created|generated|made|printed) (?:by|with|using|at|on) [^,\t]*"),
     (FOOTER, r"(?:good luck|have fun)\b[^,\t]*[.!]|\w+ (?:job|done|hunting|spaß|chance|suerte) ?!"),
@@ -90,12 +93,14 @@ _LABEL_RULES = (
     (HEADING, _HEADING),
 )
 # A label that is parted from its entries by something other than a colon.
-LEADING_LABEL = r"(?i)(?:words|word ?(?:list|bank)|wordlist|wordbank)( [-–—] | ?= ?|\t+)"
+LEADING_LABEL = (
+    r"(?i)(?:words|word ?(?:list|bank)|find(?= \w+, .* and ))( [-–—] | ?= ?|\t+|(?<=find) )"
+)
 
 _SOURCE = " ".join([_ASIDES, *(rule for _, rule in (*_LINE_RULES, *_LABEL_RULES))])
 _WORDS = {word for word in re.split(r"\\.|[\W\d_]", _SOURCE) if len(word) > 1}
 # The words that shapes show as they are. The last few are for `wording` and `verdicts`.
-LEXICON = _WORDS | {"and", "x", ":", "©"}
+LEXICON = _WORDS | {"and", "true", "false", "x", ":", "©"}
 
 
 def is_aside(shape: str) -> bool:
@@ -112,8 +117,8 @@ def cue_of_label(shape: str) -> int:
 
 
 def _first_fit(rules: tuple[tuple[int, str], ...], shape: str) -> int:
-    if not _has_known_word(shape) and "#" not in shape:  # This spares compiling the rules.
-        return 0
+    if not _has_known_word(shape) and "#" not in shape and "©" not in shape:
+        return 0  # This spares compiling the rules.
     return next((flags for flags, rule in rules if re.fullmatch(rule, shape, re.IGNORECASE)), 0)
 
 

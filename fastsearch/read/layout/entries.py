@@ -1,9 +1,9 @@
 """Chooses how the lines of a listing part into entries, and what of them is clues or notes."""
 
-from ...kernels.entries import COMMAS, MARKS, QUOTED_COMMAS, SPACES, WHOLE
+from ...kernels.entries import COMMAS, COUNTS, JOINT, MARKS, QUOTED_COMMAS, SPACES, WHOLE
 from ...model.errors import MAX_WORDS
 from . import flags as f
-from .evidence import SAMPLE, bears_out, holds_any
+from .evidence import SAMPLE, bears_out, count_held, holds_any
 from .listings import Listing, count_lines
 from .page import Page, Passage, Way
 
@@ -17,16 +17,25 @@ def way_to_read(page: Page, listing: Listing, is_alone: bool) -> Way:
     lines, way = count_lines(page, passage), Way(rests=f.LED * _has_labels(page, passage))
     if _are_most(page, passage, f.COMMA_CELLS):
         way = way._replace(asked=COMMAS | QUOTED_COMMAS)
+    if page.any(f.JOINED, start, stop):  # It may be a phrase, such as salt and pepper.
+        parted = way._replace(asked=way.asked | JOINT)
+        way = (
+            parted
+            if count_held(page, passage, parted) > count_held(page, passage, way) + 1
+            else way
+        )
     if _are_most(page, passage, f.CLUED) and (lines > 1 or not page.any(f.BANK_LINE, start, stop)):
         return _with_clues(page, passage, way, lines > 1)
     split = way._replace(heads=f.STOPPED, asked=way.asked | SPACES)
     if _are_most(page, passage, f.NUMBERED | f.COUNTED):
         bare = way._replace(heads=f.COUNTED, rests=f.NUMBERED)
         if lines > 1:
-            is_column = _are_most(page, passage, f.LISTED) and not page.take(
-                passage, Way(low=2), 0, 1
-            )
-            way = bare if is_column or not bears_out(page, passage, way) else way
+            is_column = _are_most(page, passage, f.LISTED)
+            if is_column and _are_most(page, passage, f.NUMBERED):
+                way = bare._replace(asked=way.asked | COUNTS)
+            else:
+                are_pairs = is_column and not page.take(passage, Way(low=2), 0, 1)
+                way = bare if are_pairs or not bears_out(page, passage, way) else way
         elif page.label(start) == page.take(passage, split, 0, MAX_WORDS) - 1:  # 3 cat dog hen
             way, split = bare, split._replace(rests=f.NUMBERED)
     if page.options.split_words:
@@ -55,7 +64,7 @@ def _has_labels(page: Page, passage: Passage) -> bool:
 def _with_clues(page: Page, passage: Passage, way: Way, is_list: bool) -> Way:
     """The words may stand before clues, or after labels for their kinds."""
     first = page.find(f.CLUED, passage.start, passage.stop)
-    if not page.has(first, f.LED) and holds_any(page, passage.part(first, first + 1), Way()):
+    if not page.has(first, f.LED) and holds_any(page, passage.part(first, first + 1), Way(high=1)):
         return way  # It is a phrase, such as Star Wars: A New Hope.
     heads, rests = way._replace(heads=f.CLUED), way._replace(rests=f.CLUED | f.LED)
     has_heads = any(bears_out(page, passage, heads, sample=n) for n in (_CLUES_TRIED, SAMPLE))

@@ -18,6 +18,7 @@ from .memory import Amount
 from .page import OTHER, OWN, Page, Passage, Way
 
 SAMPLE = 12  # entries that are tried
+_LARGE_SAMPLE = 60
 _LONG = 4  # A word of so many letters is seldom in a grid by chance.
 _FEWEST_SHOWN = 6  # Fewer letters could match another grid's by chance.
 _MOST_EARLIER = 10_000  # puzzles among which that of some answers is sought
@@ -41,6 +42,10 @@ def bears_out(
 
 def holds_any(page: Page, passage: Passage, way: Way, grid: int = OWN) -> bool:
     return page.count_found(page.take(passage, way, 0, SAMPLE), 2, grid) > 0
+
+
+def count_held(page: Page, passage: Passage, way: Way) -> Amount:
+    return page.count_found(page.take(passage, way, 0, _LARGE_SAMPLE), 2, OWN)
 
 
 def is_in_grid(page: Page, passage: Passage, line: Amount) -> bool:

@@ -48,8 +48,9 @@ FOUR_WORDS = next(_BITS)
 STOPPED = next(_BITS)  # words and a full stop
 CLUED = next(_BITS)  # cat: it purrs
 PLACED = next(_BITS)  # cat (3, 5)
-NUMBERED = next(_BITS)  # 12 cat
+NUMBERED = next(_BITS)  # 12 cat, or B. cat
 COUNTED = next(_BITS)  # cat 12
+JOINED = next(_BITS)  # cat, dog and hen
 LED = next(_BITS)  # a label, and then entries
 KEYED = next(_BITS)  # CAT SE @ (3, 5)
 

@@ -167,8 +167,13 @@ def _is_heading(page: Page, listing: Listing, line: Amount, below: Passage, is_b
     """Whether a line with no cue heads the entries. One word in another case is more likely one."""
     if listing.announced or page.has(line, f.LISTED | f.LED | f.BULLETED):
         return False
-    if page.has(line + 1, f.COLON) and page.has(line + 1, f.BANK_LABEL) and not is_below:
-        return not is_in_grid(page, below, line)
+    if (
+        not is_below
+        and (label := page.find(f.COLON | f.BANK_LINE, below.start, below.stop)) < below.stop
+    ):
+        is_list = page.has(label, f.BANK_LINE) and page.has(label, f.LISTED | f.THREE_WORDS)
+        if (is_list and not page.has(label + 1, f.CLUED)) or page.has(label, f.BANK_LABEL):
+            return label == line + 1 or not is_in_grid(page, below, line)
     are_few = page.count(below.mask, below.start, below.stop) < 2
     if are_few and not page.any(f.LISTED | f.BULLETED, below.start, below.stop):
         return False
@@ -251,6 +256,8 @@ def _is_below_entries(
 def _is_set_apart(page: Page, line: Amount, others: Passage) -> bool:
     """By another case than any of the others has, or by the lack of their bullet."""
     start, stop = others.start, others.stop
+    if page.has(line, f.FOOTER) and page.has(start, f.BANK_LINE) and page.has(start, f.LISTED):
+        return True  # Words: cat, dog  and then  Level: 3
     if page.has(line, f.BULLETED) or (page.has(line, f.CLUED) and page.any(f.CLUED, start, stop)):
         return False
     if 2 * page.count(f.BULLETED, start, stop) > page.count(others.mask, start, stop):

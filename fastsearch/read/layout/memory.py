@@ -44,6 +44,9 @@ class Tape:
         self.results: dict[Step, Any] = {}  # of the steps that need not be taken twice
 
     def write(self, step: Step, value: int) -> "Amount":
+        if len(self.steps) > MOST_VALUES:  # It will not be remembered, so it need not be kept.
+            self.steps.clear()
+            self.results.clear()
         self.steps.append((step, None))
         return self.next_value(value)
 

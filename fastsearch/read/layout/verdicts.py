@@ -84,8 +84,8 @@ def _judge(shape: str, start: int, stop: int, is_celled: bool) -> Verdict:
             return row
         tip = tip or row
     start, stop = _stripped(shape, start, stop, " " + _SEPARATORS)
-    if start == stop:
-        return _line(f.EMPTY, start, stop)
+    if not shape[start:stop].strip('" ' + _SEPARATORS):
+        return _line(f.EMPTY, start, start)
     tokens = [found.span() for found in re.compile(r'[^ \t|;,"]+').finditer(shape, start, stop)]
     row = _spaced(shape, tokens)
     if row and row.flags & f.ROW:

@@ -8,9 +8,13 @@ from ...model.lists import BULLETS
 from . import flags as f
 from .cues import LEADING_LABEL, cue_of_label, cue_of_line, is_aside
 
-_BULLET = rf"""(?x) (?: (?: [-*+–—·>] | _{{2,}} | \[[ xX]?\] | \(\ \) | \(?\w\) | [qx]\.
-                          | \#\d+ | \[\d+\] | \d+\ ?[-:] ) (?:\s+|$)
-                      | \(?\d+[.)](?!\d)\s* | [{BULLETS}]\s* )*"""
+_SIGN = rf"(?:[-*+–—·>]|_{{2,}}|\[[ xX]?\]|\( \))(?:\s+|$)|[{BULLETS}]\s*"
+_NUMBER = r"(?:\(?\w\)|^[qx]\.|\#\d+|\[\d+\]|\d+ ?[-:])(?:\s+|$)|\(?\d+[.)](?!\d)\s*"
+_BULLET = rf"(?:{_SIGN})*(?:{_NUMBER})?(?:{_SIGN})*"
+# What may be a bullet or a count, if most lines have it and the grid does not.
+_TICK = r"(?:TRUE|FALSE)(?=[,;\t]|$)"
+_BEFORE = rf"(?:\d+|[QX]\.|qq\.|q(?=\t)|{_TICK})[ \t,;|]+(?=[^\W\d])"
+_AFTER = rf"(?<=[^\W\d])(?:[ \t,;|:]+\d[\d.,]*|[,;\t]+{_TICK})$"
 _PARTED = rf"[,;\t|{BULLETS}]|  |\s[#(]?\d+[.)]\s"
 _HEAD = r"[^:(\t,]*?[^\W\d_][^:(\t,]*?"
 # In each of these, the group is what parts a word from that which follows it.
@@ -42,11 +46,12 @@ def wording_of(text: str, is_celled: bool) -> Wording:
     cue, head_end, rest = _cue_and_clue(text, body)
     entries = text[rest if cue & f.LED else body :]
     listed, parting = _parting_of(text, entries, is_celled or bool(body))
-    joint = text.rfind(" and ") + 1 if re.search(r",[^,]* and [^,]+$", text) else 0
-    is_sentence = stop > len(text) or flags & f.MIXED
     if text[-1:] == "." and not (cue & (f.CLUED | f.COUNTED)) and listed & f.THREE_WORDS:
         flags, head_end = flags | f.STOPPED, len(text) - 1
-    joint = joint if joint and is_sentence and text[stop - 1 : stop] in ("", ".") else stop
+    joint = stop
+    if re.search(r",[^,]* and [^,]+$", text):
+        flags, joint = flags | f.JOINED, text.rfind(" and ") + 1
+        parting |= partings.JOINT * (stop > len(text))  # It is a sentence.
     return Wording(flags | cue | listed, parting, len(text), body, head_end, rest, joint)
 
 
@@ -60,10 +65,11 @@ def _without_end(text: str) -> str:
     """Less a comment, a page number in a cell of its own, or the full stop after a list."""
     if text.isalpha():
         return text
-    text = text.partition(" # ")[0].rstrip()
-    before, _, last = text.rpartition("\t")
-    if before and is_aside(last):
-        return before.rstrip("\t")
+    before, _, comment = text.partition(" # ")
+    text = text if "," in before and "," in comment else before.rstrip()
+    before, _, last = text.rpartition("\t" if "\t" in text else "  ")
+    if before and is_aside(last) and not is_aside(text):
+        return before.rstrip()
     is_list = "," in text and text.rpartition(",")[2].count(".") == 1
     return text.removesuffix(".") if is_list and not cue_of_line(text) else text
 
@@ -102,11 +108,11 @@ def _clue(text: str, body: int) -> tuple[int, int, int]:
     if not (is_list or (body and text[body:].count(text[:body]))):
         for rule in _CLUES:
             if clue := re.compile(rule).match(text, word):
-                is_led = ":" in clue[1] and "," in text
+                is_led = bool(clue[1].strip()) and "," in text
                 return f.CLUED | f.LED * is_led, *clue.span(1)
-    if number := re.match(r"\d+[ \t,;|]+(?=[^\W\d])", text):
+    if number := re.match(_BEFORE, text):
         return f.NUMBERED, len(text), number.end()
-    if count := re.search(r"(?<=[^\W\d])[ \t,;|:]+\d[\d.,]*$", text):
+    if count := re.search(_AFTER, text):
         return f.COUNTED, count.start(), body
     return 0, len(text), body
 
@@ -127,11 +133,14 @@ def _parting_of(text: str, entries: str, is_celled: bool) -> tuple[int, int]:
     is_quoted &= is_celled or text.count('"') % 2 == 0  # Else a cell goes on over several lines.
     has_marks = _has_marks(text)
     parting = partings.QUOTES * (is_quoted or is_celled) | partings.MARKS * has_marks
-    if re.match(r"[#(]?\d+[.):]|#\d|\[[xX ]\]|\(?\w\)|[qx]\. ", text):
+    if re.match(r"[#(]?\d+[.):]|#\d", text):
         parting |= partings.NUMBERS
-    if entries.startswith("'") and entries.count("'") > 1:
+    elif re.match(r"\[[xX ]\]|\(?\w\)|[qx]\. ", text):
+        parting |= partings.LETTERS
+    if entries.startswith(("'", "['")) and entries.count("'") > 1:
         parting |= partings.APOSTROPHES
     optional = partings.SPACES | partings.MARKS | partings.QUOTED_COMMAS | partings.COMMAS
+    optional |= partings.JOINT | partings.COUNTS
     if re.search(r"[\t|]", re.sub(r'"[^"]*"', "", entries)):
         cells = re.split(r"[\t|]+", entries)
     elif is_quoted:
