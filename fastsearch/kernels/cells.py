@@ -144,12 +144,12 @@ def walk_rows(
     The number is 1, or 0 if a cell falls outside the frame or between its columns, or NO_ROOM.
     `model` is room for where the cells of a row are, since those of its twins are there too.
     """
-    size, base = frame.height * frame.width, grids.bounds[frame.grid]
+    size, base = max(frame.height, 0) * max(frame.width, 0), grids.bounds[frame.grid]
     outcome = 1 if base + size <= len(grids.cells) else NO_ROOM
     if frame.height and outcome == 1:
         grids.rows[frame.grid], grids.cols[frame.grid] = frame.height, frame.width
         grids.bounds[frame.grid + 1] = base + size
-        for cell in range(base, base + size * (frame.pitch > 0)):
+        for cell in range(base, base + size):
             grids.cells[u(cell)] = 0
     height = filled = most = indent = widest_gap = longest = longest_end = traits = total = 0
     fewest = left = pitch = gap = shortest_end = text_start = FAR_AWAY

@@ -16,7 +16,7 @@ SIZE, WIDTH, INDENT = range(FIELDS, FIELDS + 3)
 
 # The value of a label is its number, or LETTERED and its place in the alphabet, or one of these.
 NO_LABEL, A_WORD = -1, -2
-LETTERED = 1 << 31
+LETTERED = 1 << 30  # Larger numbers count as just less, so that no product of two overflows.
 ZERO, SMALL_A = b"0a"
 
 

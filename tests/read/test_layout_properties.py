@@ -85,6 +85,7 @@ def damaged(draw):
 
 @given(st.lists(damaged(), min_size=1, max_size=3), st.booleans())
 @example(TEXTS, False)
+@example(["1\n4 6\nA B\nUITS\n", "1 4\nA,B,,\n", "99999999999 99999999999\nAB\n"], False)
 @example(['"', "A B C\n A B\nA B C\n"], False)
 def test_a_file_reads_alike_alone_and_in_a_folder(texts, split_words):
     expected = [repr(alone(text, split_words=split_words)[0]) for text in texts]

@@ -361,5 +361,6 @@ def _fitting_parted(page: Page, sized: Extent, after: Amount) -> Extent | None:
         stop = page.skip(f.EMPTY, stop, start + sized.rows)
     extent = sized._replace(start=start, stop=stop, kind=PARTED)
     measures = page.measure(parted_rows(page, extent))
-    fits = measures.most == sized.cols or measures.right < sized.cols == measures.longest_end + 1
+    has_margin = measures.right < sized.cols == measures.longest_end + 1
+    fits = measures.most == sized.cols or (has_margin and page.value(SEPARATOR, start) != SPACED)
     return extent if fits and measures.height == sized.rows else None

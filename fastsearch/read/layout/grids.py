@@ -105,6 +105,8 @@ def take_grid(page: Page, extent: Extent, slot: int) -> Laid:
         rows = _without_marks(page, rows)
     page.assign("grid", rows.start, rows.stop, rows.mask)
     measures = page.measure(rows)
+    if not measures.most:
+        raise page.error(rows.start, "these lines look like rows but hold no cells; remove them")
     _check_cells(page, measures)
     shape = _lay(page, extent, rows, slot, bool(sides))
     _note_doubts(page, extent, rows, shape)
@@ -184,7 +186,8 @@ def _lay(
 ) -> tuple[Amount, Amount]:
     """Returns the grid's shape."""
     measures = page.measure(rows)
-    if extent.kind == RUN_ON or measures.height == 1:
+    has_margin = extent.is_sized and extent.kind == PARTED and measures.most < extent.cols
+    if extent.kind == RUN_ON or (measures.height == 1 and not has_margin):
         shape = _folded(page, extent, rows)
     elif placed := _lay_by_place(page, extent, rows, slot, has_sides):
         return placed
