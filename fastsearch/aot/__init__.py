@@ -10,6 +10,7 @@ from .primitives import (
     call_c,
     close_file,
     copy_eight,
+    lowest_bit,
     open_file,
     prefetch,
     rarely,
@@ -18,5 +19,5 @@ from .primitives import (
 
 __all__ = [
     "append_odd", "call_c", "close_file", "copy_eight", "helper", "kernel", "kernel_with_gil",
-    "open_file", "prefetch", "rarely", "read_into", "u",
+    "lowest_bit", "open_file", "prefetch", "rarely", "read_into", "u",
 ]  # fmt: skip

@@ -13,6 +13,7 @@ from .primitives import (
     call_c,
     close_file,
     copy_eight,
+    lowest_bit,
     open_file,
     prefetch,
     rarely,
@@ -25,6 +26,7 @@ _POINTER = ir.IntType(8).as_pointer()
 
 type_callable(prefetch)(lambda _: lambda array, index: numba.void)
 type_callable(rarely)(lambda _: lambda condition: numba.boolean)
+type_callable(lowest_bit)(lambda _: lambda bits: numba.int64(numba.int64))
 type_callable(append_odd)(lambda _: lambda values, start, out, size: numba.int64)
 type_callable(copy_eight)(lambda _: lambda source, start, target, at: numba.void)
 type_callable(call_c)(
@@ -73,6 +75,11 @@ def _rarely(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind = ir.FunctionType(_BIT, [_BIT, _BIT])
     hint = builder.module.declare_intrinsic("llvm.expect", [_BIT], kind)
     return builder.call(hint, [arguments[0], _BIT(0)])
+
+
+@lower_builtin(lowest_bit, numba.int64)
+def _lowest_bit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.cttz(arguments[0], _BIT(1))
 
 
 @lower_builtin(append_odd, _ARRAY, numba.int64, _ARRAY, numba.int64)

@@ -14,6 +14,11 @@ def rarely(condition: Any) -> bool:
     return bool(condition)
 
 
+def lowest_bit(bits: int) -> int:
+    """The place of the lowest bit that is set. There is one."""
+    return (bits & -bits).bit_length() - 1
+
+
 def append_odd(values: Any, start: int, out: Any, size: int) -> int:
     """Append to `out[:size]` the indexes of the odd ones of eight values. Returns the new size.
 

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from time import perf_counter
 from typing import NoReturn
@@ -57,7 +58,7 @@ def main(arguments: Sequence[str]) -> int:
     if not arguments or arguments[0] not in COMMANDS:
         return _without_command(arguments)
 
-    from .console import Console
+    from .console import Console, terminal_width
 
     name = arguments[0]
     command = import_module(f".{name}", __name__)  # Only the one: each import costs time.
@@ -66,6 +67,7 @@ def main(arguments: Sequence[str]) -> int:
         description=command.__doc__,
         usage=command.USAGE,
         allow_abbrev=False,
+        formatter_class=partial(argparse.HelpFormatter, width=terminal_width(80) - 2),
     )
     command.add_arguments(parser)
     # Before Python 3.13 the intermixed parser loses "--".

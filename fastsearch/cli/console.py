@@ -86,3 +86,12 @@ class Console:
         with suppress(OSError, AttributeError):  # It may be closed, and the run can go on.
             sys.stderr.write(text)
             sys.stderr.flush()
+
+
+def terminal_width(default: int) -> int:
+    """As shutil tells it, which takes a hundredth of a short run to import."""
+    with suppress(KeyError, ValueError):
+        return max(int(os.environ["COLUMNS"]), 1)
+    with suppress(OSError):
+        return os.get_terminal_size(1).columns or default
+    return default

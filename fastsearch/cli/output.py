@@ -1,7 +1,6 @@
 """What the commands that read puzzles have in common: a run, and the output that it goes to."""
 
 import os
-import shutil
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -19,7 +18,7 @@ from ..system.threads import thread_count
 from ..write.files import STANDARD_OUTPUT, output_file
 from ..write.formats import ROW_FORMATS, RowSink
 from ..write.sink import Sink
-from .console import Console
+from .console import Console, terminal_width
 from .options import list_files, read_options_of
 
 if TYPE_CHECKING:
@@ -71,7 +70,7 @@ class Output:
         # The old Windows console shows escapes as they are; the terminals that obey them say so.
         obeys = os.name != "nt" or "WT_SESSION" in os.environ or "TERM_PROGRAM" in os.environ
         colour = obeys and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        return Style(self._options.origin, colour, shutil.get_terminal_size((100, 24)).columns)
+        return Style(self._options.origin, colour, terminal_width(100))
 
     def write(
         self,

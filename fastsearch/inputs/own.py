@@ -21,6 +21,7 @@ _START = rb"""(?x)
        | <!doctype\ html>\n<meta\ name="generator"\ content="fastsearch"
        | [\d,]+\ puzzles?,\ [\d,]+\ words?,\ \d+\ threads?,
        | PAR1\x15"""
+_FIRST_BYTES = frozenset(b"pfd{<P0123456789")  # Most puzzles are told by this alone.
 # The last line of a report as text.
 _TOTALS = rb"[\d,]+ (match|matches|faults?|lines?) in [\d,]+ puzzles?.* \(fastsearch\)"
 
@@ -29,7 +30,7 @@ def is_result(data: bytes, path: str) -> bool:
     """Whether fastsearch wrote this. Puzzles that it generated or converted do not count."""
     if not data:
         return has_ending(path, ".jsonl")  # A result with no rows.
-    if re.match(_START, data):
+    if data[0] in _FIRST_BYTES and re.match(_START, data):
         return True
     last = data[-_ENDS:].rstrip().rpartition(b"\n")[2]
     return b" puzzle" in last and bool(re.fullmatch(_TOTALS, last))

@@ -5,41 +5,16 @@ stride and edges need no branch. The automaton holds the patterns reversed and i
 each direction, so the state at a cell lists the patterns that *start* there.
 """
 
-from typing import NamedTuple
-
-import numpy as np
-
 from ..aot import append_odd, helper, kernel, prefetch, u
-from ..model.arrays import I64, U32
+from ..model.arrays import U32
 from ..model.matches import Matches
 from ..model.patterns import Patterns, Tile
-from ..model.puzzles import Grids
 from .automaton import DIRECTIONS, LENGTH, NEXT, NONE, WORD, Automaton, Sorting, build_bank, step
+from .sieve import sieve, suits_sieve
+from .workspace import GRID, HIT, HITS, Workspace, frame_grid
 
-# What a scan keeps in `Workspace.cursor` between calls.
-GRID, HIT, HITS = range(3)
 # Rows walked side by side for E and W, to keep that many lookups in flight.
 STRIP = 16
-
-
-class Workspace(NamedTuple):
-    frame: U32  # the framed grid
-    moves: U32  # moves[8 * cell + direction]
-    hits: U32  # the indexes into `moves` at which some pattern starts
-    cursor: I64
-
-
-def new_workspace(grids: Grids) -> Workspace:
-    """Room for the largest frame, and a hit in every direction of it."""
-    shapes = zip(grids.rows.tolist(), grids.cols.tolist(), strict=True)
-    size = max([(rows + 2) * (cols + 1) for rows, cols in set(shapes)], default=0) + 1
-    room = np.empty(17 * size, np.uint32)
-    moves, hits, frame = room[: 8 * size], room[8 * size : 16 * size], room[16 * size :]
-    return Workspace(frame, moves, hits, np.array([-1, 0, 0], np.int64))
-
-
-def finished(work: Workspace, grids: Grids) -> bool:
-    return bool(work.cursor[GRID] == len(grids.rows))
 
 
 @kernel
@@ -54,41 +29,42 @@ def scan(
     """Write the matches of a tile, and count them.
 
     Stops when `out` is full; the next call goes on from there. Where the grids have banks, it
-    builds each one's automaton in turn.
+    builds each one's automaton in turn, or does without for a small one.
     """
-    grids, cursor, size = tile.grids, work.cursor, 0
+    grids, cursor, size, has_banks = tile.grids, work.cursor, 0, len(patterns.banks) > 0
     while True:
         if cursor[HIT] == cursor[HITS]:
             cursor[GRID] += 1
             grid = cursor[GRID]
             if grid == len(grids.rows):
                 return size
-            if len(patterns.banks):
-                bank, banks = tile.puzzle + grid, patterns.banks
-                build_bank(automaton, sorting, patterns, banks[bank], banks[bank + 1])
-            rows, cols = grids.rows[grid], grids.cols[grid]
+            rows, cols, first, stop = grids.rows[grid], grids.cols[grid], 0, 0
             frame_grid(work, tile, grids.bounds[grid], rows, cols)
-            walk(automaton, work, tile, rows, cols)
-            cursor[HIT], cursor[HITS] = 0, gather_hits(automaton, work, tile, rows, cols)
+            if has_banks:
+                bank = tile.puzzle + grid
+                first, stop = patterns.banks[bank], patterns.banks[bank + 1]
+            if has_banks and suits_sieve(stop - first, rows, cols):
+                hits = sieve(patterns, first, stop, tile, grid, work, automaton.endings)
+            else:
+                if has_banks:
+                    build_bank(automaton, sorting, patterns, first, stop)
+                root_frame(work, rows, cols)
+                walk(automaton, work, tile, rows, cols)
+                hits = gather_hits(automaton, work, tile, rows, cols)
+            cursor[HIT], cursor[HITS] = 0, hits
         size = list_matches(automaton, work, tile, out, size)
         if cursor[HIT] < cursor[HITS]:
             return size
 
 
 @helper
-def frame_grid(work: Workspace, tile: Tile, start: int, rows: int, cols: int) -> None:
-    """Put cell (row, col) at `(row + 1) * pitch + col + 1`. Rows share the column between them.
-
-    The frame's own cells are in the root state. Their letters are read only to prefetch with.
-    """
+def root_frame(work: Workspace, rows: int, cols: int) -> None:
+    """Put the frame's own cells in the root state."""
     pitch = cols + 1
     last = (rows + 2) * pitch
     for row in range(rows + 1):
         for direction in range(8):
             work.moves[u(8 * (row + 1) * pitch + direction)] = 0
-        for col in range(cols if row < rows else 0):
-            point = tile.grids.cells[u(start + row * cols + col)]
-            work.frame[u((row + 1) * pitch + col + 1)] = tile.codes[point]
     for i in range(8 * (pitch + 1)):
         work.moves[u(i)] = work.moves[u(8 * last + 7 - i)] = 0
 

@@ -24,6 +24,7 @@ from .characters import (
     LETTER,
     LF,
     QUOTE,
+    SEPARATOR,
     SMALL,
     SPACE,
     Text,
@@ -37,6 +38,7 @@ from .characters import (
 # What a shape keeps of each kind of repeat. The last of the tokens and atoms is kept too.
 SINGLES_AT_EACH_END = 3
 MOST_WORDS = 6  # in a row, that are not of the lexicon
+MOST_ENTRIES = 2  # of a list; past these, a word of the lexicon is kept only inside a phrase
 MOST_ATOMS = 5
 MOST_SIGNS = 3
 MOST_SPACES = 8  # beside a single character; two elsewhere
@@ -136,7 +138,7 @@ def compare_lines(data: U8, start: int, length: int) -> tuple[bool, bool]:
 def shape_line(text: Text, lexicon: I64, out: Shapes, at: int, size: int) -> tuple[int, int]:
     """Returns (where the next line starts, the new size of the shapes)."""
     first = previous = size
-    singles = words = 0
+    singles = words = entries = 0
     was_letter = is_spare = False
     while True:
         token, trait, is_single, _ = next_token(text, at)
@@ -157,7 +159,11 @@ def shape_line(text: Text, lexicon: I64, out: Shapes, at: int, size: int) -> tup
             start, size = previous, previous + size - start
         words = 0 if is_known or is_in_row else words + (not is_single)
         singles = singles + 1 if is_single else 0
-        previous, was_letter, is_spare = start, is_letter, words > MOST_WORDS
+        ends_entry = letter_at(text, at)[0] & SEPARATOR != 0 and not is_single
+        is_listed = entries > MOST_ENTRIES and not is_single and (ends_entry or not is_known)
+        is_word = is_listed and trait & LETTER != 0 and is_ascii_letter(text.data[u(at - 1)])
+        entries = 0 if is_in_row else entries + ends_entry
+        previous, was_letter, is_spare = start, is_letter, words > MOST_WORDS or is_word
 
 
 @helper

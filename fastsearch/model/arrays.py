@@ -1,9 +1,16 @@
 """Names for the flat arrays that everything is made of, and helpers for ranges within them."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+# As in numpy.typing, which is slow to import.
+Element = TypeVar("Element", bound=np.generic)
+NDArray = np.ndarray[Any, np.dtype[Element]]
 
 Bools = NDArray[np.bool_]
 U8 = NDArray[np.uint8]
@@ -14,7 +21,7 @@ I32 = NDArray[np.int32]
 I64 = NDArray[np.int64]
 
 
-def bounds_of(sizes: ArrayLike) -> I64:
+def bounds_of(sizes: "ArrayLike") -> I64:
     """Bounds for items of these sizes laid end to end: item i is `bounds[i]:bounds[i + 1]`."""
     sizes = np.asarray(sizes, np.int64)
     bounds = np.zeros(len(sizes) + 1, np.int64)
@@ -27,7 +34,7 @@ def owners(bounds: I64) -> I64:
     return np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
 
 
-def owners_of(bounds: I64, elements: ArrayLike) -> I64:
+def owners_of(bounds: I64, elements: "ArrayLike") -> I64:
     """`owners`, for just these elements."""
     return np.searchsorted(bounds, np.asarray(elements), "right") - 1
 
@@ -36,7 +43,7 @@ def text_of(points: U32) -> str:
     return points.astype("<u4", copy=False).tobytes().decode("utf-32-le", "surrogatepass")
 
 
-def ranges(start: ArrayLike, sizes: ArrayLike) -> I64:
+def ranges(start: "ArrayLike", sizes: "ArrayLike") -> I64:
     """`start[i]:start[i] + sizes[i]` for every i, laid end to end."""
     bounds = bounds_of(sizes)
     return np.repeat(np.asarray(start) - bounds[:-1], np.diff(bounds)) + np.arange(bounds[-1])

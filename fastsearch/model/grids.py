@@ -7,8 +7,8 @@ from os import PathLike
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .arrays import NDArray
 from .errors import InputError, check_cells, counted
 from .letters import composed, letters_of
 from .puzzles import Banks, Grid, Grids, Puzzle, Puzzles, grid_of

@@ -6,9 +6,8 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .arrays import I64, U32, Bools, bounds_of
+from .arrays import I64, U32, Bools, NDArray, bounds_of
 from .errors import check_cells
 from .texts import Texts
 

@@ -7,10 +7,9 @@ from math import prod
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..inputs import ReadOptions, stacks
-from ..model.arrays import Bools
+from ..model.arrays import Bools, NDArray
 from ..model.errors import InputError
 from ..model.grids import is_letter_array, puzzle_of, stack_of
 from ..model.log import Log

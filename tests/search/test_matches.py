@@ -247,3 +247,25 @@ def test_what_counts_as_one_letter(letters):
     """These depend on the Unicode version of `regex`, and set its minimum version."""
     [match] = fastsearch.solve(["".join(letters)], ["".join(letters)])
     assert len(match.cells) == len(letters)
+
+
+@pytest.mark.parametrize("wrap", [False, True])
+def test_banks_of_every_size(wrap):
+    """Small banks are sieved and others get an automaton, in one scan."""
+    chance = random.Random(5)
+
+    def text(length):
+        return "".join(chance.choices("aab", k=length))
+
+    puzzles = []
+    for number, size in enumerate([1, 2, 20, 31, 32, 33, 63, 64, 65, 90] * 2):
+        words = {}
+        while len(words) < size:
+            words[chance.choice(["", "", "'"]) + text(chance.randint(1, 7))] = None
+        height, width = chance.choice([(1, 9), (9, 1), (5, 6), (2, 70)])
+        grid = [text(width) for _ in range(height)]
+        puzzles.append(fastsearch.Puzzle(str(number), grid, list(words)))
+    found = [m for batch in fastsearch.solve_files(puzzles, wrap=wrap) for m in as_tuples(batch)]
+    assert found == [
+        m for each in puzzles for m in oracle.matches(each.grid, each.words, wrap=wrap)
+    ]

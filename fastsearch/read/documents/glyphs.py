@@ -11,8 +11,8 @@ from itertools import compress, repeat
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ...model.arrays import NDArray
 from ...model.errors import require
 from .tokens import UNKNOWN, check_glyphs
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import closing
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ...model.arrays import NDArray
 from ...model.errors import InputError, require
 from ...model.letters import composed
 from .glyphs import Floats, visible_glyphs

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...kernels.automaton import Automaton, Sorting, build, new_automaton
-from ...kernels.scan import finished, new_workspace, scan
+from ...kernels.scan import scan
+from ...kernels.workspace import finished, new_workspace
 from ...model.matches import Matches
 from ...model.patterns import Patterns, Tile
 from . import BATCH, Allocate
@@ -23,7 +24,8 @@ class Engine:
     def scan(self, tile: Tile, allocate: Allocate) -> Iterator[Matches]:
         # With banks the kernel builds as it goes, so each scan needs an automaton of its own.
         automaton, sorting = self._shared or new_automaton(self._patterns)
-        work, most = new_workspace(tile.grids), min(BATCH, 2 * len(tile.grids.cells) + 1)
+        work = new_workspace(tile.grids, self._patterns)
+        most = min(BATCH, 2 * len(tile.grids.cells) + 1)
         while not finished(work, tile.grids):
             out = allocate(most)
             if size := scan(automaton, sorting, self._patterns, tile, work, out):
