@@ -217,6 +217,7 @@ GUESSES = {
 # (text, line, what the error says)
 ERRORS = {
     "short row": ("ABCD\nEFGH\nIJK\nMNOP\n", 3, "3 cells where others have 4"),
+    "short row among equal ones": ("CATS\nXXXX\nXXX\nXXXX\n", 3, "3 cells"),
     "short first row": ("ABC\nABCD\nABCD\n", 1, "3 cells"),
     "short spaced row": ("A B C\nA B\nA B C\n", 2, "2 cells"),
     "short CSV row": ("A,,C\nA,B\nA,B,C\n", 2, "2 cells"),

@@ -308,7 +308,9 @@ def _are_words(page: Page, run: Extent, lines: Passage, second: Amount) -> bool:
     if lines.stop - lines.start < 2 or not _lay(page, run):
         return False
     if page.value(WIDTH, second) == run.cols:
-        return holds_any(page, Passage(second, second + 1), Way(), OTHER)
+        is_alike = any(page.has(second, case) and page.has(run.start, case) for case in f.CASES)
+        may_be_row = is_alike and lines.stop - lines.start == 2  # It may repeat another row.
+        return not may_be_row and holds_any(page, Passage(second, second + 1), Way(), OTHER)
     return bears_out(page, lines, Way(rests=f.LED), OTHER)
 
 
