@@ -4,7 +4,6 @@ import gc
 import marshal
 import os
 import subprocess
-import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -12,6 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 from ..model.errors import BuildError
+from ..system.children import command_for
 from ..system.files import replacing
 from . import declare
 from .loader import LIBRARY, OBJECTS, Core, runners_in
@@ -32,18 +32,11 @@ def build(core: Core, proof: str, folder: str) -> str:
     It takes a process of its own, since numba reads its settings once and wrong code may crash.
     """
     environment = {name: os.environ[name] for name in os.environ if not name.startswith("NUMBA_")}
-    environment |= _SETTINGS | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+    environment |= _SETTINGS
     checksum = core.checksum()
     with tempfile.TemporaryDirectory() as scratch:
-        command = [
-            sys.executable,
-            "-P",
-            "-m",
-            __name__,
-            core.package,
-            proof,
-            f"{scratch}/{checksum}",
-        ]
+        stem = f"{scratch}/{checksum}"
+        command = command_for(__name__, "_compile_and_prove", core.package, proof, stem)
         done = subprocess.run(command, env=environment, capture_output=True, errors="replace")
         if done.returncode:
             raise BuildError(
@@ -86,7 +79,3 @@ def _compile_and_prove(package: str, proof: str, stem: str) -> None:
     path.write_bytes(linker.library_of(objects) if for_library else marshal.dumps(objects))
     declare.runner_of = runners_in(str(path))
     import_module(proof).prove()
-
-
-if __name__ == "__main__":
-    _compile_and_prove(*sys.argv[1:])

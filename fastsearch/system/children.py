@@ -15,12 +15,17 @@ def start_child(module: str, function: str, *arguments: object, **streams: Any) 
     """
     from subprocess import DEVNULL, Popen
 
+    streams = {"stdin": DEVNULL, "stdout": DEVNULL, "stderr": DEVNULL, **streams}
+    return Popen(command_for(module, function, *arguments), process_group=0, **streams)
+
+
+def command_for(module: str, function: str, *arguments: object) -> list[str]:
+    """It sets the path itself, as pip's build environment would undo a PYTHONPATH."""
     path = [os.path.abspath(entry) for entry in sys.path]
     code = (
         f"import sys; sys.path[:] = {path!a}; import {module}; {module}.{function}(*{arguments!a})"
     )
-    streams = {"stdin": DEVNULL, "stdout": DEVNULL, "stderr": DEVNULL, **streams}
-    return Popen([_python(), "-c", code], process_group=0, **streams)
+    return [_python(), "-c", code]
 
 
 def _python() -> str:
