@@ -14,14 +14,15 @@ def fold(text, exact=False):
     text = unicodedata.normalize("NFC", text)
     if exact:
         return text
-    text = "".join(letter for letter in text if letter not in " -'’.")
+    text = "".join(letter for letter in text if letter not in " -'’.,").rstrip("!?")
     return text.replace("İ", "i").replace("ı", "i").casefold()
 
 
 def distinct(words, exact=False):
     first = {}
     for word in words:
-        first.setdefault(word if exact else word.lower(), word)
+        key = word if exact else word.lower()
+        first[key] = word if word == key else first.get(key, word)
     return [word for word in first.values() if fold(word, exact)]
 
 
@@ -70,7 +71,8 @@ def summary(grid, words, **rules):
     found = occurrences(grid, words, **rules)
     covered = {cell for _, _, cells in found for cell in cells}
     sought = distinct(words)
-    missing = [word for word in sought if word not in {match[0] for match in found}]
+    present = {match[0] for match in occurrences(grid, words, **rules | {"longest": False})}
+    missing = [word for word in sought if word not in present]
     cells = [(r, c) for r in range(len(grid)) for c in range(len(grid[0]))]
     leftover = [grid[r][c] for r, c in cells if (r, c) not in covered and grid[r][c] not in HOLES]
     return (

@@ -33,15 +33,18 @@ def matches(grid: Any, words: Iterable[str], **options: Any) -> list[Match]:
     return list(Solver(entries, **options).solve(grid)) if any(map(str.strip, entries)) else []
 
 
-def run(main: Callable[[], None]) -> None:
-    """As a program: UTF-8 out, and errors and notes as plain lines."""
+def run(main: Callable[[], None], about: str | None) -> None:
+    """As a program: UTF-8 out, errors and notes as plain lines, and `about` for --help."""
     warnings.formatwarning = lambda message, *_, **__: f"note: {visible(str(message))}\n"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     status = 0
     try:
         with writing("standard output"):
-            main()
+            if {"-h", "--help"} & set(sys.argv[1:]):
+                print(about, end="")
+            else:
+                main()
             print(end="", flush=True)
     except InputError as error:
         print(visible(str(error)), file=sys.stderr, flush=True)

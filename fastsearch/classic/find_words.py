@@ -1,6 +1,7 @@
-"""A square puzzle given as one string, searched E, S, SE and NE.
+"""python -m fastsearch.classic.find_words
 
-As a program it reads input_puzzle.txt and valid_words.txt in the current folder.
+Reads N x N letters from input_puzzle.txt and words from valid_words.txt, in the current folder.
+Prints the puzzle, the words that run E, S, SE or NE in it, and the solution.
 """
 
 from collections.abc import Iterable
@@ -59,4 +60,4 @@ def _main() -> None:
 
 
 if __name__ == "__main__":
-    run(_main)
+    run(_main, __doc__)

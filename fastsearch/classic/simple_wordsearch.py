@@ -1,4 +1,8 @@
-"""Three functions that find words running left to right."""
+"""Three functions that find words running left to right. This module is no program; import it:
+
+from fastsearch.classic.simple_wordsearch import read_puzzle, read_words, search
+search(read_puzzle("puzzle.txt"), read_words("words.txt"))
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -28,3 +32,6 @@ def search(puzzle: Sequence[Sequence[str]], words_to_search: Iterable[str]) -> d
 
 
 simple_search = search
+
+if __name__ == "__main__":
+    print(__doc__, end="")

@@ -34,4 +34,4 @@ def _main() -> None:
 
 
 if __name__ == "__main__":
-    run(_main)
+    run(_main, __doc__)

@@ -4,13 +4,15 @@ The exit status is 1 if there is a fault.
 """
 
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
 from ..model.faults import FAULT_SCHEMA
 from ..search.engines import engine_named
-from ..tasks.check import DescribeFaults, FindFaults, block_searches
+from ..tasks.check import block_searches, new_check
 from ..write.formats import ROW_FORMATS
 from ..write.pages import FaultPages
-from ..write.reports import FaultReport
+from ..write.reports import FaultReport, FaultRows
+from ..write.sink import Sink
 from . import options as shared
 from .console import FAULTS, Console
 from .output import Output, new_run, reading_lists
@@ -34,14 +36,13 @@ def main(options: Namespace, console: Console) -> None:
     with reading_lists(run) as log:
         words, block = shared.words_of(options, log), shared.block_of(options, log)
     blocks = block_searches(block, options.rude, rules, engine)
-    job = words, blocks, rules, engine, shared.doubts_phrases(options), options.origin
+    doubts, is_drawn = shared.doubts_phrases(options), output.format == "html"
+    task = new_check(words, blocks, rules, engine, doubts, options.origin, is_drawn)
+    sink: Sink[Any, Any] = FaultPages(options.origin) if is_drawn else FaultReport(output.style())
+    if output.format in ROW_FORMATS:
+        sink = FaultRows(output.rows(FAULT_SCHEMA), options.origin)
     try:
-        if output.format in ROW_FORMATS:
-            output.write(run, FindFaults(*job), output.rows(FAULT_SCHEMA))
-        elif output.format == "html":
-            output.write(run, DescribeFaults(*job).with_grids(), FaultPages(options.origin))
-        else:
-            output.write(run, DescribeFaults(*job), FaultReport(output.style()))
+        output.write(run, task, sink, even_if_all_fail=True)
     except BrokenPipeError:
         if run.ended is None:  # Until the end, all that is written is faults.
             console.status = max(console.status, FAULTS)

@@ -56,6 +56,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument(
         "-o", "--output", metavar="FILE", help="a file, or a new FOLDER/ for a file a puzzle"
     )
+    group.add_argument("--hide-words", action="store_true", help="print pages without their banks")
     group.add_argument("--timings", metavar="FILE", help="write the timings and errors as JSON")
     shared.add_quiet(group)
     group = parser.add_argument_group("speed")
@@ -68,12 +69,14 @@ def main(options: Namespace, console: Console) -> None:
     if options.format and (path.endswith(("/", os.sep)) or os.path.isdir(path)):
         raise InputError("is a folder, which takes no -f; name a file, or leave out -f", path)
     output = _PuzzleOutput(options, console, _FORMATS)
+    if options.hide_words and (output.is_folder or output.format != "html"):
+        raise InputError("--hide-words is for pages to print; give -o pages.html, or leave it out")
     run = new_run(options, console, output.files())
     with reading_lists(run) as log:
         words = shared.words_of(options, log)
     if output.format == "html":
         from ..write.pages import PuzzlePages, vet_for_print
 
-        output.write(run, Convert(words, vet_for_print), PuzzlePages())
+        output.write(run, Convert(words, vet_for_print), PuzzlePages(not options.hide_words))
     else:
         output.write(run, Convert(words, vet_for_saving), PuzzleLines())

@@ -11,7 +11,7 @@ from ..model.lists import word_list
 from ..model.log import Log
 from ..model.rules import PALINDROMES, Rules
 from ..model.texts import Texts
-from ..read.words import read_words
+from ..read.lists import read_words
 from ..search.engines import ENGINES
 from ..words.builtin import english
 from ..words.folding import without_punctuation
@@ -70,6 +70,16 @@ def add_words(parser: ArgumentParser, description: str) -> None:
         nargs=0,
         help="seek the words of the built-in English list",
         **shared,
+    )
+    group.add_argument(
+        "--column",
+        metavar="NAME",
+        help="take the words of a table from the column of this name, or this number from 1",
+    )
+    group.add_argument(
+        "--whole-lines",
+        action="store_true",
+        help="take each line of a word list as one entry, just as it stands",
     )
     add_decoding(group)
 
@@ -242,7 +252,7 @@ def named_lists(options: Namespace, log: Log) -> list[tuple[str, Texts]]:
         elif kind == "word":
             lists.append(("--word", Texts.of(word_list([value]))))
             if "?" in value or "*" in value:
-                text = f"there are no wildcards, so '{value}' is sought just as it is written"
+                text = f"there are no wildcards, so '{value}' is sought as one word"
                 log.note("wildcard", text + "; give each spelling with a --word of its own")
         else:
             lists.append(("english", english(options.min_length)))

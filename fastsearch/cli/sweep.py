@@ -54,7 +54,8 @@ def main(options: Namespace, console: Console) -> None:
             log.note("english", text + "; -w FILE gives another list")
             lists["english"] = english(rules.min_length)
     engine = engine_named(options.engine)
-    task = new_sweep(lists, rules, engine, options.by, options.top, options.zeros)
+    has_cut_list = rules.min_length is None and ("english", []) in (options.sources or ())
+    task = new_sweep(lists, rules, engine, options.by, options.top, options.zeros, has_cut_list)
     sink: Sink[Any, Any]
     if output.format == "text":
         from ..write.reports import TableReport

@@ -20,6 +20,8 @@ from .text import Style, fault_text
 SHOWN_MATCHES = 2000
 _SHOWN_MISSING = 1000
 _COLOURS = 8
+# The heading of a sheet whose number is known only when all are in order.
+UNTITLED, _UNTITLED_TAG = "Puzzle N", "<h2/>"
 
 _STYLE = """<style>
 .fs{font:15px/1.4 system-ui,sans-serif;color:#1c2128;background:#fff;padding:1rem 1.5rem}
@@ -98,10 +100,17 @@ def fragment(section: str) -> str:
     return _STYLE + section
 
 
-def puzzle_section(puzzle: Puzzle) -> str:
+def puzzle_section(puzzle: Puzzle, with_words: bool) -> str:
     """The puzzle unsolved."""
     grid = svg.picture(puzzle.grid, svg.letters(puzzle.grid), numbered=False)
-    return _section(puzzle, "", grid, "bank", list(map(_Item, puzzle.words)))
+    items = list(map(_Item, puzzle.words if with_words else ()))
+    return _section(puzzle, UNTITLED, "", grid, "bank", items)
+
+
+def numbered(sections: Iterable[str]) -> Iterator[str]:
+    """With `Puzzle N` for each heading that is UNTITLED. No text of a user can hold that tag."""
+    for number, section in enumerate(sections, 1):
+        yield section.replace(_UNTITLED_TAG, f"<h2>Puzzle {number}</h2>", 1)
 
 
 def answer_section(
@@ -111,6 +120,7 @@ def answer_section(
     counts: tuple[int, int],
     missing: Sequence[str],
     origin: int,
+    heading: str,
 ) -> str:
     """`counts` are those of all the matches and of the words found."""
     by_word: dict[str, list[Match]] = {}
@@ -128,26 +138,30 @@ def answer_section(
     if total > SHOWN_MATCHES:
         remark += f" The first {SHOWN_MATCHES:,} of {total:,} matches are ringed."
     grid = _numbered(puzzle, origin, covered[: svg.SHOWN_SIDE, : svg.SHOWN_SIDE].tolist())
-    return _section(puzzle, _named(puzzle, remark), grid, "words", items)
+    return _section(puzzle, heading, _named(puzzle, heading, remark), grid, "words", items)
 
 
 def proof_section(proof: Proof, origin: int) -> str:
-    assert proof.puzzle is not None
+    if proof.puzzle is None:
+        remark = _text(f"unchecked: {proof.faults[0].detail}")
+        return f'<section class="fs"><h2>{_text(proof.name)}</h2><p>{remark}</p></section>\n'
     items = []
     for fault in proof.faults[:SHOWN_MATCHES]:
         marks = svg.rings(fault.place) if fault.place else ""
         marks += svg.square(*fault.misprint) if fault.misprint else ""
         label = f"{fault.kind}: {fault.word}"
         items.append(_Item(label, fault_text(fault, Style(origin)), marks=marks))
-    remark = _named(proof.puzzle, counted(len(proof.faults), "fault") + ".")
+    remark = _named(proof.puzzle, proof.name, counted(len(proof.faults), "fault") + ".")
     if len(proof.faults) > SHOWN_MATCHES:
         remark += f" The first {SHOWN_MATCHES:,} are shown."
-    return _section(proof.puzzle, remark, _numbered(proof.puzzle, origin), "faults", items)
+    grid = _numbered(proof.puzzle, origin)
+    return _section(proof.puzzle, proof.name, remark, grid, "faults", items)
 
 
-def _named(puzzle: Puzzle, remark: str) -> str:
-    """Where a title takes the heading, the remark says which puzzle this is."""
-    return f"{puzzle.name}: {remark}" if puzzle.title and puzzle.name else remark
+def _named(puzzle: Puzzle, heading: str, remark: str) -> str:
+    """Where the heading does not say which puzzle this is, the remark does."""
+    is_unnamed = puzzle.name and (puzzle.title or heading) != puzzle.name
+    return f"{puzzle.name}: {remark}" if is_unnamed else remark
 
 
 def _numbered(puzzle: Puzzle, origin: int, covered: list[list[bool]] | None = None) -> str:
@@ -155,8 +169,12 @@ def _numbered(puzzle: Puzzle, origin: int, covered: list[list[bool]] | None = No
     return svg.picture(grid, svg.numbers(grid, origin) + svg.letters(grid, covered))
 
 
-def _section(puzzle: Puzzle, remark: str, grid: str, kind: str, items: list[_Item]) -> str:
-    heading, shape = puzzle.title or puzzle.name, svg.shown_shape(puzzle.grid)
+def _section(
+    puzzle: Puzzle, heading: str, remark: str, grid: str, kind: str, items: list[_Item]
+) -> str:
+    """`heading` is for lack of a title."""
+    is_untitled = heading == UNTITLED and not puzzle.title
+    heading, shape = puzzle.title or heading, svg.shown_shape(puzzle.grid)
     if shape != puzzle.grid.shape:
         remark += " Only the top left of this grid of {}x{} is drawn.".format(*puzzle.grid.shape)
 
@@ -169,9 +187,10 @@ def _section(puzzle: Puzzle, remark: str, grid: str, kind: str, items: list[_Ite
         look += " brief"
     side = (shape[1] + 1) * (32 if shape[1] < 40 else 20)
     entries = "".join(_entry(puzzle, number, item) for number, item in enumerate(items))
+    top = _UNTITLED_TAG if is_untitled else f"<h2>{_text(heading)}</h2>"
     return (
         f'<section class="fs" style="--side:{side}px;{sizes.as_css()}">'
-        f"<h2>{_text(heading)}</h2><p>{_text(remark)}</p>\n"
+        f"{top}<p>{_text(remark)}</p>\n"
         f'<div class="sheet">{grid}\n<ul class="{look}">\n{entries}</ul></div></section>\n'
     )
 

@@ -71,28 +71,54 @@ def remainder_lines(missing: Sequence[str], leftover: str, style: Style) -> list
     return lines
 
 
-def summary_lines(summary: Table, style: Style) -> tuple[str, str]:
-    """The lines of the puzzles in trouble, and those of the rest."""
+def summary_lines(
+    summary: Table,
+    style: Style,
+    most: int | None,
+    is_bare: bool = False,
+    has_own_words: bool = False,
+) -> tuple[str, list[str], int]:
+    """(the lines of the puzzles in trouble, those of the first `most` others, how many others).
+
+    With no `most`, every puzzle gets its leftover letters too.
+    """
     rows = list(summary)
     width = min(60, max(width_of(visible(row.puzzle)) for row in rows))
-    lines = [(bool(row.error or row.missing), _summary_line(row, width, style)) for row in rows]
-    trouble = "".join(line for is_trouble, line in lines if is_trouble)
-    return trouble, "".join(line for is_trouble, line in lines if not is_trouble)
+    trouble, others, count = [], [], 0
+    for row in rows:
+        if why := _trouble(row, style, is_bare, has_own_words):
+            trouble.append(_summary_line(row, why, width, style, most is None))
+        elif (count := count + 1) <= (most or count):
+            others.append(_summary_line(row, why, width, style, most is None))
+    return "".join(trouble), others, count
 
 
-def _summary_line(row: Any, width: int, style: Style) -> str:
-    name = _padded(visible(row.puzzle), width)
+def _trouble(row: Any, style: Style, is_bare: bool, has_own_words: bool) -> str:
     if row.error:
-        return f"{name}  {style.paint('not read: ' + visible(row.error), _ALARM)}\n"
+        return "not read: " + visible(row.error)
+    if not row.rows:
+        return "empty"
+    if is_bare:
+        return "no words of its own"
+    if row.missing:
+        return "missing: " + _shortened(row.missing, max(style.width - 15, 20))
+    is_short = has_own_words and row.found < row.words
+    return f"missing: {counted(row.words - row.found, 'word')}" * is_short
+
+
+def _summary_line(row: Any, trouble: str, width: int, style: Style, with_leftover: bool) -> str:
+    name = _padded(visible(row.puzzle), width)
+    if not row.rows:
+        return f"{name}  {style.paint(trouble, _ALARM)}\n"
     line = f"{name}  {row.rows:>3}x{row.cols:<3} {row.found:>4,} of {counted(row.words, 'word')}"
     line += f"  {counted(row.matches, 'match', 'matches')}"
-    line += f"  {style.paint(visible(row.title), _BOLD)}\n" if row.title else "\n"
-    room = max(style.width - 15, 20)
-    if row.missing:
-        line += style.paint(f"    missing:  {_shortened(row.missing, room)}", _ALARM) + "\n"
-    if row.leftover:
-        line += style.paint(f"    leftover: {_shortened(row.leftover, room)}", _DIM) + "\n"
-    return line
+    line += f"  {style.paint(visible(row.title), _BOLD)}" if row.title else ""
+    if trouble:
+        line += ("\n    " if row.missing else "  ") + style.paint(trouble, _ALARM)
+    if row.leftover and with_leftover:
+        leftover = _shortened(row.leftover, max(style.width - 15, 20))
+        line += "\n" + style.paint(f"    leftover: {leftover}", _DIM)
+    return line + "\n"
 
 
 def proof_text(proof: Proof, style: Style) -> str:

@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from ..model.errors import InputError, one_of
+from ..model.errors import InputError, one_of, whole_number
 
 LAYOUTS = ("auto", "grid")
-READ_OPTIONS = ("layout", "shape", "encoding", "split_words", "glob")
+READ_OPTIONS = ("layout", "shape", "encoding", "split_words", "whole_lines", "column", "glob")
 
 
 class ReadOptions(NamedTuple):
@@ -15,6 +15,8 @@ class ReadOptions(NamedTuple):
     encoding: str | None = None
     split_words: bool = False
     glob: str | None = None
+    whole_lines: bool = False
+    column: str | int | None = None  # its name in small letters, or its number from 1
     home: str = ""  # what relative paths start from, for a worker in another folder
 
     @classmethod
@@ -25,6 +27,8 @@ class ReadOptions(NamedTuple):
         shape: str | tuple[int, int] | None = None,
         encoding: str | None = None,
         split_words: bool = False,
+        whole_lines: bool = False,
+        column: str | int | None = None,
         glob: str | None = None,
     ) -> "ReadOptions":
         """From the options as users give them."""
@@ -36,7 +40,14 @@ class ReadOptions(NamedTuple):
                     f"unknown encoding {encoding!r}; give a name such as utf-8, utf-16-le or cp1251"
                 ) from None
         size = None if shape is None else parse_size("shape", shape)
-        return cls(one_of("layout", layout, LAYOUTS), size, encoding, bool(split_words), glob)
+        if whole_lines and (split_words or column is not None):
+            raise InputError("--whole-lines cuts no line, so leave out --split-words and --column")
+        if isinstance(column, str) and not column.isdecimal():
+            column = column.strip().lower()
+        elif column is not None:
+            column = whole_number("column", int(column) if isinstance(column, str) else column, 1)
+        layout = one_of("layout", layout, LAYOUTS)
+        return cls(layout, size, encoding, bool(split_words), glob, bool(whole_lines), column)
 
 
 def parse_size(name: str, size: object) -> tuple[int, int]:

@@ -18,7 +18,7 @@ GAP = SPACE | SEPARATOR | QUOTE
 
 # Stands between the code points of a letter that has several.
 JOIN = 1
-TAB, LF, CR = b"\t\n\r"
+TAB, LF, CR, COLON = b"\t\n\r:"
 NO_ROOM = -(1 << 40)
 
 
@@ -123,4 +123,21 @@ def append_text(data: U8, start: int, stop: int, out: Texts, index: int) -> int:
         size += byte != JOIN
     out.data[u(size)] = LF
     out.bounds[u(index + 1)] = size + 1
+    return 0
+
+
+@kernel
+def cut_list(text: Text, longest: int, bounds: I64, is_marked: U8) -> int:
+    """Find the lines of a word list, and mark those that are more than one bare word."""
+    at = 0
+    for line in range(len(is_marked)):
+        point, at = point_at(text.data, at)
+        traits = text.traits[u(point)] & (GAP | BULLET | MARK | DIGIT | END)
+        last = point
+        while point != LF:
+            last = point
+            point, at = point_at(text.data, at)
+            traits |= text.traits[u(point)] & (GAP | BULLET)
+        bounds[u(line + 1)] = at
+        is_marked[u(line)] = traits != 0 or last == COLON or at - bounds[u(line)] > longest
     return 0

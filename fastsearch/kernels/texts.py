@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..aot import helper, kernel, u
-from ..model.arrays import I32, I64, U8, U32
+from ..model.arrays import I32, I64, U8, U32, bounds_of
 from ..model.puzzles import Grids
 from ..model.texts import Texts
 
@@ -15,25 +15,45 @@ def new_hash_table(entries: int) -> I32:
     return np.zeros(2 << entries.bit_length(), np.int32)
 
 
+def distinct_texts(texts: Texts) -> tuple[Texts, I32]:
+    """(each that equals none before it, the index among those of every one)."""
+    first = np.empty(len(texts), np.int32)
+    find_equal(texts, new_hash_table(len(texts)), first)
+    kept, ranks = ranked(first)
+    return gathered(texts, kept), ranks
+
+
+def ranked(first: I32) -> tuple[I64, I32]:
+    """(the entries that are their own first, the index among those of every entry's first)."""
+    kept = np.flatnonzero(first == np.arange(len(first), dtype=np.int32))
+    ranks = np.empty(len(first), np.int32)
+    ranks[kept] = np.arange(len(kept), dtype=np.int32)
+    return kept, ranks.take(first)
+
+
+def gathered(texts: Texts, picked: I32 | I64) -> Texts:
+    """As `Texts.take`, which for a long list would need a number for every byte."""
+    picked = picked.astype(np.int64, copy=False)
+    bounds = bounds_of(texts.bounds[1:].take(picked) - texts.bounds.take(picked))
+    gather_entries(texts, picked, out := Texts(np.empty(bounds[-1], np.uint8), bounds))
+    return out
+
+
 @kernel
-def find_equal(texts: Texts, banks: I64, table: I32, first: I32) -> int:
-    """Give each entry the first in its bank that equals it. `table` fits the largest bank."""
+def find_equal(texts: Texts, table: I32, first: I32) -> int:
+    """Give each entry the first that equals it."""
     mask = len(table) - 1
-    for bank in range(len(banks) - 1):
-        for entry in range(banks[bank], banks[bank + 1]):
-            start, stop = texts.bounds[u(entry)], texts.bounds[u(entry + 1)]
-            slot = 0
-            for at in range(start, stop):
-                slot = (slot + texts.data[u(at)]) * 0x2545F491 & 0xFFFFFFFF
-            slot = (slot ^ slot >> 15) & mask
-            # A slot holds 1 + an entry. Those of earlier banks count as empty.
-            while table[u(slot)] > banks[bank] and not equals(
-                texts, table[u(slot)] - 1, start, stop
-            ):
-                slot = slot + 1 & mask
-            if table[u(slot)] <= banks[bank]:
-                table[u(slot)] = entry + 1
-            first[u(entry)] = table[u(slot)] - 1
+    for entry in range(len(first)):
+        start, stop = texts.bounds[u(entry)], texts.bounds[u(entry + 1)]
+        slot = 0
+        for at in range(start, stop):
+            slot = (slot + texts.data[u(at)]) * 0x2545F491 & 0xFFFFFFFF
+        slot = (slot ^ slot >> 15) & mask
+        while table[u(slot)] and not equals(texts, table[u(slot)] - 1, start, stop):
+            slot = slot + 1 & mask
+        if not table[u(slot)]:
+            table[u(slot)] = entry + 1
+        first[u(entry)] = table[u(slot)] - 1
     return 0
 
 
@@ -45,6 +65,16 @@ def equals(texts: Texts, entry: int, start: int, stop: int) -> bool:
     while start < stop and texts.data[u(start)] == texts.data[u(start + shift)]:
         start += 1
     return start == stop
+
+
+@kernel
+def gather_entries(texts: Texts, picked: I64, out: Texts) -> int:
+    """`Texts.take`, given the bounds of the result."""
+    for i in range(len(picked)):
+        shift = texts.bounds[u(picked[i])] - out.bounds[i]
+        for at in range(out.bounds[i], out.bounds[i + 1]):
+            out.data[u(at)] = texts.data[u(at + shift)]
+    return 0
 
 
 @kernel

@@ -35,6 +35,13 @@ class InputError(ValueError):
             f"{self.path}:{self.line}: {self.cause}" if self.line else f"{self.path}: {self.cause}"
         )
 
+    def name_and_cause(self) -> tuple[str, str]:
+        """For a report's row: the puzzle, and the error less what that name tells."""
+        name = self.puzzle or self.path or ""
+        if not name.startswith(self.path or ""):  # It may lie in the puzzle's word list.
+            return name, str(self)
+        return name, f"line {self.line}: {self.cause}" if self.line else self.cause
+
     def at(self, path: str, line: int | None = None) -> "InputError":
         """The same error, with whichever parts of its place it lacked."""
         return InputError(self.cause, self.path or path, self.line or line, self.puzzle)

@@ -12,6 +12,9 @@ from .texts import Texts
 
 # What may stand before each entry of a list.
 BULLETS = "•◦▪▫‣⁃∙●○■□☐☑☒✓✔◆◇►▶➢➤\uf0b7"
+# The same as patterns: any sign that makes a bullet, and a list's number or letter.
+BULLET_PATTERN = rf"(?:[-*+–—·>]|_{{2,}}+|\[[ xX]?\]|\( \))(?:\s+|$)|[{BULLETS}]\s*"
+NUMBER_PATTERN = r"(?:\(?\w\)|\#\d+|\[\d+\]|\d++ ?[-:])(?:\s+|$)|\(?\d++[.)](?!\d)\s*"
 
 
 def entries_of(words: Any) -> list[str]:
@@ -34,7 +37,7 @@ def entries_of(words: Any) -> list[str]:
         entries = list(map(str.__str__, entries))  # Plain strings, and not numpy's.
     if max(map(len, entries), default=0) > MAX_LETTERS:
         for entry in entries:
-            if len(letters_of(composed(re.sub(r"[\s\-'.]", "", entry)))) > MAX_LETTERS:
+            if len(letters_of(composed(re.sub(r"[\s\-'.,]", "", entry)))) > MAX_LETTERS:
                 raise too_long(entry)
     return entries
 

@@ -5,6 +5,9 @@ from typing import NamedTuple
 from .arrays import I16, I32, I64, U8, U32
 from .puzzles import Grids
 
+# The cells that stand for several letters, such as QU and ß: by point, the codes of those letters.
+Ligatures = dict[int, list[int]]
+
 
 class Patterns(NamedTuple):
     """Words as runs of an alphabet's codes, in list order. No pattern is empty or holds code 0."""

@@ -20,8 +20,8 @@ from ..model.puzzles import Banks, Puzzle, Puzzles
 from ..model.texts import Texts
 from .contents import Contents, read_contents, stored_bytes
 from .formats import NOT_TEXT, is_archive, is_text, read_puzzles
+from .lists import short_list, stream_words, words_of
 from .runs import Found, runs
-from .words import short_list, stream_words, words_of
 
 _DEEPEST_ARCHIVE = 2
 # Of Office's old container, and of those results of ours that need not hold the text below.

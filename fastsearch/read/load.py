@@ -12,14 +12,14 @@ from ..model.errors import InputError, one_of
 from ..model.log import Log, warn
 from ..model.puzzles import Puzzle
 from .chunks import read_chunk
-from .words import read_words
+from .lists import read_words
 
 
 def load_puzzles(path: Path, *, on_error: str = "raise", **options: Any) -> Iterator[Puzzle]:
     """Lazily, every puzzle of a file, folder or archive.
 
     With `on_error="skip"`, what cannot be read is a warning. The other options are `layout`,
-    `shape`, `encoding`, `split_words` and `glob`, as for the command.
+    `shape`, `encoding`, `split_words`, `whole_lines`, `column` and `glob`, as for the command.
     """
     skip = one_of("on_error", on_error, ("raise", "skip")) == "skip"
     return _puzzles(paths_of(path), ReadOptions.of(**options), skip)
@@ -34,9 +34,19 @@ def load_puzzle(path: Path, **options: Any) -> Puzzle:
     return puzzles[0]
 
 
-def load_words(path: Path, *, encoding: str | None = None, split_words: bool = False) -> list[str]:
+def load_words(
+    path: Path,
+    *,
+    encoding: str | None = None,
+    split_words: bool = False,
+    whole_lines: bool = False,
+    column: str | int | None = None,
+) -> list[str]:
     """The entries of a word list, in order and as it spells them."""
-    options, log = ReadOptions.of(encoding=encoding, split_words=split_words), Log()
+    log = Log()
+    options = ReadOptions.of(
+        encoding=encoding, split_words=split_words, whole_lines=whole_lines, column=column
+    )
     words = read_words(paths_of([path])[0], options, log)
     warn(log.notes.values())
     return list(words)

@@ -1,6 +1,6 @@
 """Runs as Python callers start them: options as keywords, errors raised, notes as warnings."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -18,7 +18,7 @@ from ..model.table import Schema, Table
 from ..search.engines import engine_named
 from ..search.memory import groups_or_errors
 from ..system.threads import thread_count
-from .run import Run
+from .run import Run, as_is
 from .task import Task
 
 
@@ -45,9 +45,11 @@ def new_run(
     return run, Rules.of(**options), engine_named(engine)
 
 
-def table_of(run: Run, task: Task[Any], schema: Schema) -> Table:
+def table_of(
+    run: Run, task: Task[Any], schema: Schema, as_table: Callable[[Any], Table] = as_is
+) -> Table:
     """All the rows of a task. What was skipped is a warning, and bare grids go by their index."""
-    table = Table.join(schema, run.output(task))
+    table = Table.join(schema, run.output(task, as_table))
     warn(Note("skipped", str(error)) for error in run.total.errors)
     if isinstance(run.in_memory, _Numbered) and run.in_memory.are_bare and "puzzle" in schema:
         column = list(schema).index("puzzle")

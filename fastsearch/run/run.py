@@ -50,7 +50,7 @@ class Run:
             return
         with closing(self._blocks(Work(task, as_is, self.options, self.total.notes))) as results:
             merging = Log()
-            merged = task.merge(merging.timed("waiting", results))
+            merged = task.merge(merging.timed("waiting", results), merging)
             yield from merging.timed("format", map(encode, merged))
             self.add(merging)
 

@@ -46,7 +46,7 @@ Output = TypeVar("Output")
 
 class MergingTask(Task[Result], Generic[Result, Output]):
     @abstractmethod
-    def merge(self, results: Iterable[Result]) -> Iterator[Output]:
+    def merge(self, results: Iterable[Result], log: Log) -> Iterator[Output]:
         """The output, from the results of all the puzzles."""
 
 

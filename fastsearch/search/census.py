@@ -1,7 +1,9 @@
 """Counts the matches of several word lists in one pass, with one automaton for their union."""
 
 import threading
+from collections import deque
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,11 +17,12 @@ from ..kernels.tally import (
     new_list_tally,
     new_tally,
 )
-from ..model.arrays import I32, I64, bounds_of
-from ..model.puzzles import Banks, Puzzles
+from ..model.arrays import I16, I32, I64, bounds_of
+from ..model.errors import MAX_LETTERS
+from ..model.matches import Matches
+from ..model.puzzles import Puzzles
 from ..model.rules import Rules
 from ..model.texts import Texts
-from ..words.repeats import first_entries
 from ..words.union import union_of
 from .findings import tallied
 from .search import Search
@@ -31,14 +34,14 @@ class Listed(NamedTuple):
     words: Texts  # the whole list
     entries: I32
     places: I32  # of each among all the words of the census
-    lengths: I64
+    lengths: I16
 
 
 class Counts(NamedTuple):
     """Of one group of puzzles. The last four are zeros unless they were asked for."""
 
     total: int  # a match counts once for each list that holds its word
-    found: I64  # the places of the words that have a match
+    found: I64  # the places of the words that occur
     word_matches: I32
     word_puzzles: I32
     matches: I64  # by [puzzle, list]
@@ -51,19 +54,12 @@ class _Pass:
     """Some lists that are sought together. `offset` is the place of their union's first word."""
 
     def __init__(self, lists: list[Texts], rules: Rules, engine: str, offset: int) -> None:
-        union, places = union_of(lists, rules)
-        self.search, self.offset = Search(Banks.shared(union), rules, engine), offset
-        sought = self.search.dictionary.sought
-        self.entries = [
-            np.flatnonzero(
-                sought[place] & (first_entries(words, place, rules) == np.arange(len(words)))
-            ).astype(np.int32)
-            for words, place in zip(lists, places, strict=True)
-        ]
-        self.places = [place[entries] for place, entries in zip(places, self.entries, strict=True)]
-        self.weights = np.zeros(len(union), np.int64)  # how many entries each place stands for
-        for place in self.places:
-            self.weights += np.bincount(place, minlength=len(union))
+        union, members = union_of(lists, rules)
+        self.search, self.offset = Search(union.banks, rules, engine, union), offset
+        self.entries = [member.entries for member in members]
+        self.places = [member.places for member in members]
+        # How many entries each place stands for.
+        self.weights = np.bincount(np.concatenate(self.places), minlength=len(union.words))
         self._holders: Holders | None = None
 
     @property
@@ -78,6 +74,19 @@ class _Pass:
                 free += counts
             self._holders = Holders(bounds, lists)
         return self._holders
+
+
+class _Tallies:
+    def __init__(self, each: _Pass, puzzles: int, by_list: bool) -> None:
+        self.tally = new_tally(len(each.search.words), puzzles)
+        self.lists = new_list_tally(len(each.places), puzzles)
+        self._holders = each.holders if by_list else None
+
+    def add(self, batch: Matches) -> Matches:
+        is_first = tallied(self.tally, batch)
+        if self._holders:
+            count_for_lists(batch, is_first, self._holders, self.lists)
+        return batch
 
 
 class Census:
@@ -103,6 +112,12 @@ class Census:
     def size(self) -> int:
         """The number of places."""
         return sum(len(each.search.words) for each in self._ready())
+
+    @cached_property
+    def shortest(self) -> int:
+        """The letters of the shortest word that is sought."""
+        lengths = (search.dictionary.patterns.length for search in self.searches())
+        return min(int(each.min(initial=MAX_LETTERS)) for each in lengths)
 
     def lists(self) -> Iterator[Listed]:
         words = iter(self._lists)
@@ -139,19 +154,19 @@ class Census:
 
     @staticmethod
     def _count(each: _Pass, group: Puzzles, by_list: bool) -> Counts:
-        lists = len(each.places)
-        tally, lists_tally = (
-            new_tally(len(each.search.words), len(group)),
-            new_list_tally(lists, len(group)),
-        )
-        for batch in each.search.batches(group):
-            is_first = tallied(tally, batch)
-            if by_list:
-                count_for_lists(batch, is_first, each.holders, lists_tally)
-        found = np.flatnonzero(tally.by_word[MATCHES::FIELDS] != 0)
-        matches, puzzles = (tally.by_word[FIELDS * found + field] for field in (MATCHES, PUZZLES))
-        longest = np.where(lists_tally.matches, lists_tally.longest_word + each.offset, -1)
-        by_lists = lists_tally.matches, lists_tally.words, longest, lists_tally.by_direction
+        search, lists = each.search, len(each.places)
+        seen = reported = _Tallies(each, len(group), by_list)
+        batches = search.reported(map(seen.add, search.occurrences(group)), group)
+        if search.rules.longest:
+            reported = _Tallies(each, len(group), by_list)
+            batches = map(reported.add, batches)
+        deque(batches, maxlen=0)
+        found = np.flatnonzero(seen.tally.by_word[MATCHES::FIELDS] != 0)
+        matches = reported.tally.by_word[FIELDS * found + MATCHES]
+        puzzles = seen.tally.by_word[FIELDS * found + PUZZLES]
+        listed = reported.lists
+        longest = np.where(listed.matches, listed.longest_word + each.offset, -1)
+        by_lists = listed.matches, seen.lists.words, longest, listed.by_direction
         total = int((matches * each.weights[found]).sum())
         return Counts(
             total, found + each.offset, matches, puzzles, *(a.reshape(-1, lists) for a in by_lists)
@@ -160,5 +175,6 @@ class Census:
 
 def _entries_by_place(listed: Listed) -> I32:
     entry_at = np.full(listed.places.max(initial=0) + 1, len(listed.words), np.int32)
-    np.minimum.at(entry_at, listed.places, listed.entries)  # Of twins, the first.
+    places, first = np.unique(listed.places, return_index=True)  # Of twins, the first.
+    entry_at[places] = listed.entries[first]
     return entry_at

@@ -41,35 +41,40 @@ def word_counts(search: Search, group: Puzzles, batches: Iterable[Matches]) -> I
 
 def failure_row(error: InputError) -> Table:
     """The summary of a puzzle that could not be read."""
-    name = error.puzzle or error.path or ""
-    cause = f"line {error.line}: {error.cause}" if error.line else error.cause
-    is_elsewhere = not name.startswith(error.path or "")  # such as in its word list
-    return Table.of_rows(
-        SUMMARY_SCHEMA, [[name, *[None] * 8, str(error) if is_elsewhere else cause]]
-    )
+    name, cause = error.name_and_cause()
+    return Table.of_rows(SUMMARY_SCHEMA, [[name, *[None] * 8, cause]])
 
 
 class Findings:
     """The counts, the words found and the cells covered, with `keep` matches of each puzzle."""
 
     def __init__(
-        self, search: Search, group: Puzzles, batches: Iterable[Matches], keep: int = 0
+        self, search: Search, group: Puzzles, keep: int = 0, is_bare: bool = False
     ) -> None:
-        self._dictionary, self._group = search.dictionary, group
-        self._tally = tally = new_tally(len(search.words), len(group))
+        """The group `is_bare` if its puzzles are searched for the built-in list, lacking words."""
+        self._dictionary, self._group, self.is_bare = search.dictionary, group, is_bare
+        self._tally = new_tally(len(search.words), len(group))
         self._covered = np.zeros(len(group.grids.cells), np.uint8)
         self._sought = np.flatnonzero(self._dictionary.sought)
-        names_words = keep or not search.banks.is_shared or len(self._sought) <= MOST_WORDS
+        self.matches = np.zeros(len(group), np.int64)
+        self.has_own_words = not search.banks.is_shared
+        names_words = keep or self.has_own_words or len(self._sought) <= MOST_WORDS
         seen, kept = [np.empty(0, np.int32)], []
-        for batch in batches:
-            if keep:
-                puzzle = batch.puzzle_index
-                rank = np.arange(len(batch)) - puzzle.searchsorted(puzzle) + tally.matches[puzzle]
-                kept.append(batch.take(rank < keep))
-            is_first = tallied(tally, batch)
-            cover_cells(batch, group.grids, self._covered)
+
+        def noted(batch: Matches) -> Matches:
+            is_first = tallied(self._tally, batch)
             if names_words:
                 seen.append(batch.word_index[is_first.view(bool)])
+            return batch
+
+        puzzles = np.arange(len(group) + 1, dtype=np.int32)
+        for batch in search.reported(map(noted, search.occurrences(group)), group):
+            starts = batch.puzzle_index.searchsorted(puzzles)
+            if keep:
+                rank = np.arange(len(batch)) + (self.matches - starts[:-1])[batch.puzzle_index]
+                kept.append(batch.take(rank < keep))
+            self.matches += np.diff(starts)
+            cover_cells(batch, group.grids, self._covered)
         self._seen, self._kept = np.concatenate(seen), Matches.join(kept)  # both in order of puzzle
 
     def solutions(self) -> Iterator[Solution]:
@@ -87,7 +92,7 @@ class Findings:
                 matches.take(slice(kept[index], kept[index + 1])),
                 Picked(words, found),
                 Picked(words, found, dictionary.sought[first:stop]),
-                (int(self._tally.matches[index]), covered.view(bool).reshape(puzzle.grid.shape)),
+                (int(self.matches[index]), covered.view(bool).reshape(puzzle.grid.shape)),
             )
 
     def summary(self) -> Table:
@@ -99,7 +104,7 @@ class Findings:
             sought = np.diff(self._sought.searchsorted(banks.bounds))
         blank = Texts.repeated("", len(group))
         names = Texts.of(group.names), Texts.of(group.titles) if group.titles else blank
-        counts = group.grids.rows, group.grids.cols, sought, tally.words, tally.matches
+        counts = group.grids.rows, group.grids.cols, sought, tally.words, self.matches
         missing = self._missing(sought) if sought.min() <= MOST_WORDS else blank
         return Table(SUMMARY_SCHEMA, [*names, *counts, missing, self._leftovers(), blank])
 

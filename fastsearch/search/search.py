@@ -1,21 +1,21 @@
 """Words, rules and an engine, put together to scan puzzles."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 from typing import Any
+
+import numpy as np
 
 from ..model.matches import Matches
 from ..model.patterns import Tile
 from ..model.puzzles import Banks, Puzzles
 from ..model.rules import Rules
+from ..model.texts import Texts
 from ..words.dictionary import Dictionary
-from ..words.ligatures import Ligature
 from . import tiles
 from .engines import Allocate, Engine, new_engine
-
-_MAX_ENGINES = 4
 
 
 class Search:
@@ -24,11 +24,12 @@ class Search:
     Unless the banks are one shared list, it serves only the puzzles that own them.
     """
 
-    def __init__(self, banks: Banks, rules: Rules, engine_name: str) -> None:
-        self.banks, self.words, self.rules = banks, banks.words, rules
-        self.engine_name = engine_name
-        self._dictionary: Dictionary | None = None
-        self._engines: dict[tuple[Ligature, ...], Engine] = {}
+    def __init__(
+        self, banks: Banks, rules: Rules, engine_name: str, dictionary: Dictionary | None = None
+    ) -> None:
+        self.banks, self.rules, self.engine_name = banks, rules, engine_name
+        self._dictionary = dictionary
+        self._engines: dict[bool, Engine] = {}
         self._lock = threading.RLock()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -37,6 +38,11 @@ class Search:
     @property
     def dictionary(self) -> Dictionary:
         return self.make_dictionary()
+
+    @property
+    def words(self) -> Texts:
+        """The entries as matches spell them."""
+        return self.dictionary.words
 
     def make_dictionary(self) -> Dictionary:
         """Unless it is made already."""
@@ -50,23 +56,53 @@ class Search:
         if not len(self.dictionary.patterns.banks):
             self.engine()
 
-    def engine(self, ligatures: tuple[Ligature, ...] = ()) -> Engine:
+    def engine(self, for_rows: bool = False) -> Engine:
+        """One that is `for_rows` reports every word that runs E, whatever the rules allow."""
+        is_other = for_rows and self.rules.directions[0] != 0
         with self._lock:
-            if ligatures not in self._engines:
-                patterns = self.dictionary.patterns_with(ligatures)
-                self._engines = dict(list(self._engines.items())[1 - _MAX_ENGINES :])
-                self._engines[ligatures] = new_engine(self.engine_name, patterns)
-            return self._engines[ligatures]
+            if is_other not in self._engines:
+                patterns = self.dictionary.patterns
+                if is_other:
+                    patterns = patterns._replace(directions=np.ones_like(patterns.directions))
+                self._engines[is_other] = new_engine(self.engine_name, patterns)
+            return self._engines[is_other]
+
+    def batches(self, group: Puzzles) -> Iterator[Matches]:
+        """The matches of a group, in order. No batch is empty."""
+        return chain.from_iterable(self.bands(group))
 
     def bands(self, group: Puzzles, allocate: Allocate = Matches.empty) -> list[Iterator[Matches]]:
         """Independent scans of a group, whose matches laid end to end are in order."""
+        if self.rules.longest:
+            return [self.reported(self.occurrences(group), group)]
+        return self._bands(group, allocate)
+
+    def occurrences(self, group: Puzzles) -> Iterator[Matches]:
+        """As `batches`, but with those that `longest` leaves out. Their words count as found."""
+        return chain.from_iterable(self._bands(group, Matches.empty))
+
+    def reported(self, occurrences: Iterable[Matches], group: Puzzles) -> Iterator[Matches]:
+        if not self.rules.longest:
+            return iter(occurrences)
+        from .inside import outermost
+
+        return outermost(occurrences, group.grids, self.dictionary.longest)
+
+    def _bands(self, group: Puzzles, allocate: Allocate) -> list[Iterator[Matches]]:
         dictionary, grids, rules = self.dictionary, group.grids, self.rules
         codes, ligatures = dictionary.codes(group)
-        if rules.wrap or rules.longest or len(grids.cells) > tiles.TILE_CELLS:
+        if rules.wrap or ligatures or len(grids.cells) > tiles.TILE_CELLS:
             allocate = Matches.empty  # Batches may be held back, so each needs room of its own.
+        if ligatures:
+            from .ligatures import Spelling, with_ligatures
+
+            spelling = Spelling(codes, ligatures)
 
         def scan(tile: Tile) -> Iterator[Matches]:
-            yield from self.engine(ligatures).scan(tile, allocate)
+            batches = self.engine().scan(tile, allocate)
+            if ligatures:
+                batches = with_ligatures(batches, tile, spelling, self.engine(True), rules)
+            yield from batches
 
         whole = Tile(grids, codes)
         bands = tiles.bands(scan, whole, dictionary.longest, rules.wrap)
@@ -75,12 +111,4 @@ class Search:
 
             wrap = partial(wrapped, whole=whole, dictionary=dictionary, ligatures=ligatures)
             bands = [filter(len, map(wrap, band)) for band in bands]
-        if rules.longest:
-            from .inside import outermost
-
-            return [outermost(chain(*bands), grids, dictionary.longest)]
         return bands
-
-    def batches(self, group: Puzzles) -> Iterator[Matches]:
-        """The matches of a group, in order. No batch is empty."""
-        return chain.from_iterable(self.bands(group))

@@ -100,4 +100,4 @@ def _lines(
 @lru_cache(maxsize=32)
 def _masks(rules: Rules) -> list[int]:
     """The directions of an ordinary word, of a palindrome, and of a single letter."""
-    return direction_masks(np.array([2, 2, 1]), np.array([1]), rules).tolist()
+    return direction_masks(np.array([2, 2, 1], np.int16), np.array([1, 2]), rules).tolist()

@@ -1,6 +1,7 @@
 """The answer to one puzzle."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import astuple
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -9,10 +10,11 @@ import numpy as np
 
 from ..kernels.objects import match_objects
 from ..model.arrays import I32, I64, Bools, text_of
-from ..model.errors import counted
+from ..model.errors import counted, require
 from ..model.grids import puzzle_of
-from ..model.matches import Match, Matches
+from ..model.matches import MATCH_SCHEMA, Match, Matches
 from ..model.puzzles import Puzzle
+from ..model.table import Table
 from ..model.texts import FixedList, Texts
 
 if TYPE_CHECKING:
@@ -70,6 +72,13 @@ class Solution(Sequence[Match]):
             self._objects = _objects_of(self._matches)
         return self._objects
 
+    def to_pandas(self) -> Any:
+        """A `pandas.DataFrame` with the columns of the tsv format."""
+        require("pandas", "pandas")
+        name = self._puzzle.name or 0
+        rows = [(name, *astuple(match)) for match in self]
+        return Table.of_rows({**MATCH_SCHEMA, "puzzle": type(name)}, rows).to_pandas()
+
     def __len__(self) -> int:
         return self._whole[0] if self._whole else len(self._matches)
 
@@ -91,7 +100,7 @@ class Solution(Sequence[Match]):
     def _repr_html_(self) -> str:
         from ..draw.html import fragment
 
-        return fragment(solution_html(self, origin=0))
+        return fragment(solution_html(self, 0, self._puzzle.name))
 
 
 class Picked(Sequence[str]):
@@ -140,12 +149,12 @@ def solution_text(solution: Solution, style: "Style") -> str:
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
 
 
-def solution_html(solution: Solution, origin: int) -> str:
-    """A section of a page: the grid with its words ringed."""
+def solution_html(solution: Solution, origin: int, heading: str) -> str:
+    """A section of a page: the grid with its words ringed. `heading` is for lack of a title."""
     from ..draw import html
 
     shown = list(islice(solution._matches, html.SHOWN_MATCHES))
     counts = len(solution), len(solution._found)
     return html.answer_section(
-        solution._puzzle, shown, solution._covered, counts, solution._missing, origin
+        solution._puzzle, shown, solution._covered, counts, solution._missing, origin, heading
     )

@@ -77,14 +77,17 @@ class Solver:
             return short
         group = Puzzles.of_grid(puzzle.grid)
         is_small = puzzle.grid.size <= tiles.TILE_CELLS
-        matches = Matches.join(search.batches(group) if is_small else self._batches([group]))
-        matches.words, whole = self._words, None
+        is_alone = is_small or search.rules.longest
+        matches = Matches.join(search.occurrences(group) if is_alone else self._batches([group]))
+        found = Picked(search.words, matches.word_index)
+        missing = Picked(search.words, matches.word_index, search.dictionary.sought)
+        if search.rules.longest and len(matches):
+            matches = Matches.join(search.reported([matches], group))
+        whole = None
         if len(matches) > _FEW_MATCHES:
             cover_cells(matches, group.grids, covered := np.zeros(puzzle.grid.size, np.uint8))
             whole = len(matches), covered.view(bool).reshape(puzzle.grid.shape)
-        found = Picked(search.words, matches.word_index)
-        missing = Picked(search.words, matches.word_index, search.dictionary.sought)
-        return Solution(puzzle, matches, found, missing, whole)
+        return Solution(puzzle, self._spelled(matches), found, missing, whole)
 
     def solve_many(self, grids: Iterable[Any]) -> Matches:
         """Every match in an iterable of grids, or in an array shaped (puzzles, rows, columns)."""
@@ -102,7 +105,8 @@ class Solver:
         else:
             matches = Matches.join(self._batches(named(groups_of(grids))))
         labels = [name or str(index) for index, name in enumerate(names)] if any(names) else None
-        return matches.named(labels, self._words)
+        matches.names = labels
+        return self._spelled(matches)
 
     def count(self, grids: Iterable[Any]) -> I64:
         """How many matches each entry of `words` has in all the grids. None are stored."""
@@ -110,6 +114,13 @@ class Solver:
         for batch in self._batches(groups_of(grids)):
             np.add.at(counts, batch.word_index, 1)
         return counts[self._search.dictionary.first]
+
+    def _spelled(self, matches: Matches) -> Matches:
+        """Pointing at the entries of `words` that spell them."""
+        if (spelled := self._search.dictionary.spelled) is not None:
+            matches.word_index = spelled.take(matches.word_index)
+        matches.words = self._words
+        return matches
 
     def _batches(
         self, groups: Iterable[Puzzles], allocate: Allocate = Matches.empty

@@ -8,14 +8,11 @@ import numpy as np
 from ..model.arrays import Bools
 from ..model.directions import COL_STEPS, ROW_STEPS, STEPS
 from ..model.matches import Matches
-from ..model.patterns import Tile
+from ..model.patterns import Ligatures, Tile
 from ..words.dictionary import Dictionary
-from ..words.ligatures import Ligature
 
 
-def wrapped(
-    matches: Matches, whole: Tile, dictionary: Dictionary, ligatures: tuple[Ligature, ...]
-) -> Matches:
+def wrapped(matches: Matches, whole: Tile, dictionary: Dictionary, ligatures: Ligatures) -> Matches:
     """Those that use no cell twice and repeat no other, with the shapes of their grids."""
     grids, rules = whole.grids, dictionary.rules
     rows, cols = grids.rows[matches.puzzle_index], grids.cols[matches.puzzle_index]
@@ -39,17 +36,16 @@ def wrapped(
 
 
 def _read_both_ways(
-    matches: Matches, whole: Tile, dictionary: Dictionary, ligatures: tuple[Ligature, ...]
+    matches: Matches, whole: Tile, dictionary: Dictionary, ligatures: Ligatures
 ) -> Bools:
     if not ligatures:
         return np.isin(matches.word_index, dictionary.palindromes)
     # A cell such as AN is not turned round with its line, so the cells decide and not the word.
-    letters = dict(enumerate(ligatures, dictionary.patterns.width))
     both = []
     places = matches.named(None, dictionary.words)
     for puzzle, match in zip(matches.puzzle_index.tolist(), places, strict=True):
-        codes = [int(whole.codes[whole.grids.grid(puzzle)[cell]]) for cell in match.cells]
-        cells = [letters.get(code, (code,)) for code in codes]
+        points = [int(whole.grids.grid(puzzle)[cell]) for cell in match.cells]
+        cells = [ligatures.get(point, [int(whole.codes[point])]) for point in points]
         both.append(list(chain(*cells)) == list(chain(*reversed(cells))))
     return np.array(both, bool)
 

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..model.errors import InputError
+from ..model.errors import InputError, require
 from ..model.lists import optional_list
 from ..model.log import Log
 from ..model.matches import Matches
@@ -50,6 +50,12 @@ class Solving(Task[Result]):
                 self._doubt.consider(search, run, log)
             yield search, run
 
+    def findings(self, search: Search, run: Puzzles, log: Log, keep: int = 0) -> Findings:
+        with log.phase("scan"):
+            findings = Findings(search, run, keep, not self._given and not len(run.banks.words))
+        log.matches += int(findings.matches.sum())
+        return findings
+
     def _search_for(self, run: Puzzles, log: Log) -> Search:
         banks = run.banks
         if not len(banks.words) and len(run.grids.cells):
@@ -58,7 +64,7 @@ class Solving(Task[Result]):
             log.note("english", text + "; -w FILE gives another list", run.names[0])
         if not banks.is_shared:
             return Search(banks, self._rules, self.engine)
-        search = next((each for each in self._recent if each.words is banks.words), None)
+        search = next((each for each in self._recent if each.banks.words is banks.words), None)
         if search is None:
             self._recent = [search := Search(banks, self._rules, self.engine), *self._recent[:2]]
         return search
@@ -105,7 +111,7 @@ class FindWords(Solving[list[str]]):
 class Summarize(Solving[Table]):
     def work(self, group: Puzzles, log: Log) -> Iterator[Table]:
         for search, run in self.searches(group, log):
-            yield Findings(search, run, scanned(search.batches(run), log)).summary()
+            yield self.findings(search, run, log).summary()
 
     def failed(self, error: InputError) -> Iterator[Table]:
         yield failure_row(error)
@@ -122,7 +128,7 @@ class Describe(Solving[Findings | InputError]):
     def work(self, group: Puzzles, log: Log) -> Iterator[Findings]:
         for search, run in self.searches(group, log):
             keep = 0 if self._only_alone and len(run) > 1 else self._keep
-            yield Findings(search, run, scanned(search.batches(run), log), keep)
+            yield self.findings(search, run, log, keep)
 
     def failed(self, error: InputError) -> Iterator[InputError]:
         yield error
@@ -137,6 +143,12 @@ class Batch:
     def __iter__(self) -> Iterator[Matches]:
         self._run = replace(self._run)
         return self._run.output(self._task)
+
+    def to_pandas(self) -> Any:
+        """All the matches as one `pandas.DataFrame`, with the columns of the tsv format."""
+        require("pandas", "pandas")
+        tables = [each.to_arrow() for each in self] or [Matches.empty().named([], []).to_arrow()]
+        return require("pyarrow", "pandas").concat_tables(tables).to_pandas()
 
     @property
     def errors(self) -> list[InputError]:

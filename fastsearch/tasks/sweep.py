@@ -21,6 +21,7 @@ from ..run.calls import new_run, table_of
 from ..run.task import MergingTask, Result, Task
 from ..search.census import Census, Counts, Listed
 from ..search.search import Search
+from ..words.builtin import SHORTEST_SOUGHT
 from ..write.charts import ChartFile
 
 SCHEMAS: dict[str, Schema] = {
@@ -39,17 +40,25 @@ def new_sweep(
     by: str,
     top: int | None,
     zeros: bool,
+    has_cut_list: bool = False,
 ) -> Task[Any]:
-    """Its output is tables with the columns of `SCHEMAS[by]`."""
+    """Its output is tables with the columns of `SCHEMAS[by]`.
+
+    `has_cut_list` is whether one of the lists is the built-in one, less its shortest words.
+    """
     if one_of("by", by, SCHEMAS) != "word" and zeros:
         raise InputError(f"--zeros is for --by word; the rows by {by} have their zeros already")
     census = Census(lists, rules, engine)
-    if by != "puzzle":
-        return SweepTotals(census, by, top, zeros)
-    return SweepPuzzles(census) if top is None else SweepTopPuzzles(census, top)
+    task: Sweeping[Any] = SweepTotals(census, by, top, zeros)
+    if by == "puzzle":
+        task = SweepPuzzles(census) if top is None else SweepTopPuzzles(census, top)
+    task.has_cut_list = has_cut_list
+    return task
 
 
 class Sweeping(Task[Result]):
+    has_cut_list = False
+
     def __init__(self, census: Census) -> None:
         self.engine, self._census = census.engine, census
 
@@ -62,6 +71,11 @@ class Sweeping(Task[Result]):
         with log.phase("scan"):
             counts = self._census.count(group, by_list)
         log.matches = counts.total
+        if self.has_cut_list and self._census.shortest < SHORTEST_SOUGHT:
+            text = f"the built-in list is cut at {SHORTEST_SOUGHT} letters, and another is not; "
+            log.note(
+                "cut", text + f"to compare like with like, give --min-length {SHORTEST_SOUGHT}"
+            )
         return counts
 
 
@@ -82,7 +96,7 @@ class SweepTopPuzzles(SweepPuzzles, MergingTask[Table, Table]):
         super().__init__(census)
         self._top = top
 
-    def merge(self, results: Iterable[Table]) -> Iterator[Table]:
+    def merge(self, results: Iterable[Table], log: Log) -> Iterator[Table]:
         best: list[list[Table]] = [[] for _ in self._census.names]
         for table in results:
             for number, kept in enumerate(best):
@@ -102,7 +116,7 @@ class SweepTotals(Sweeping[Counts], MergingTask[Counts, Table]):
     def work(self, group: Puzzles, log: Log) -> Iterator[Counts]:
         yield self.counts(group, log, by_list=self._by in ("direction", "dictionary"))
 
-    def merge(self, results: Iterable[Counts]) -> Iterator[Table]:
+    def merge(self, results: Iterable[Counts], log: Log) -> Iterator[Table]:
         census, lists = self._census, len(self._census.names)
         by_word = np.zeros((2, census.size), np.int64)
         by_direction, puzzles = np.zeros((8, lists), np.int64), np.zeros(lists, np.int64)
@@ -122,20 +136,20 @@ class SweepTotals(Sweeping[Counts], MergingTask[Counts, Table]):
             )
 
     def _columns(self, listed: Listed, by_word: I64, by_direction: I64, puzzles: int) -> list[Any]:
-        matches = by_word[0, listed.places]
+        matches, found_in = by_word[0].take(listed.places), by_word[1].take(listed.places)
         if self._by == "word":
-            rows = np.arange(len(matches)) if self._zeros else np.flatnonzero(matches)
+            rows = np.arange(len(matches)) if self._zeros else np.flatnonzero(found_in)
             rows = rows[_most_first(matches[rows])[: self._top]]
             words = listed.words.take(listed.entries[rows])
-            return [words, matches[rows], by_word[1, listed.places[rows]]]
+            return [words, matches[rows], found_in[rows]]
         if self._by == "length":
             lengths = np.flatnonzero(listed_counts := np.bincount(listed.lengths))
-            sums = (np.bincount(listed.lengths, each)[lengths] for each in (matches > 0, matches))
+            sums = (np.bincount(listed.lengths, each)[lengths] for each in (found_in > 0, matches))
             return [lengths, listed_counts[lengths], *(each.astype(np.int64) for each in sums)]
         if self._by == "direction":
             allowed = list(self._census.rules.directions)
             return [Texts.of([DIRECTIONS[each] for each in allowed]), by_direction[allowed]]
-        totals = len(matches), np.count_nonzero(matches), matches.sum(), puzzles
+        totals = len(matches), np.count_nonzero(found_in), matches.sum(), puzzles
         return list(np.array(totals, np.int64)[:, None])
 
 

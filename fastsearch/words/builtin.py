@@ -6,7 +6,7 @@ from functools import cache
 from ..model.texts import Texts
 
 # Shorter words turn up by chance all over any grid.
-_DEFAULT_MIN_LENGTH = 3
+SHORTEST_SOUGHT = 3
 
 
 def english_words() -> list[str]:
@@ -17,7 +17,7 @@ def english_words() -> list[str]:
 @cache
 def english(min_length: int | None) -> Texts:
     """The English list as it is sought: without its shortest words, unless a minimum was given."""
-    least = _DEFAULT_MIN_LENGTH if min_length is None else 0
+    least = SHORTEST_SOUGHT if min_length is None else 0
     return Texts.of([word for word in english_words() if len(word) >= least])
 
 

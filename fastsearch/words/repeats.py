@@ -1,55 +1,55 @@
 """Finds the entries of a list that repeat an earlier one, perhaps in another case."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from ..kernels.texts import find_equal, new_hash_table
-from ..model.arrays import I32, I64
+from ..kernels.keys import HAS_CAPITAL, HAS_SMALL
+from ..kernels.texts import gathered
+from ..model.arrays import I32
 from ..model.letters import composed
+from ..model.puzzles import Banks
 from ..model.rules import Rules
-from ..model.texts import Texts
-from .folding import case_forms
+from .folding import in_small_letters, without_case
+from .keys import first_equal, keys_of
 
 
-def first_equal(keys: Texts, banks: I64) -> I32:
-    """For each key, the first in its bank that equals it. With no bounds, all are one bank."""
-    bounds = banks if len(banks) else np.array([0, len(keys)])
-    first = np.empty(len(keys), np.int32)
-    find_equal(keys, bounds, new_hash_table(int(np.diff(bounds).max(initial=0))), first)
-    return first
+class Repeats(NamedTuple):
+    """For each entry of a list. Mostly both are the entry itself."""
+
+    first: I32  # the first entry that is the same word
+    spelled: I32  # for such a first entry: the first in small letters, if there is one
 
 
-def distinct_texts(texts: Texts) -> tuple[Texts, I32]:
-    """(each that equals none before it, the index among those of every one)."""
-    first = first_equal(texts, np.empty(0, np.int64))
-    kept = np.flatnonzero(first == np.arange(len(texts), dtype=np.int32))
-    ranks = np.empty(len(texts), np.int32)
-    ranks[kept] = np.arange(len(kept))
-    return texts.take(kept), ranks.take(first)
+def repeats_in(banks: Banks, kinds: I32, rules: Rules) -> Repeats:
+    """Entries that fold alike have the same number in `kinds`. Only those can be the same word.
 
-
-def first_entries(words: Texts, kinds: I32, rules: Rules) -> I32:
-    """For each entry, the first that is the same word: mostly itself.
-
-    Entries that fold alike have the same number in `kinds`, and only those can be the same word.
+    Fuß and FUSS are one word, while Maße and Masse, though they fold alike, are two.
     """
-    first = np.arange(len(words), dtype=np.int32)
-    if np.array_equal(kinds, first) or (counts := np.bincount(kinds)).max() < 2:
-        return first
-    suspects = np.flatnonzero(counts[kinds] > 1)
-    spelled: dict[tuple[int, str], int] = {}
-    formed: dict[tuple[int, str], int] = {}
-    for entry, kind, word in zip(
-        suspects.tolist(),
-        kinds[suspects].tolist(),
-        map(composed, words.take(suspects)),
-        strict=True,
-    ):
-        spellings = [(kind, word), (kind, word if rules.exact else word.lower())]
-        forms = [(kind, form) for form in case_forms(word, rules)]
-        earlier = [spelled.get(key, entry) for key in forms]
-        earlier += [formed.get(key, entry) for key in spellings]
-        first[entry] = origin = min(earlier)
-        if origin == entry:
-            spelled.update(dict.fromkeys(spellings, entry))
-            formed.update(dict.fromkeys(forms, entry))
-    return first
+    first = np.arange(len(kinds), dtype=np.int32)
+    if np.array_equal(kinds, first):
+        return Repeats(first, first)
+    suspects = np.flatnonzero((np.bincount(kinds) > 1).take(kinds))
+    if not len(suspects):
+        return Repeats(first, first)
+    words, bounds = gathered(banks.words, suspects), suspects.searchsorted(banks.bounds)
+    keys = keys_of(words, rules, _lowered).keys
+    same, spelled = first_equal(keys, bounds), first.copy()
+    if not rules.exact:
+        is_capitals = keys.traits & HAS_SMALL == 0
+        caseless = first_equal(keys_of(words, rules, _caseless).keys, bounds)
+        same = np.where(is_capitals | is_capitals[caseless], caseless, same)
+        same = same[same]
+        small = np.flatnonzero(keys.traits & HAS_CAPITAL == 0)
+        owners, earliest = np.unique(same[small], return_index=True)
+        spelled[suspects[owners]] = suspects[small[earliest]]
+    first[suspects] = suspects[same]
+    return Repeats(first, spelled)
+
+
+def _lowered(text: str, rules: Rules) -> str:
+    return composed(text) if rules.exact else in_small_letters(text)
+
+
+def _caseless(text: str, _: Rules) -> str:
+    return without_case(text)

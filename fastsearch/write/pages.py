@@ -1,6 +1,7 @@
 """The `html` format of each command."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from ..draw import html
 from ..draw.svg import SHOWN_SIDE
@@ -14,12 +15,16 @@ from ..search.solution import solution_html
 from .sink import TextSink
 
 
-class PuzzlePages(TextSink[list[Puzzle], str]):
-    def encode(self, item: list[Puzzle]) -> str:
-        return "".join(map(html.puzzle_section, item))
+class PuzzlePages(TextSink[list[Puzzle], list[str]]):
+    def __init__(self, with_words: bool) -> None:
+        self._with_words = with_words
 
-    def texts(self, blocks: Iterable[str], total: Log) -> Iterator[str]:
-        return html.page(blocks, lambda: counted(total.puzzles, "puzzle") + " (fastsearch)")
+    def encode(self, item: list[Puzzle]) -> list[str]:
+        return [html.puzzle_section(puzzle, self._with_words) for puzzle in item]
+
+    def texts(self, blocks: Iterable[list[str]], total: Log) -> Iterator[str]:
+        sections = html.numbered(chain.from_iterable(blocks))
+        return html.page(sections, lambda: counted(total.puzzles, "puzzle") + " (fastsearch)")
 
 
 def vet_for_print(puzzle: Puzzle, log: Log) -> None:
@@ -28,16 +33,16 @@ def vet_for_print(puzzle: Puzzle, log: Log) -> None:
         log.note("cropped", text, puzzle.name)
 
 
-class AnswerPages(TextSink[Findings | InputError, str]):
+class AnswerPages(TextSink[Findings | InputError, list[str]]):
     def __init__(self, origin: int) -> None:
         self._origin = origin
 
-    def encode(self, item: Findings | InputError) -> str:
+    def encode(self, item: Findings | InputError) -> list[str]:
         solutions = () if isinstance(item, InputError) else item.solutions()
-        return "".join(solution_html(solution, self._origin) for solution in solutions)
+        return [solution_html(solution, self._origin, html.UNTITLED) for solution in solutions]
 
-    def texts(self, blocks: Iterable[str], total: Log) -> Iterator[str]:
-        return html.page(filter(None, blocks), lambda: totals_text(total))
+    def texts(self, blocks: Iterable[list[str]], total: Log) -> Iterator[str]:
+        return html.page(html.numbered(chain.from_iterable(blocks)), lambda: totals_text(total))
 
 
 class FaultPages(TextSink[list[Proof], str]):

@@ -4,41 +4,44 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 from operator import attrgetter
 from tempfile import SpooledTemporaryFile
-from typing import NamedTuple
+from typing import IO, Any, NamedTuple
 
 from ..draw.escapes import visible
 from ..draw.text import Style, TableText, proof_text, summary_lines, totals_text
 from ..model.errors import InputError, counted
-from ..model.faults import Proof
+from ..model.faults import Proof, fault_table
 from ..model.log import Log
 from ..model.table import Table
 from ..search.findings import Findings, failure_row
 from ..search.solution import solution_text
-from .sink import TextSink
+from .sink import Sink, TextSink
 
 _IN_MEMORY = 1 << 24
+_SHOWN_HEALTHY = 20
 
 
 class _Lines(NamedTuple):
     trouble: str
-    rest: str
+    others: list[str]
+    healthy: int  # of which `others` may be only the first
     puzzles: int = 0
     page: str = ""  # of a puzzle that came alone, and so may be the run's only one
 
 
 class SolveReport(TextSink[Findings | InputError, _Lines]):
-    """The page of the puzzle if it is the only one. Otherwise a summary of each, trouble first."""
+    """The page of the puzzle if it is the only one. Otherwise summaries, trouble first."""
 
-    def __init__(self, style: Style, always_summary: bool = False) -> None:
-        self._style, self._always_summary = style, always_summary
+    def __init__(self, style: Style, by_puzzle: bool = False) -> None:
+        self._style, self._most = style, None if by_puzzle else _SHOWN_HEALTHY
 
     def encode(self, item: Findings | InputError) -> _Lines:
         if isinstance(item, InputError):
-            return _Lines(*summary_lines(failure_row(item), self._style))
+            return _Lines(*summary_lines(failure_row(item), self._style, self._most))
         summary, page = item.summary(), ""
-        if len(summary) == 1 and not self._always_summary:
+        if len(summary) == 1 and self._most:
             page = solution_text(next(item.solutions()), self._style)
-        return _Lines(*summary_lines(summary, self._style), len(summary), page)
+        lines = summary_lines(summary, self._style, self._most, item.is_bare, item.has_own_words)
+        return _Lines(*lines, len(summary), page)
 
     def texts(self, blocks: Iterable[_Lines], total: Log) -> Iterator[str]:
         blocks, held, puzzles = iter(blocks), [], 0
@@ -48,12 +51,16 @@ class SolveReport(TextSink[Findings | InputError, _Lines]):
         if puzzles == 1 and (page := "".join(block.page for block in held)):
             yield page + "\n" + totals_text(total)
             return
+        healthy = 0
         with SpooledTemporaryFile(_IN_MEMORY, "w+", encoding="utf-8", newline="") as rest:
             for block in chain(held, blocks):
                 yield block.trouble
-                rest.write(block.rest)
+                rest.writelines(block.others[: self._most and max(self._most - healthy, 0)])
+                healthy += block.healthy
             rest.seek(0)
             yield from iter(lambda: rest.read(1 << 20), "")
+        if self._most and healthy > self._most:
+            yield f"... and {healthy - self._most:,} more; --by puzzle lists every puzzle\n"
         yield "\n" + totals_text(total)
 
 
@@ -91,6 +98,19 @@ class RoleReport(TextSink[Table, Table]):
         yield f"{counted(count, 'line')} in {counted(total.puzzles, 'puzzle')} (fastsearch)\n"
 
 
+class FaultRows(Sink[list[Proof], Any]):
+    """Faults in a row format."""
+
+    def __init__(self, rows: Sink[Table, Any], origin: int) -> None:
+        self._rows, self._origin = rows, origin
+
+    def encode(self, item: list[Proof]) -> Any:
+        return self._rows.encode(fault_table(item, self._origin))
+
+    def write(self, blocks: Iterable[Any], file: IO[bytes], total: Log) -> None:
+        self._rows.write(blocks, file, total)
+
+
 class FaultReport(TextSink[list[Proof], str]):
     def __init__(self, style: Style) -> None:
         self._style = style
@@ -104,7 +124,7 @@ class FaultReport(TextSink[list[Proof], str]):
 
 
 class WordList(TextSink[list[str], list[str]]):
-    """The distinct words found, each spelled as it was first met."""
+    """The distinct words found, each in small letters if it was met so, else as first met."""
 
     def __init__(self, exact: bool) -> None:
         self._exact = exact
@@ -115,5 +135,6 @@ class WordList(TextSink[list[str], list[str]]):
     def texts(self, blocks: Iterable[list[str]], total: Log) -> Iterator[str]:
         spellings = dict.fromkeys(chain.from_iterable(blocks))
         first = {word if self._exact else word.lower(): word for word in reversed(spellings)}
+        first |= {word: word for word in spellings if word in first}
         ordered = sorted(first.values(), key=lambda word: (word.casefold(), word))
         yield "".join(visible(word) + "\n" for word in ordered)

@@ -63,3 +63,9 @@ def test_simple_wordsearch():
     found = search(puzzle, read_words(write("words", "lim\nplum\npear\n")))
     assert found == {"lim": [3, 0], "plum": [0, 0]} and type(found["lim"][0]) is int
     assert simple_search(puzzle, []) == {}
+
+
+@pytest.mark.parametrize("name", ["find_words", "word_search", "simple_wordsearch"])
+def test_help(name):
+    command = [sys.executable, "-m", f"fastsearch.classic.{name}", "--help"]
+    assert name in subprocess.run(command, capture_output=True, text=True, check=True).stdout

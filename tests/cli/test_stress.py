@@ -45,7 +45,7 @@ def test_an_interrupt_leaves_things_as_they_were(number, output):
 @pytest.mark.parametrize("form", ["tsv", "text", "html", "parquet"])
 def test_a_closed_pipe_is_quiet(form):
     write("in.jsonl", RECORD * 30_000)
-    command = [*COMMAND, "solve", "in.jsonl", "-f", form]
+    command = [*COMMAND, "solve", "in.jsonl", "-f", form, *["--by", "puzzle"] * (form == "text")]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
         child.stdout.read(1)
         child.stdout.close()

@@ -42,7 +42,12 @@ CASES = {
     "one letter": (["ax"], ["a"], {"directions": "N,SW", "palindromes": "twice"}, "a 0 0 SW"),
     "phrase": (["DISKDRIVE"], ["Disk drive"], {}, "Disk drive 0 0 E"),
     "punctuation": (["ONEILJR"], ["O’Neil-Jr."], {}, "O’Neil-Jr. 0 0 E"),
-    "case repeats": (["ITS"], ["Its", "ITS", "it's", "its"], {}, "Its 0 0 E|it's 0 0 E"),
+    "case repeats": (["ITS"], ["Its", "ITS", "it's", "its"], {}, "its 0 0 E|it's 0 0 E"),
+    "no small letters": (["ITS"], ["Its", "ITS"], {}, "Its 0 0 E"),
+    "closing marks": (["WHYME", "A!B.."], ["Why, me?!", "a!b!"], {}, "Why, me?! 0 0 E|a!b! 1 0 E"),
+    "kana": (["ぱんダ"], ["パンだ", "ﾊﾟﾝ"], {}, "ﾊﾟﾝ 0 0 E|パンだ 0 0 E"),
+    "jamo": (["한글"], [unicodedata.normalize("NFD", "한")], {}, "\u1112\u1161\u11ab 0 0 E"),
+    "conjunct": (["क्षमा"], ["क्षमा", "क्"], {}, "क्षमा 0 0 E"),
     "exact": (["Cat"], ["cat", "Cat", "C-at"], {"exact": True}, "Cat 0 0 E"),
     "min length": (["cat"], ["at", "cat", "a-t"], {"min_length": 3}, "cat 0 0 E"),
     "nothing to seek": (["cat"], ["--", "at"], {"min_length": 3}, ""),
@@ -217,9 +222,50 @@ def test_thousands_of_letters(engine):
     assert as_tuples(fastsearch.solve(grid, words, engine=engine)) == oracle.matches(grid, words)
 
 
-def test_too_many_spellings_are_refused():
-    with pytest.raises(fastsearch.InputError, match="--exact"):
-        fastsearch.solve(["ßs"], ["s" * 40])
+def test_a_word_may_have_any_number_of_spellings():
+    assert as_tuples(fastsearch.solve(["ß" * 20], ["s" * 40])) == [("s" * 40, 0, 0, "E", 0, 19)]
+
+
+@every_engine
+@given(st.randoms(use_true_random=True), directions, st.booleans(), st.booleans(), st.booleans())
+def test_cells_of_two_letters_among_other_puzzles(engine, chance, directions, twice, wrap, own):
+    def puzzle(name):
+        cells = chance.choices("ab", k=20)
+        for cell in chance.sample(range(20), chance.randint(0, 6)):
+            cells[cell] = "".join(chance.choices("ab", k=chance.randint(2, 3)))
+        width = chance.choice([1, 4, 5, 20])
+        words = ["".join(chance.choices("ab", k=chance.randint(1, 6))) for _ in range(8)]
+        return fastsearch.Puzzle(
+            name, [cells[at : at + width] for at in range(0, 20, width)], words
+        )
+
+    puzzles, rules = list(map(puzzle, "xyz")), {"directions": directions, "wrap": wrap}
+    shared, palindromes = None if own else puzzles[0].words, "twice" if twice else "once"
+    with patch.object(tiles, "TILE_CELLS", chance.choice([6, 1000])):
+        batch = fastsearch.solve_files(
+            puzzles, shared, engine=engine, palindromes=palindromes, **rules
+        )
+        found = [match for matches in batch for match in as_tuples(matches)]
+    assert found == [
+        match
+        for each in puzzles
+        for match in oracle.matches(each.grid, shared or each.words, twice=twice, **rules)
+    ]
+
+
+@every_engine
+def test_a_word_inside_another_is_found(engine):
+    solution = fastsearch.solve(["cats"], ["cow", "cat", "cats"], longest=True, engine=engine)
+    assert (len(solution), solution.found, solution.missing) == (1, ["cat", "cats"], ["cow"])
+    [row] = fastsearch.summarize([["cats"]], ["cow", "cat", "cats"], longest=True, engine=engine)
+    assert (row.found, row.matches, row.missing) == (2, 1, "cow")
+
+
+def test_a_word_keeps_its_first_place_and_takes_the_small_spelling():
+    solver = fastsearch.Solver(["Tree", "oak", "tree"])
+    assert solver.solve(["oaktree"]).found == ["tree", "oak"]
+    assert solver.solve_many([["oaktree"]]).word_index.tolist() == [1, 2]
+    assert solver.count([["oaktree"]]).tolist() == [1, 1, 1]
 
 
 def test_plain_letters_never_join_or_change():

@@ -241,3 +241,13 @@ def test_matches_made_by_the_kernel_leak_no_reference():
     assert references == 2  # the match's, and that call's
     del kept
     assert list(map(sys.getrefcount, watched)) == before
+
+
+def test_a_solution_and_a_batch_as_frames():
+    row = ("cat", 0, 2, "W", 0, 0)
+    puzzle = fastsearch.Puzzle("p", ["tac"], ["cat"])
+    for result, name in (fastsearch.solve(["tac"], ["cat"]), 0), (fastsearch.solve(puzzle), "p"):
+        assert list(result.to_pandas().itertuples(index=False, name=None)) == [(name, *row)]
+    frame = fastsearch.solve_files([puzzle, puzzle]).to_pandas()
+    assert list(frame.itertuples(index=False, name=None)) == [("p", *row)] * 2
+    assert list(fastsearch.solve_files([puzzle], ["dog"]).to_pandas()) == list(frame)

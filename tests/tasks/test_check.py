@@ -1,6 +1,7 @@
 import json
 from collections import Counter
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -105,5 +106,36 @@ def test_rude_words_are_found_in_any_case_even_with_exact():
 
 
 def test_lengths_that_leave_no_word_get_a_note(run):
-    for command in "check", "solve":
-        assert "nothing was sought" in run(command, write("p.txt", PUZZLE), "--max-length", 2).err
+    for command, status in ("check", 2), ("solve", 0):
+        done = run(command, write("p.txt", PUZZLE), "--max-length", 2, status=status)
+        assert "nothing was sought" in done.err
+
+
+@pytest.mark.parametrize("flags", [[], ["--rude"]])
+def test_what_was_not_checked_is_in_every_report(flags, run, table):
+    files = ["QQQ\nZZZ\n", "", PUZZLE, "A B C\nA B\nA B C\n", "ZZZ\nQQQ\n"]
+    for number, text in enumerate(files):
+        write(f"in/{number}.txt", text)
+    names = [f"in/{number}.txt" for number in (0, 1, 3, 4)]
+    rows = table("check", "in", *flags, status=2)
+    assert [row[:2] for row in rows] == [(name, "unchecked") for name in names]
+    for form in "text", "html":
+        out = run("check", "in", "-f", form, *flags, status=2).out
+        assert all(name in out for name in names) and "0 faults in 1 puzzle; 4 failed" in out
+
+
+def test_bare_grids_are_checked_only_if_no_puzzle_has_words(run):
+    write("in/a.txt", "DOG\nZZZ\n")
+    write("in/b.txt", "QQQ\nZZZ\n")
+    done = run("check", "in", "--block", write("block", "god"), status=1)
+    assert "only for blocked" in done.err and "1 fault in 2 puzzles" in done.out
+    assert "empty" in run("check", write("empty.txt", ""), "--rude", status=2).out
+
+
+def test_many_puzzles_in_memory():
+    puzzles = [fastsearch.Puzzle(name, ["CAT", "QQQ"], [name]) for name in ("cat", "hen")]
+    for given in puzzles, iter(puzzles):
+        assert [row[:3] for row in fastsearch.check(given)] == [("hen", "missing", "hen")]
+    stack = np.array([[list("cat")], [list("qqq")]])
+    assert [row[:3] for row in fastsearch.check(stack, ["cat"])] == [(1, "missing", "cat")]
+    assert fastsearch.check([write("a.txt", PUZZLE), write("b.txt", PUZZLE)]) == []

@@ -99,3 +99,12 @@ def test_no_file_is_overwritten(run):
 
 def test_the_samples_pass_check():
     assert not fastsearch.check(ROOT / "datasets" / "samples")
+
+
+@pytest.mark.parametrize(
+    "words, cells", [(["R&B 2 go!", "été"], "RBGOET"), (["1234", "987", "56a"], "123456789")]
+)
+def test_the_filler_is_like_the_words(words, cells):
+    [path] = fastsearch.generate("out", 1, size=12, words=words, seed=1, ignore_accents=True)
+    others = [cell for cell in fastsearch.load_puzzle(path).grid.ravel() if cell not in cells]
+    assert sorted(others) == (["&", "2"] if "R" in cells else ["A"])

@@ -8,7 +8,6 @@ import fastsearch
 import oracle
 from fastsearch.inputs import chunks
 from fastsearch.search import tiles
-from fastsearch.words import union
 from support import ENGINES, PUZZLE, crowded, parse_csv, write, write_crowded
 
 pytestmark = pytest.mark.kernels
@@ -17,26 +16,26 @@ GRIDS, WORDS = crowded(3, 40)
 LISTS = {
     "words.txt": WORDS,
     "few.txt": [word for word in WORDS if len(word) > 4] + ["zzz"],
-    "alike.txt": ["A-b", "ab", "AB", "cab", "C'ab", "b"],
+    "alike.txt": ["A-b", "AB", "ab", "cab", "C'ab", "b"],
 }
 JOB = "sweep", "in", *(part for name in LISTS for part in ("-w", name))
 
 
 @pytest.fixture(autouse=True)
 def files(scratch_folder, monkeypatch):
-    """Chunks are small, larger grids are cut into bands, and the lists are joined in two goes."""
+    """Chunks are small, and larger grids are cut into bands."""
     monkeypatch.setattr(chunks, "CHUNK_FILES", 9)
     monkeypatch.setattr(tiles, "TILE_CELLS", 40)
-    monkeypatch.setattr(union, "_ENTRIES_AT_ONCE", 20)
     write_crowded(3, 40)
     for name, words in LISTS.items():
         write(name, "\n".join(words))
 
 
 def expected(by, zeros=False, **rules):
-    rows = []
+    rows, every = [], rules | {"longest": False}
     for name, words in LISTS.items():
         each = [oracle.occurrences(grid, words, **rules) for grid in GRIDS]
+        present = [{m[0] for m in oracle.occurrences(grid, words, **every)} for grid in GRIDS]
         found = [match for one in each for match in one]
         counts, ways = Counter(m[0] for m in found), Counter(m[1] for m in found)
         listed = [
@@ -44,20 +43,24 @@ def expected(by, zeros=False, **rules):
         ]
         if by == "word":
             for word in sorted(listed, key=lambda word: -counts[word]):
-                puzzles = sum(any(match[0] == word for match in one) for one in each)
+                puzzles = sum(word in some for some in present)
                 rows += [(name, word, counts[word], puzzles)] * bool(zeros or puzzles)
         elif by == "puzzle":
             for number, one in enumerate(each):
                 longest = max(one, key=lambda match: len(match[2]), default=[""])[0]
-                rows.append((name, f"in/{number}.txt", len(one), len({m[0] for m in one}), longest))
+                rows.append((name, f"in/{number}.txt", len(one), len(present[number]), longest))
         elif by == "length":
             for length in sorted({len(oracle.fold(word)) for word in listed}):
-                some = [counts[word] for word in listed if len(oracle.fold(word)) == length]
-                rows.append((name, length, len(some), sum(map(bool, some)), sum(some)))
+                some = {word for word in listed if len(oracle.fold(word)) == length}
+                seen = some & set().union(*present)
+                rows.append(
+                    (name, length, len(some), len(seen), sum(map(counts.__getitem__, some)))
+                )
         elif by == "direction":
             rows += [(name, way, ways[way]) for way in rules.get("directions", oracle.ALL)]
         else:
-            rows.append((name, len(listed), len(counts), len(found), sum(map(bool, each))))
+            seen = set().union(*present)
+            rows.append((name, len(listed), len(seen), len(found), sum(map(bool, each))))
     return sorted(rows, key=lambda row: int(row[1][3:-4])) if by == "puzzle" else rows
 
 
@@ -77,6 +80,12 @@ def test_against_brute_force(by, engine, table):
 )
 def test_match_options(by, rules):
     assert fastsearch.sweep("in", LISTS, by=by, **rules) == expected(by, **rules)
+
+
+def test_lists_that_are_cut_differently_get_a_note(run):
+    assert "--min-length" in run("sweep", "in", "--english", "-w", "alike.txt", "-q").err
+    assert not run("sweep", "in", "--english", "-w", "few.txt", "-q").err
+    assert not run("sweep", "in", "--english", "-w", "alike.txt", "--min-length", 1, "-q").err
 
 
 def test_zeros(table, run):

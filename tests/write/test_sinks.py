@@ -118,12 +118,33 @@ def test_several_puzzles_as_text_put_trouble_first(run):
     write("in/b.txt", PUZZLE + "KIWI\n")
     write("in/c.txt", "A B C\nA B\nA B C\n")
     assert re.fullmatch(
-        r"in/b.txt +4x6 +4 of 5 words +4 matches\n +missing: +KIWI\n +leftover: XQZKJWVLIMN\n"
+        r"in/b.txt +4x6 +4 of 5 words +4 matches\n +missing: +KIWI\n"
         r"in/c.txt +not read: line 2: .*\n"
-        r"in/a.txt +4x6 +4 of 4 words +4 matches +Fruit bowl\n +leftover: XQZKJWVLIMN\n"
+        r"in/a.txt +4x6 +4 of 4 words +4 matches +Fruit bowl\n"
         r"\n8 matches in 2 puzzles; 1 failed \(fastsearch\)\n",
         run("solve", "in", status=2).out,
     )
+
+
+def test_a_report_shows_all_trouble_and_few_others(run):
+    for number in range(50):
+        write(f"in/{number}.txt", PUZZLE)
+    write("in/x.txt", "")
+    write("in/y.txt", "QQQ\nZZZ\n")
+    lines = run("solve", "in").out.splitlines()
+    assert lines[0].endswith("empty") and lines[1].endswith("no words of its own")
+    assert len(lines) == 25 and "30 more" in lines[22]
+    assert run("solve", "in", "--by", "puzzle").out.count("leftover") == 51
+
+
+def test_pages_without_titles_are_numbered(run):
+    for name, title in ("a", ""), ("b", "<h2/> & co\n\n"), ("c", ""):
+        write(f"in/{name}.txt", title + PUZZLE)
+    for command in "convert", "solve":
+        headings = re.findall("<h2>(.*?)</h2>", run(command, "in", "-f", "html").out)
+        assert headings == ["Puzzle 1", "&lt;h2/&gt; &amp; co", "Puzzle 3"]
+    assert "PEAR" not in run("convert", "in", "-f", "html", "--hide-words").out
+    assert "--hide-words" in run("convert", "in", "--hide-words", status=2).err
 
 
 def test_a_wrapped_word_as_text(run):

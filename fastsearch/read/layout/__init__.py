@@ -13,15 +13,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ...inputs import ReadOptions
-from ...kernels.characters import survey_pages
 from ...model.arrays import I64, U8, owners_of
 from ...model.errors import MAX_LINES, InputError
 from ...model.log import Log
 from ...model.puzzles import Puzzles
+from ..characters import page_of, survey
 from ..contents import Contents
 from ..decode import decode, tidy
 from .batch import Batch, Explained
-from .characters import learn, page_of, text_for_kernels
 from .keys import BLANK_EDGE_SIGNS, with_blank_edges
 
 
@@ -88,9 +87,6 @@ def _fit_for_kernels(
 ) -> tuple[Contents, I64, dict[int, InputError]]:
     """(the files, their numbers of lines, errors). Only text that is not plain is decoded."""
     lines, is_untidy = _survey(contents)
-    if is_untidy.any():  # Its characters may be plain, and only new to us.
-        learn(str(contents.data.data, "utf-8", "ignore"))
-        lines, is_untidy = _survey(contents)
     keyed = _with_keys(contents)
     odd = np.flatnonzero(is_untidy | (lines > MAX_LINES + 1) | bool(options.encoding)).tolist()
     if not odd and not keyed:
@@ -107,10 +103,7 @@ def _fit_for_kernels(
 
 
 def _survey(contents: Contents) -> tuple[I64, U8]:
-    lines = np.empty(len(contents.paths), np.int64)
-    is_untidy = np.empty(len(lines), np.uint8)
-    survey_pages(text_for_kernels(contents.data), contents.bounds, lines, is_untidy)
-    return lines, is_untidy
+    return survey(contents.data, contents.bounds)
 
 
 def _with_keys(contents: Contents) -> list[int]:

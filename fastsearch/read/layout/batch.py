@@ -14,13 +14,13 @@ from ...kernels.characters import JOIN, NO_ROOM
 from ...kernels.lines import FIELDS, Lines
 from ...kernels.replay import ARGUMENTS, CARRIED, FIRST_ARGUMENT, PAGE, PUZZLES, TOLD, replay
 from ...kernels.shapes import cut_lines, new_lexicon, new_shapes
+from ...kernels.texts import distinct_texts
 from ...model.arrays import I64, U8
 from ...model.errors import InputError
 from ...model.log import Log
 from ...model.puzzles import Puzzles
-from ...words.repeats import distinct_texts
+from ..characters import TRAITS, learn, text_for_kernels
 from . import flags as f
-from .characters import TRAITS, learn, text_for_kernels
 from .cues import LEXICON
 from .harvest import enlarged, new_harvest, puzzles_of
 from .memory import MOST_VALUES, Memory, Number, peek

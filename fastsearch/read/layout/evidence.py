@@ -12,7 +12,7 @@ from ...kernels.entries import SPACES
 from ...kernels.evidence import count_in_grid, find_original
 from ...model.puzzles import Grid, Grids, Puzzle, Puzzles
 from ...model.texts import Texts
-from .characters import TRAITS, learn
+from ..characters import TRAITS, learn
 from .flags import CLUED, LED, STOPPED
 from .memory import Amount
 from .page import OTHER, OWN, Page, Passage, Way

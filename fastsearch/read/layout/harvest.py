@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from ...kernels.replay import CLUSTERS, COMPLETE, COUNTS, ENTRIES, PUZZLES, Harvest
+from ...kernels.texts import distinct_texts
 from ...model.arrays import I64
 from ...model.puzzles import FIRST_CLUSTER, Banks, Grids, Puzzles
 from ...model.texts import Texts
-from ...words.repeats import distinct_texts
 from .keys import Keys
 
 _FIRST_ROOM = 1 << 22  # The most that any array starts with. They grow as needed.

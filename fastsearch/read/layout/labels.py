@@ -7,8 +7,8 @@ import numpy as np
 from ...kernels.cells import UNPARTED
 from ...kernels.characters import DIGIT, LETTER
 from ...kernels.lines import INNER, INNER_END, LABEL, LETTERED, count_labels
+from ..characters import page_of, text_for_kernels
 from . import flags as f
-from .characters import page_of, text_for_kernels
 from .memory import Amount
 from .page import Page, Rows
 

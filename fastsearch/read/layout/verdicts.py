@@ -10,8 +10,8 @@ from ...kernels.cells import BRACKETED, SPACED
 from ...kernels.entries import COMMAS, OPTIONAL, SPACES
 from ...kernels.shapes import MOST_SPACES
 from ...model.grids import MAX_CELL_LETTERS
+from ..characters import HOLE_MARKS, STROKES
 from . import flags as f
-from .characters import HOLE_MARKS, STROKES
 from .wording import case_of, wording_of
 
 Span = tuple[int, int]

@@ -4,13 +4,11 @@ import re
 from typing import NamedTuple
 
 from ...kernels import entries as partings
-from ...model.lists import BULLETS
+from ...model.lists import BULLET_PATTERN, BULLETS, NUMBER_PATTERN
 from . import flags as f
 from .cues import LEADING_LABEL, cue_of_label, cue_of_line, is_aside
 
-_SIGN = rf"(?:[-*+–—·>]|_{{2,}}|\[[ xX]?\]|\( \))(?:\s+|$)|[{BULLETS}]\s*"
-_NUMBER = r"(?:\(?\w\)|^[qx]\.|\#\d+|\[\d+\]|\d+ ?[-:])(?:\s+|$)|\(?\d+[.)](?!\d)\s*"
-_BULLET = rf"(?:{_SIGN})*(?:{_NUMBER})?(?:{_SIGN})*"
+_BULLET = rf"(?:{BULLET_PATTERN})*(?:{NUMBER_PATTERN}|^[qx]\.(?:\s+|$))?(?:{BULLET_PATTERN})*"
 # What may be a bullet or a count, if most lines have it and the grid does not.
 _TICK = r"(?:TRUE|FALSE)(?=[,;\t]|$)"
 _BEFORE = rf"(?:\d+|[QX]\.|qq\.|q(?=\t)|{_TICK})[ \t,;|]+(?=[^\W\d])"

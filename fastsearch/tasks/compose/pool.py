@@ -13,7 +13,7 @@ from ...model.puzzles import HOLES, Banks
 from ...model.rules import Rules
 from ...model.texts import Texts
 from ...words.dictionary import Dictionary
-from ...words.folding import fold, without_punctuation
+from ...words.folding import fold, without_accents, without_punctuation
 
 # The share of the cells that words drawn from a long list aim to fill.
 _DENSITY = 0.6
@@ -40,7 +40,8 @@ class Pool:
 
         Words to `avoid` are left out, unless the list is too short to do without them.
         """
-        entries = words.take(np.flatnonzero(Dictionary(Banks.shared(words), rules).sought))
+        dictionary = Dictionary(Banks.shared(words), rules)
+        entries = dictionary.words.take(np.flatnonzero(dictionary.sought))
         if not len(entries):
             raise InputError(
                 "no word of the list has a length that is allowed; change --min-length or "
@@ -48,6 +49,7 @@ class Pool:
             )
         blocked = set(fold(block.lines(), rules).split("\n")) if block else set()
         spelled = entries.lines() if rules.exact else without_punctuation(entries.lines()).upper()
+        spelled = without_accents(spelled) if rules.ignore_accents else spelled
         lines = (text.split("\n") for text in (composed(spelled), fold(entries.lines(), rules)))
         self.words: list[Word] = []
         refusal = ""
@@ -70,7 +72,7 @@ class Pool:
             >= self.count
         ):
             self.words = others
-        self.letters = [letter for word in self.words for letter in word.cells]
+        self.letters = _filler([letter for word in self.words for letter in word.cells])
         self._by_length = sorted(self.words, key=lambda word: len(word.cells))
         self.shortest = self._by_length[: self.count]
 
@@ -100,6 +102,13 @@ class Pool:
         for index in random.sample(range(stop), min(stop, _DRAWS + 2 * self.count)):
             yield self._by_length[index]
         yield from self._by_length[: 20 * self.count]
+
+
+def _filler(cells: list[str]) -> list[str]:
+    """The letters of the words, or their digits if they are mostly digits. Never a stray sign."""
+    letters = [cell for cell in cells if cell[0].isalpha()]
+    digits = [cell for cell in cells if cell[0].isdigit()]
+    return max(letters, digits, key=len) or cells
 
 
 def _overlap(one: str, other: str) -> bool:

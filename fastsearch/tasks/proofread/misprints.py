@@ -38,7 +38,7 @@ def find_misprints(
     if not len(pattern):
         return {}
     word, start, length = patterns.word[pattern], patterns.start[pattern], patterns.length[pattern]
-    codes, ligatures = dictionary.codes(group)
+    codes, _ = dictionary.codes(group)
     cut = length // 2
     halves = Patterns(
         patterns.letters,
@@ -47,7 +47,7 @@ def find_misprints(
         np.arange(2 * len(word), dtype=np.int32),
         np.full(2 * len(word), mask_of(allowed), np.uint8),
         2 * np.searchsorted(word, group.banks.bounds if len(group) > 1 else []),
-        patterns.width + len(ligatures),
+        patterns.width,
     )
     engine, whole = new_engine(search.engine_name, halves), Tile(grids, codes)
     best = new_misprints(len(word))

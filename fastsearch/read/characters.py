@@ -5,11 +5,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ...kernels import characters as traits
-from ...kernels.characters import JOIN, Text
-from ...model.arrays import U8
-from ...model.letters import PLAIN, letters_of
-from ...model.lists import BULLETS
+from ..kernels import characters as traits
+from ..kernels.characters import JOIN, Text, survey_pages
+from ..model.arrays import I64, U8
+from ..model.letters import PLAIN, letters_of
+from ..model.lists import BULLETS
+from ..words.keys import characters_in
 
 HOLE_MARKS = ".#_-·•"
 STROKES = "-=*~–—" + "".join(map(chr, range(0x2500, 0x2580)))
@@ -58,6 +59,18 @@ def learn(characters: Iterable[str]) -> None:
     for character in set(characters):
         if not TRAITS[ord(character)]:
             TRAITS[ord(character)] = traits_of(character)
+
+
+def survey(data: U8, bounds: I64) -> tuple[I64, U8]:
+    """Of pages of any bytes: (the lines of each, whether it needs decoding and tidying)."""
+    lines, is_untidy = np.empty(len(bounds) - 1, np.int64), np.empty(len(bounds) - 1, np.uint8)
+    survey_pages(text_for_kernels(data), bounds, lines, is_untidy)
+    if is_untidy.any():  # Its characters may be plain, and only new to us.
+        points = characters_in(data, int(bounds[-1]))[0]
+        if len(new := points[TRAITS[points] == 0]):
+            learn(map(chr, new.tolist()))
+            survey_pages(text_for_kernels(data), bounds, lines, is_untidy)
+    return lines, is_untidy
 
 
 def text_for_kernels(data: U8) -> Text:

@@ -40,11 +40,13 @@ LISTS = {
 }
 
 
+@pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("name", LISTS)
 def test_word_lists(name):
     assert fastsearch.load_words(write(name, LISTS[name])) == WORDS
 
 
+@pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
     "text, words",
     [
@@ -71,10 +73,97 @@ def test_a_table_with_no_numbers_is_a_guess():
 
 
 def test_a_title_above_a_table():
-    with pytest.warns(UserWarning, match="above the header"):
+    with pytest.warns(UserWarning, match="above a table"):
         assert (
             fastsearch.load_words(write("w", "Week 3\n\nword,count\nFIG,2\nBAY,1\n")) == WORDS[2:]
         )
+
+
+RIGHT = {
+    "titles": ("Gone with the Wind\nThe Lord of the Rings\n2001: A Space Odyssey\n", None),
+    "a title with a colon": ("Star Wars: A New Hope\nAlien: The Return\n", None),
+    "numbers in some entries": ("Apollo 11\nGemini\n3. Oktober\n", None),
+    "headings": ("Sea:\nwhale\n\nLand, and air:\nhen\n", ["whale", "hen"]),
+    "a header of other names": ("lemma;freq\ncat;3\ndog;2\n", ["cat", "dog"]),
+    "an unknown header": ("beast,legs\ncat,4\nhen,2\n", ["cat", "hen"]),
+    "answers after clues": ("Clue,Answer\npurrs,cat\nbarks,dog\n", ["cat", "dog"]),
+    "an index": ("0,cat\n1,dog\n", ["cat", "dog"]),
+    "markdown": ("| Word | Clue |\n|---|---|\n| cat | it purrs |\n", ["cat"]),
+    "quoted signs": ('clue,word\n"pet # 1,\nfurry:",cat\n"# 2",dog\n', ["cat", "dog"]),
+    "quoted hash": ('"# 9 Dream"\n"C # sharp"\n', ["# 9 Dream", "C # sharp"]),
+    "columns": (
+        "CAT   SEA EEL   DOG   ANT\nHEN   FOX\n",
+        ["CAT", "SEA EEL", "DOG", "ANT", "HEN", "FOX"],
+    ),
+    "a late phrase": (
+        "cat\n" * 50 + '"hot dog"\n- hen\n\nfox',
+        ["cat"] * 50 + ["hot dog", "hen", "fox"],
+    ),
+}
+TOLD = {
+    "definitions": (
+        "AA\ta rough kind of lava\nOX\ta beast, that pulls\n",
+        ["AA", "OX"],
+        "--column",
+    ),
+    "clues": ("cat - it likes milk\ndog - it likes bones\n", ["cat", "dog"], "--column"),
+    "kinds": ("cat,noun\ndog,noun\ngo,verb\n", ["cat", "dog", "go"], "--column"),
+    "languages": ("english,french\ncat,chat\n", ["cat"], "--column"),
+    "pairs": ("a,b\nc,d\ne,f\n", list("abcdef"), "--column"),
+    "missions": ("Apollo 11\nApollo 13\n", ["Apollo 11", "Apollo 13"], "--column"),
+    "counts": ("7 Up\n5 Alive\n", ["Up", "Alive"], "--whole-lines"),
+    "one comma": (
+        "Oslo\nRome\nWashington, D.C.\n",
+        ["Oslo", "Rome", "Washington", "D.C."],
+        "--whole-lines",
+    ),
+    "sayings": ("a stitch in time\n", ["a", "stitch", "in", "time"], "--whole-lines"),
+    "a title": ("Week Three\n\ncat\ndog\n", ["cat", "dog"], "--whole-lines"),
+}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", RIGHT)
+def test_lists_that_need_no_guess(name):
+    text, words = RIGHT[name]
+    assert fastsearch.load_words(write("w", text)) == (words or text.splitlines())
+
+
+@pytest.mark.parametrize("name", TOLD)
+def test_a_guess_names_the_option_that_overrules_it(name):
+    text, words, option = TOLD[name]
+    with pytest.warns(UserWarning, match=option):
+        assert fastsearch.load_words(write("w", text)) == words
+    assert fastsearch.load_words("w", whole_lines=True) == list(filter(None, text.splitlines()))
+
+
+@pytest.mark.parametrize("column", ["Swedish", 2, "2"])
+@pytest.mark.parametrize("separator", [",", "\t", " | "])
+def test_a_chosen_column(column, separator):
+    write("w", "Pets\nword,swedish\ncat,katt\ndog,hund\n".replace(",", separator))
+    with pytest.warns(UserWarning, match="above a table"):
+        assert fastsearch.load_words("w", column=column) == ["katt", "hund"]
+
+
+@pytest.mark.parametrize(
+    "column, says", [("latin", "'word', 'n'"), (3, "2 columns"), (0, "1 or more")]
+)
+def test_a_column_that_is_not_there(column, says):
+    with pytest.raises(fastsearch.InputError, match=says):
+        fastsearch.load_words(write("w", "word,n\ncat,1\n"), column=column)
+
+
+def test_a_cell_of_a_workbook_is_one_entry():
+    cells = ["Washington, D.C.", "a stitch in time", "Oslo"]
+    book = xlsx(One=[[cell] for cell in cells], Two=[["word", "n"], ["Rome", 1]])
+    assert fastsearch.load_words(write("w.xlsx", book)) == [*cells, "Rome"]
+
+
+def test_stems_that_are_no_words():
+    write("de.aff", "SET UTF-8\nNEEDAFFIX h\nONLYINCOMPOUND o\n")
+    write("de.dic", "5\nArbeit/S\nArbeits/oS\ngeb/h\nRad/o\nRad\nSan Marino\n")
+    with pytest.warns(UserWarning, match="stems"):
+        assert fastsearch.load_words("de.dic") == ["Arbeit", "Rad", "San Marino"]
 
 
 def test_phrases_that_were_words(run, table):
@@ -125,7 +214,7 @@ def test_quoted_entries(text, words):
     st.lists(st.text("aZé1'-.", max_size=4), min_size=1, max_size=5),
     st.sampled_from(["\n", "\r\n"]),
 )
-def test_the_quick_way_follows_the_rules(lines, end):
+def test_bare_words_are_read_as_the_rules_would(lines, end):
     def loaded(text):
         try:
             return fastsearch.load_words(write("w", text))

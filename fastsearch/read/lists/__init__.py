@@ -1,0 +1,147 @@
+"""Word lists as files: text, JSON, a workbook or a Hunspell dictionary.
+
+A kernel finds the lines, and a line that is one bare word is an entry. The rules in `entries` and
+`tables` see only the others, so a long list costs Python nothing.
+"""
+
+import codecs
+import os
+import re
+import threading
+from functools import lru_cache
+
+import numpy as np
+
+from ...inputs import ReadOptions
+from ...inputs.chunks import Span
+from ...inputs.paths import has_ending
+from ...inputs.raw import FAILURES, blaming, explained, read_file, unpacked
+from ...kernels.characters import cut_list
+from ...kernels.texts import gathered
+from ...model.arrays import U8, bounds_of, owners_of, ranges
+from ...model.errors import MAX_LETTERS, MAX_LINES, InputError, check_words
+from ...model.log import Log
+from ...model.texts import Texts
+from ..characters import survey, text_for_kernels
+from ..contents import PADDING
+from ..decode import decode, tidy
+from ..formats import is_archive, is_json, is_workbook
+
+_HEAD = 20  # The rules see these first lines in any case, for a title, a header or a count.
+_HEADER = rb"(?i)(?:words?|terms?|vocabulary|\d+)\r?\n"
+_STAND_IN = 0xEF  # the first byte of what `hide_quoted` puts for a sign
+_lock = threading.Lock()
+
+
+def read_words(path: str, options: ReadOptions, log: Log) -> Texts:
+    """A word list. It holds at least one word."""
+    with blaming(path):
+        data = read_file(path if path == "-" else os.path.join(options.home, path))
+        return words_of(data, path, options, log)
+
+
+def stream_words(sidecar: Span, options: ReadOptions, log: Log) -> Texts | InputError:
+    """The list beside a stream: the same object for all of its chunks. It raises if it changed."""
+    with _lock:
+        words, notes = _remembered(sidecar, options)
+    for note in notes.notes.values():
+        log.note(*note)
+    return words
+
+
+@lru_cache(maxsize=4)
+def _remembered(sidecar: Span, options: ReadOptions) -> tuple[Texts | InputError, Log]:
+    data, log = sidecar.read(options.home), Log()
+    try:
+        return words_of(data, sidecar.path, options, log), log
+    except FAILURES as error:
+        return explained(error, sidecar.path), log
+
+
+def short_list(data: bytes, options: ReadOptions) -> list[str] | None:
+    """A few plain words, one a line, as most `.words` files hold. Arrays would be slow for them."""
+    is_plain = len(data) <= MAX_LETTERS and data.translate(None, b"\r\n").isalpha()
+    has_gap = b"\n\n" in data or b"\n\r\n" in data  # It may set a title apart.
+    is_ruled = has_gap or options.encoding or options.column
+    return data.decode().split() if is_plain and not is_ruled else None
+
+
+def words_of(data: bytes, path: str, options: ReadOptions, log: Log) -> Texts:
+    """A word list from its bytes."""
+    words = _words(unpacked(data), path, options, log)
+    check_words(len(words))
+    if not len(words):
+        raise InputError("the word list is empty; put one word on each line")
+    return words
+
+
+def _words(data: bytes, path: str, options: ReadOptions, log: Log) -> Texts:
+    if is_json(data) and (not options.whole_lines or has_ending(path, ".json")):
+        from ..records import read_word_list
+
+        return Texts.of(read_word_list(decode(data, path, options.encoding, log)))
+    if is_workbook(data, path):
+        from .sheets import sheet_texts
+
+        texts = sheet_texts(data, path, options, log)
+        sheets = [_listed(_tidied(text), path, options, log, True) for text in texts]
+        return Texts.join([Texts.of([]), *sheets])
+    if is_archive(data, path) or data.startswith(b"%PDF-"):
+        raise InputError("a word list is text, JSON or a workbook; save the words as text")
+    may_be_stems = has_ending(path, ".dic") or re.match(rb"(?:\xef\xbb\xbf)?\s*\d+\s*\n", data)
+    if may_be_stems and not options.whole_lines:
+        from .hunspell import stems_of
+
+        if (stems := stems_of(data, path, options, log)) is not None:
+            return _listed(_tidied(stems), path, ReadOptions(whole_lines=True), log)
+    text = _as_it_is(data) if options.encoding is None else None
+    text = _tidied(decode(data, path, options.encoding, log)) if text is None else text
+    return _listed(text, path, options, log, has_ending(path, (".csv", ".tsv")))
+
+
+def _as_it_is(data: bytes) -> bytes | None:
+    """Less any byte-order mark and returns, if it needs no decoding."""
+    data = data.removeprefix(codecs.BOM_UTF8)
+    lines, is_untidy = survey(_padded(data), np.array([0, len(data) + 1]))
+    if is_untidy[0] or lines[0] > MAX_LINES:
+        return None
+    return data.replace(b"\r", b"") if b"\r" in data else data
+
+
+def _tidied(text: str) -> bytes:
+    data = tidy(text).encode("utf-8", "surrogatepass")
+    survey(_padded(data), np.array([0, len(data) + 1]))  # The kernels learn its characters.
+    return data
+
+
+def _padded(data: bytes) -> U8:
+    return np.frombuffer(data + b"\n" + PADDING, np.uint8)
+
+
+def _listed(
+    data: bytes, path: str, options: ReadOptions, log: Log, is_table: bool = False
+) -> Texts:
+    """The entries of tidy text. `is_table` is whether a spreadsheet may have written it."""
+    if has_quotes := b'"' in data and not options.whole_lines:
+        from .quotes import hide_quoted
+
+        data = hide_quoted(data.decode("utf-8", "surrogatepass")).encode("utf-8", "surrogatepass")
+    data += b"\n" * (not data.endswith(b"\n"))
+    count, array = data.count(b"\n"), np.frombuffer(data, np.uint8)
+    lines, is_marked = Texts(array, np.zeros(count + 1, np.int64)), np.empty(count, np.uint8)
+    cut_list(text_for_kernels(array), MAX_LETTERS, lines.bounds, is_marked)
+    if has_quotes:
+        is_marked[owners_of(lines.bounds, np.flatnonzero(array == _STAND_IN))] = 1
+    if not (is_marked.any() or options.column or re.match(_HEADER, data)):
+        return lines
+    from .entries import Listing
+
+    is_marked[: count if options.column else _HEAD] = 1
+    marked = np.flatnonzero(is_marked)
+    listing = Listing(list(gathered(lines, marked)), count - len(marked), path, options, log)
+    entries, counts = listing.entries(is_table, marked)
+    if len(marked) == count:
+        return Texts.of(entries)
+    starts, sizes = np.arange(count), np.ones(count, np.int64)
+    starts[marked], sizes[marked] = count + bounds_of(counts)[:-1], counts
+    return gathered(Texts.join([lines, Texts.of(entries)]), ranges(starts, sizes))
