@@ -8,8 +8,9 @@ from ..draw.chart import shortened
 from ..draw.race import draw_race, race_text
 from ..model.errors import InputError
 from ..search.engines import ENGINES
-from ..tasks.bench import race
-from ..tasks.bench.against import FunctionFailed, file_and_name
+from ..tasks.bench import TIMEOUT, race
+from ..tasks.bench.entries import InFile, entries_of
+from ..tasks.bench.host import FunctionFailed
 from ..tasks.bench.racers import EnginesDisagree
 from ..write.charts import ChartFile
 from ..write.files import STANDARD_OUTPUT, output_file
@@ -19,7 +20,8 @@ from .output import as_json, new_run, reading_lists
 
 USAGE = (
     "%(prog)s [PATH...] [-w FILE] [--scaling] [--against FILE.py:FUNCTION]\n"
-    "                        [--json FILE] [--plot FILE.png] [options]"
+    "                        [--timeout SECONDS] [--json FILE] [--plot FILE.png]\n"
+    "                        [options]"
 )
 
 
@@ -33,7 +35,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--against",
         metavar="FILE.py:FUNCTION",
-        help="race your own function too; it takes (rows, words) and returns the words found",
+        action="append",
+        default=[],
+        help="race your own function too; it takes (rows, words) and returns the words found. "
+        "Give it many times to race a class",
+    )
+    parser.add_argument(
+        "--timeout",
+        type=float,
+        default=TIMEOUT,
+        metavar="SECONDS",
+        help=f"leave out a function that takes longer for its smallest job (default: {TIMEOUT})",
     )
     parser.add_argument(
         "--engine",
@@ -62,8 +74,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(options: Namespace, console: Console) -> None:
     plot = None if options.plot is None else ChartFile(options.plot)
     run = new_run(options, console, [options.json, options.plot, options.output])
-    if run.own and options.against is not None:
-        run.own.protect(file_and_name(options.against)[0])
+    entries = entries_of(options.against)
+    for _, source in entries:
+        if run.own and isinstance(source, InFile):
+            run.own.protect(source.path)
     rules = shared.rules_of(options)
     with reading_lists(run) as log:
         words = shared.words_of(options, log)
@@ -71,17 +85,28 @@ def main(options: Namespace, console: Console) -> None:
     def show(step: str) -> None:
         console.progress(shortened(step, 78), at_once=True)
 
+    def tell(error: FunctionFailed) -> None:
+        console.tell(error)
+        for line in error.details:
+            console.say(f"    {line}")
+
     with ExitStack() as stack:
         table = stack.enter_context(output_file(options.output))
         data = stack.enter_context(output_file(options.json)) if options.json else None
         try:
-            report = race(run, words, rules, options.engine, options.scaling, options.against, show)
+            report = race(
+                run,
+                words,
+                rules,
+                options.engine,
+                options.scaling,
+                entries,
+                options.timeout,
+                tell,
+                show,
+            )
         except EnginesDisagree as error:
             raise InputError(str(error)) from None
-        except FunctionFailed as error:
-            for line in error.trace():
-                console.say(line)
-            raise
         console.clear_progress()
         if not (data and options.json in STANDARD_OUTPUT and options.output in STANDARD_OUTPUT):
             table.write(race_text(report).encode())

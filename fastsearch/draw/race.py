@@ -9,11 +9,15 @@ import numpy as np
 
 from ..model.errors import counted
 from .chart import BLUE, GREY, ORANGE, PINK, chart, duration, factor, shortened
+from .escapes import visible
 
 Report = Mapping[str, Any]
 _COLUMNS = 80
 _LOOKS = {"naive": (GREY, "s"), "pyahocorasick": (ORANGE, "^"), "numba": (BLUE, "o")}
-_OWN_LOOK = PINK, "D"
+# Five colours and seven markers, so that a class of 35 has a look each.
+_OWN_COLOURS, _OWN_MARKERS = (PINK, "#009e73", "#d55e00", "#56b4e9", "#000000"), "DvPX<>*"
+_LABEL_LETTERS = 48
+_MOST_VERDICTS = 4  # More lines would cover the curves, and the table has them all.
 
 
 def race_text(report: Report) -> str:
@@ -56,23 +60,26 @@ def _notes(report: Report) -> list[str]:
     for name, engine in report["engines"].items():
         if engine["words"] < report["words"]:
             notes.append(
-                f"{shortened(name, 30)} was given only {counted(engine['words'], 'word')}. "
+                f"{visible(name)} was given only {counted(engine['words'], 'word')}. "
                 "Its times are estimates for the whole list."
             )
         if engine["runs"] < report["repeats"]:
-            notes.append(f"{shortened(name, 30)} had time for {counted(engine['runs'], 'run')}.")
+            notes.append(f"{visible(name)} had time for {counted(engine['runs'], 'run')}.")
+    if left_out := report["left_out"]:
+        notes.append(f"These failed and were left out: {visible(', '.join(left_out))}.")
     return notes
 
 
 def _scaling_text(report: Report) -> list[str]:
     points = report["scaling"]
     sizes, grids = (sorted({point[key] for point in points}) for key in ("words", "cells"))
-    times = [("grid and words", *(shortened(name, 16) for name in report["engines"]))]
+    times = [("words", *(f"{size:,}" for size in sizes))]
     for cells in grids:
-        for size in sizes:
-            row = [p for p in points if (p["cells"], p["words"]) == (cells, size)]
+        times.append((_square(cells), *[""] * len(sizes)))
+        for name in report["engines"]:
+            row = [p for p in points if (p["cells"], p["engine"]) == (cells, name)]
             seconds = ("~" * point["sampled"] + duration(point["seconds"]) for point in row)
-            times.append((f"{_square(cells):<7} {size:>9,}", *seconds))
+            times.append((f"  {name}", *seconds))
     about = "The time to solve one grid, with set-up left out."
     if any(point["sampled"] for point in points):
         about += " A time marked ~ is estimated from a shorter list or a smaller grid."
@@ -99,13 +106,17 @@ def _scaling_text(report: Report) -> list[str]:
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:
-    """The first column gives way if the whole would be too wide."""
+    """A name that would make it too wide gets lines of its own, so none is cut short."""
+    rows = [(visible(name), *rest) for name, *rest in rows]
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     first = min(first, _COLUMNS - sum(widths) - 2 * len(widths))
-    return "\n".join(
-        "  ".join([shortened(name, first).ljust(first), *map(str.rjust, rest, widths)])
-        for name, *rest in rows
-    )
+    lines = []
+    for name, *rest in rows:
+        if len(name) > first:
+            lines.append(_paragraph(name))
+            name = ""
+        lines.append("  ".join([name.ljust(first), *map(str.rjust, rest, widths)]).rstrip())
+    return "\n".join(lines)
 
 
 def _paragraph(text: str) -> str:
@@ -123,7 +134,7 @@ def _rounded(words: int) -> int:
 
 def draw_race(report: Report, file: IO[bytes], kind: str) -> None:
     if "scaling" in report:
-        with chart(file, kind, 11, 7.5) as figure:
+        with chart(file, kind, 11, 7.4 + 0.06 * len(report["engines"])) as figure:
             _draw_curves(report, figure)
     else:
         with chart(file, kind, 10, 1.4 + 0.7 * len(report["engines"])) as figure:
@@ -138,7 +149,7 @@ def _draw_times(report: Report, figure: Any) -> None:
         low, median, high = (
             engine[key] / engine["puzzles"] for key in ("min_seconds", "seconds", "max_seconds")
         )
-        colour, marker = _LOOKS.get(name, _OWN_LOOK)
+        colour, marker = _look(report, name)
         errors = [[median - low], [high - median]]
         solving.errorbar(median, place, xerr=errors, fmt=marker, color=colour, capsize=4)
         label = f"{duration(median)}, {factor(engine['speedup'])}"
@@ -152,7 +163,7 @@ def _draw_times(report: Report, figure: Any) -> None:
     solving.set_xscale("log")
     solving.margins(x=0.3)
     _label_times(solving.xaxis, *solving.get_xlim())
-    solving.set_yticks(range(len(engines)), [shortened(name, 24) for name in engines])
+    solving.set_yticks(range(len(engines)), [shortened(name, _LABEL_LETTERS) for name in engines])
     solving.set_ylim(len(engines) - 0.5, -0.7)
     solving.set_xlabel("Time for a puzzle: median and range, log scale. Left is faster.")
     solving.grid(axis="x")
@@ -187,7 +198,7 @@ def _draw_curves(report: Report, figure: Any) -> None:
     first = rows[0][0]
     first.plot([], [], "o", color=GREY, mfc="white", label="hollow: estimated")
     first.plot([], [], "o", color=GREY, mfc="none", ms=13, label="overtakes naive")
-    figure.legend(*first.get_legend_handles_labels(), loc="outside lower center", ncols=6)
+    figure.legend(*first.get_legend_handles_labels(), loc="outside lower center", ncols=4)
     figure.suptitle("When does an automaton beat find()? Lower is faster.")
 
 
@@ -202,9 +213,11 @@ def _draw_grid_curves(axes: Any, report: Report, cells: int, with_setup: bool) -
         curve = [p for p in report["scaling"] if (p["engine"], p["cells"]) == (name, cells)]
         words, sampled = (np.array([p[key] for p in curve]) for key in ("words", "sampled"))
         seconds = np.array([p["seconds"] + with_setup * p["setup_seconds"] for p in curve])
-        colour, marker = _LOOKS.get(name, _OWN_LOOK)
+        colour, marker = _look(report, name)
         # The space keeps a name that starts with _ in the legend.
-        axes.loglog(words, seconds, marker=marker, color=colour, label=" " + shortened(name, 24))
+        axes.loglog(
+            words, seconds, marker=marker, color=colour, label=" " + shortened(name, _LABEL_LETTERS)
+        )
         axes.loglog(words[sampled], seconds[sampled], marker, color=colour, mfc="white")
         if not (crossing := crossings.get(name)):
             continue
@@ -215,10 +228,18 @@ def _draw_grid_curves(axes: Any, report: Report, cells: int, with_setup: bool) -
             axes.plot(crossing, height, "o", color=colour, mfc="none", ms=13, mew=1.5)
             axes.axvline(crossing, ymax=0.76, color=colour, linestyle=":", linewidth=1)
         verdicts.append(f"{shortened(name, 14)} beats naive {when}")
+    verdicts = verdicts if len(verdicts) <= _MOST_VERDICTS else []
     axes.text(0.03, 0.98, "\n".join(verdicts), transform=axes.transAxes, va="top", size=8.5)
     axes.margins(y=0.2)
     axes.minorticks_off()
     axes.grid()
+
+
+def _look(report: Report, name: str) -> tuple[str, str]:
+    if name in _LOOKS:
+        return _LOOKS[name]
+    place = [other for other in report["engines"] if other not in _LOOKS].index(name)
+    return _OWN_COLOURS[place % len(_OWN_COLOURS)], _OWN_MARKERS[place % len(_OWN_MARKERS)]
 
 
 def _label_times(axis: Any, low: float, high: float) -> None:

@@ -1,18 +1,28 @@
+import contextlib
 import json
+import os
+import re
+import shutil
+import signal
+import subprocess
 import sys
+import time
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 import fastsearch
+from fastsearch.model.directions import STEPS
 from fastsearch.search.engines import naive
 from fastsearch.tasks import bench
-from fastsearch.tasks.bench import against, scaling
-from support import ENGINES, PUZZLE, write, write_crowded
+from fastsearch.tasks.bench import guest, scaling
+from support import COMMAND, ENGINES, PUZZLE, linux, posix, write, write_crowded
 
 JOB = "bench", "in", "-w", "words.txt"
 MINE = """
-import sys
+import os, sys
 from mine_steps import STEPS
 
 def right(rows, words):
@@ -33,6 +43,10 @@ def misses(rows, words): return []
 def invents(rows, words): return [*right(rows, words), "zebra"]
 def forgets(rows, words): pass
 def counts(rows, words): return [1]
+def placed(rows, words): return [(word, 0, 0) for word in right(rows, words)]
+def backwards(rows, words): return [(0, word) for word in right(rows, words)]
+def dies(rows, words): os._exit(0)
+def asks(rows, words): input()
 def exits(rows, words): sys.exit(0)
 def raises(rows, words): raise KeyError(ValueError) from ValueError("\\x1b[2J")
 """
@@ -149,27 +163,28 @@ def test_an_unruly_function_that_is_right(run):
 
 
 def test_what_a_function_is_given():
-    given = []
-
     def spy(rows, words):
-        given.append((rows, words))
-        return {"Ice cream"}
+        with open("given", "a") as file:
+            print(json.dumps([rows, words]), file=file)
+        return {word.upper() for word in walker()(rows, words)}
 
     puzzle = fastsearch.Puzzle("p", ["ICECREAM", "QQQQ#QQQ"], ["ICE CREAM", "Q", "Fig"])
     assert fastsearch.bench(puzzle, against=spy, min_length=2)["engines"]["spy"]["matches"] == 1
-    assert given[0] == (["icecream", "qqqq.qqq"], ["icecream", "fig"])
+    given = json.loads(Path("given").read_text().splitlines()[-1])
+    assert given == [["icecream", "qqqq.qqq"], ["icecream", "fig"]]
 
 
+@posix
 def test_a_very_slow_function_gets_part_of_the_list(monkeypatch):
     clock = [0]
 
     def slow(rows, words):
         clock[0] += len(words)
-        return []
+        return walker()(rows, words)
 
-    monkeypatch.setattr(against, "perf_counter", lambda: clock[0])
+    monkeypatch.setattr(guest, "perf_counter", lambda: clock[0])
     result = fastsearch.bench("in", [f"z{n}" for n in range(5000)], against=slow)["engines"]["slow"]
-    assert (result["words"], result["sampled"], result["seconds"]) == (1000, True, 5000)
+    assert (result["words"], result["sampled"], result["seconds"]) == (100, True, 5000)
 
 
 @pytest.mark.parametrize(
@@ -182,7 +197,9 @@ def test_a_very_slow_function_gets_part_of_the_list(monkeypatch):
         ("code/mine.py:exits", "SystemExit"),
         ("code/mine.py:raises", "in raises"),
         ("code/mine.py:absent", "no function named absent"),
-        ("code/mine.py", "such as mine.py:solve"),
+        ("code/mine.py:backwards", "a tuple that starts with"),
+        ("code/mine.py:dies", "ended its process on in"),
+        ("code/mine.py:asks", "EOFError"),
         ("absent.py:f", "cannot be read"),
         ("broken.py:f", "SyntaxError"),
     ],
@@ -190,10 +207,204 @@ def test_a_very_slow_function_gets_part_of_the_list(monkeypatch):
 def test_a_function_that_fails(run, function, message):
     write("broken.py", "def f(:\n")
     done = run(*JOB, "--against", function, "--json", "b.json", status=2)
-    assert message in done.err and not done.out and not Path("b.json").exists()
-    assert "\x1b" not in done.err and "against.py" not in done.err and "contextlib" not in done.err
+    report, name = json.loads(Path("b.json").read_text()), function.rpartition(":")[2]
+    assert message in done.err and name in done.out
+    assert set(report["engines"]) == set(ENGINES) and list(report["left_out"]) == [name]
+    assert "\x1b" not in done.err and "guest.py" not in done.err
 
 
 def test_the_functions_file_is_not_overwritten(run):
     run(*JOB, "--against", "code/mine.py:right", "-o", "code/mine.py", status=2)
     assert Path("code/mine.py").read_text() == MINE
+
+
+@pytest.mark.parametrize(
+    "option, value",
+    [("--against", "code/mine.py"), ("--timeout", 0), ("--timeout", "nan"), ("--timeout", "inf")],
+)
+def test_wrong_usage(run, option, value):
+    done = run(*JOB, option, value, status=2)
+    assert option[2:] in done.err and not done.out
+
+
+def walker(ways=range(8), wrap=False, laps=False, holes=False, bend=False, short=0):
+    """A solver with the faults that are asked for."""
+
+    def spelt(rows, row, col, way, turn_at):
+        height, width, seen, text = len(rows), len(rows[0]), set(), ""
+        while len(text) < 12 and (laps or (row, col) not in seen):
+            if not (0 <= row < height - short and 0 <= col < width):
+                break
+            seen.add((row, col))
+            text += "" if holes and rows[row][col] == "." else rows[row][col]
+            down, right = STEPS[(way + 2 * (len(text) >= turn_at)) % 8]
+            row, col = row + down, col + right
+            if wrap:
+                row, col = row % height, col % width
+        return text
+
+    def solve(rows, words):
+        text = " ".join(
+            spelt(rows, row, col, way, turn_at)
+            for row in range(len(rows))
+            for col in range(len(rows[0]))
+            for way in ways
+            for turn_at in ((2, 3, 99) if bend else (99,))
+        )
+        return [word for word in words if word in text]
+
+    return solve
+
+
+def also(extra):
+    return lambda rows, words: walker()(rows, words) + [w for w in words if w in extra(rows)]
+
+
+def left_out(functions, grid, words, **options):
+    """The places in the list of those that fail."""
+    with warnings.catch_warnings(record=True) as told:
+        warnings.simplefilter("always", UserWarning)
+        puzzle = fastsearch.Puzzle("p", grid, words)
+        report = fastsearch.bench(puzzle, against=list(functions), engine="naive", **options)
+    assert len(told) == len(report["left_out"])
+    assert len(report["engines"]) + len(told) == len(functions) + 1
+    return report["left_out"]
+
+
+def named(**functions):
+    for name, function in functions.items():
+        function.__name__ = name
+    return list(functions.values())
+
+
+# Every word is there and runs east, so that the lists alone prove nothing.
+EASY = [
+    (["CATXQJ", "ZW.VKU", "HORSEY", "BDFG.I", "LMNPÉ2"], ["CAT", "HORSE"]),
+    (["AAAAAA", "AA.AAA", "AAAAAA", "AAAA.A", "AAAAAA"], ["AAA", "AAAAA"]),
+    (["ΦΩΣΑΒΓ", "ΔΕ.ΖΗΘ", "ΙΚΛΜΝΞ", "ΟΠΡΤ.Υ", "ΧΨΑΕΙΟ"], ["φως", "ΙΚΛΜΝ"]),
+]
+
+
+@pytest.mark.parametrize("grid, words", EASY)
+def test_decoys_catch_each_kind_of_fault(grid, words):
+    wrong = named(
+        lazy=lambda rows, words: words,
+        negative=walker(wrap=True),
+        holes=walker(holes=True),
+        bends=walker(bend=True),
+        short=walker(short=1),
+        rows=also("".join),
+        columns=also(lambda rows: "".join(map("".join, zip(*rows, strict=True)))),
+        mirror=also(lambda rows: " ".join(row + row[::-1] for row in rows)),
+        **{f"no{way}": walker({*range(8)} - {way}) for way in range(8)},
+    )
+    assert list(left_out([walker(), *wrong], grid, words)) == [f.__name__ for f in wrong]
+
+
+@pytest.mark.parametrize("grid, words", EASY)
+def test_decoys_follow_the_options(grid, words):
+    functions = named(
+        plain=walker(), east=walker([0]), wraps=walker(wrap=True), laps=walker(wrap=True, laps=True)
+    )
+    for options, passes in [
+        ({"directions": "E"}, "east"),
+        ({"wrap": True}, "wraps"),
+        ({"longest": True, "palindromes": "twice", "ignore_accents": True}, "plain"),
+        ({"min_length": 4, "max_length": 5}, "plain"),
+    ]:
+        failed = left_out(functions, grid, words, **options)
+        assert [f.__name__ for f in functions if f.__name__ not in failed] == [passes]
+
+
+@pytest.mark.parametrize("grid", [["A"], ["AB"], ["A", "B", "C"], ["..", ".."], ["AB" * 25] * 2])
+@pytest.mark.parametrize("options", [{}, {"wrap": True}, {"min_length": 9}, {"exact": True}])
+def test_a_right_function_passes_on_odd_grids(grid, options):
+    assert not left_out([walker(wrap="wrap" in options)], grid, ["A", "ABA"], **options)
+
+
+def test_namesakes_are_told_apart(run):
+    files = [f"class/{'long' * 5}{name}{'long' * 5}/mine.py" for name in ("ada", "ben")]
+    for file in files:
+        write(file, MINE)
+        shutil.copy("code/mine_steps.py", Path(file).parent)
+    against = [f"--against={file}:placed" for file in (*files, f"./{files[0]}")]
+    done = run(*JOB, *against, "--json", "b.json")
+    names = [f"{os.path.relpath(file, 'class')}:placed" for file in files]
+    assert list(json.loads(Path("b.json").read_text())["engines"])[3:] == names
+    assert all(name in done.out for name in names) and max(map(len, done.out.split("\n"))) <= 80
+    assert len(set(left_out([lambda *_: [], lambda *_: []], *EASY[0]))) == 2
+
+
+def test_a_function_given_alone_raises_with_its_cause():
+    with pytest.raises(fastsearch.InputError) as caught:
+        fastsearch.bench("in", ["a"], against=lambda rows, words: {}["key"])
+    assert isinstance(caught.value.__cause__, KeyError)
+
+
+@posix
+def test_functions_that_never_end_are_stopped_even_from_a_thread():
+    calls = []
+
+    def swallows(rows, words):
+        while True:
+            with contextlib.suppress(BaseException):
+                time.sleep(1)
+
+    def later(rows, words):
+        calls.append(1)
+        return swallows(rows, words) if len(calls) > 2 else walker()(rows, words)
+
+    functions = [swallows, lambda *_: re.match("(a+)+b", "a" * 99), later]
+    with ThreadPoolExecutor() as pool:
+        failed = pool.submit(left_out, functions, *EASY[0], timeout=0.2).result()
+    assert len(failed) == 3 and all("was stopped" in why for why in failed.values())
+
+
+def test_an_import_that_never_ends_is_stopped(run):
+    function = write("loop.py", "while True: pass") + ":f"
+    assert "importing loop.py" in run(*JOB, "--against", function, "--timeout", 0.2, status=2).err
+
+
+@posix
+def test_remembered_answers_win_nothing(monkeypatch):
+    clock, memory = [0], {}
+
+    def remembers(rows, words):
+        if (key := (*rows, *words)) not in memory:
+            clock[0] += 1
+            memory[key] = walker()(rows, words)
+        return memory[key]
+
+    monkeypatch.setattr(guest, "perf_counter", lambda: clock[0])
+    result = fastsearch.bench("in", ["ab"], against=remembers)["engines"]["remembers"]
+    assert result["min_seconds"] == result["puzzles"]
+
+
+STUCK = """
+import os, re
+def f(rows, words):
+    if os.fork():
+        re.match("(a+)+b", "a" * 99)
+    with open("pids.part", "w") as file:
+        print(os.getppid(), os.getpid(), file=file)
+    os.rename("pids.part", "pids")
+    re.match("(a+)+b", "a" * 99)
+"""
+
+
+@linux
+def test_ctrl_c_leaves_no_process():
+    def is_running(pid):
+        with contextlib.suppress(OSError):
+            return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
+
+    function = write("stuck.py", STUCK) + ":f"
+    with subprocess.Popen([*COMMAND, *JOB, "--against", function, "--timeout", "60"]) as command:
+        while not Path("pids").exists() and command.poll() is None:
+            time.sleep(0.02)
+        command.send_signal(signal.SIGINT)
+    assert command.returncode == 130
+    pids = Path("pids").read_text().split()
+    for _ in range(500):
+        time.sleep(0.02 * any(map(is_running, pids)))
+    assert not any(map(is_running, pids))

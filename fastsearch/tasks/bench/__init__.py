@@ -2,15 +2,16 @@
 
 import math
 import statistics
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from numbers import Real
 from typing import Any, NamedTuple
 
+from ...draw.escapes import visible
 from ...inputs import Path
 from ...model.errors import InputError
 from ...model.lists import optional_list
-from ...model.log import Log
+from ...model.log import Log, Note, warn
 from ...model.puzzles import Puzzle, Puzzles
 from ...model.rules import Rules
 from ...model.texts import Texts
@@ -19,13 +20,19 @@ from ...run.run import Run
 from ...run.task import Task
 from ...words.builtin import english
 from ..generate import composed, new_composer
-from .against import Function, FunctionRacer, named_function
+from .against import FEWEST_WORDS, FunctionRacer
+from .decoys import decoy_jobs
+from .entries import Against, Entry, entries_of
+from .host import FunctionFailed, Host
 from .racers import WITNESS, EngineRacer, Racer, extended, some_words, spread
-from .scaling import crossings, scaling_points
+from .scaling import Course, Point, crossings
 
 _ENGINES = ("naive", "pyahocorasick", "numba")
 _REPEATS = 5
 _GENERATED = 1000
+_TELLING_WORDS = 1000
+TIMEOUT = 10
+_LONGEST_TIMEOUT = 86_400
 
 
 class _Budget(NamedTuple):
@@ -58,16 +65,31 @@ def bench(
     words: Iterable[str] | None = None,
     *,
     scaling: bool = False,
-    against: Function | str | None = None,
+    against: Against | Iterable[Against] | None = None,
+    timeout: float = TIMEOUT,
     **options: Any,
 ) -> dict[str, Any]:
     """Race the engines on these puzzles, or on generated ones. Gives what `--json` writes.
 
     `scaling` also times lists and grids of several sizes. `against` enters a function of your own,
-    or "FILE.py:FUNCTION". Takes the options of `solve_files`, but `threads` defaults to 1.
+    or "FILE.py:FUNCTION", or a list of them, and each has `timeout` seconds for its smallest job.
+    One of a list that fails is left out with a warning, and one given alone raises. Takes the
+    options of `solve_files`, but `threads` defaults to 1.
     """
     run, rules, _ = new_run(paths, **{"threads": 1, **options})
-    return race(run, optional_list(words), rules, options.get("engine", "auto"), scaling, against)
+    given: Any = () if against is None else against
+    is_alone = callable(given) or isinstance(given, str) or not isinstance(given, Iterable)
+
+    def on_failure(error: FunctionFailed) -> None:
+        if is_alone:
+            if error.details:
+                error.add_note("\n".join(map(visible, error.details)))
+            raise error from error.raised()
+
+    entries, engine = entries_of([given] if is_alone else given), options.get("engine", "auto")
+    report = race(run, optional_list(words), rules, engine, scaling, entries, timeout, on_failure)
+    warn(Note("left out", visible(why)) for why in report["left_out"].values())
+    return report
 
 
 def race(
@@ -76,56 +98,94 @@ def race(
     rules: Rules,
     engine: str,
     scaling: bool,
-    against: Function | str | None,
+    entries: Sequence[Entry],
+    timeout: float,
+    on_failure: Callable[[FunctionFailed], None],
     on_step: Callable[[str], None] = lambda step: None,
 ) -> dict[str, Any]:
+    _check_timeout(timeout)
     budget = _BUDGET_WITH_SCALING if scaling else _BUDGET
     names = [name for name in _ENGINES if engine in ("auto", name) or name == "naive"]
-    with nullcontext() if against is None else named_function(against) as function:
-        on_step("reading" if run.paths else "generating puzzles")
-        entrants, total, are_users = _entrants(run, budget)
-        if words is None and not (are_users and all(puzzle.words for puzzle in entrants)):
-            words = english(rules.min_length)
-        count = len(words) if words else max(1, *(len(puzzle.words) for puzzle in entrants))
-        side = max(15, int((budget.work / count) ** 0.5))
-        cropped = any(puzzle.grid.size > side * side for puzzle in entrants)
-        entrants = [_cropped(puzzle, side) for puzzle in entrants]
+    on_step("reading" if run.paths else "generating puzzles")
+    entrants, total, are_users = _entrants(run, budget)
+    if words is None and not (are_users and all(puzzle.words for puzzle in entrants)):
+        words = english(rules.min_length)
+    count = len(words) if words else max(1, *(len(puzzle.words) for puzzle in entrants))
+    side = max(15, int((budget.work / count) ** 0.5))
+    cropped = any(puzzle.grid.size > side * side for puzzle in entrants)
+    entrants = [_cropped(puzzle, side) for puzzle in entrants]
 
-        on_step("setting up the engines")
-        engines = {
-            name: EngineRacer(name, words, rules, run.threads)
-            for name in dict.fromkeys([*names, WITNESS])
+    on_step("setting up the engines")
+    engines = {
+        name: EngineRacer(name, words, rules, run.threads)
+        for name in dict.fromkeys([*names, WITNESS])
+    }
+    witness = engines[WITNESS]
+    course = Course(witness, entrants) if scaling else None
+    decoys = decoy_jobs(entrants, words, rules) if entries else []
+    results: dict[str, dict[str, Any]] = {}
+    points: list[Point] = []
+
+    def proved(racer: Racer) -> tuple[Racer, _Trial, int]:
+        on_step(f"proving that {racer.name} agrees")
+        if isinstance(racer, FunctionRacer):
+            racer.do_smallest_job(entrants)
+            racer.check(decoys)
+        trial = _trial(racer, entrants, budget)
+        return racer, trial, trial.racer.prove(trial.puzzles, witness)
+
+    def enter(racer: Racer, trial: _Trial, matches: int) -> None:
+        on_step(f"timing {racer.name}")
+        given = len(trial.racer.words or ()) or count
+        result = {
+            "puzzles": len(trial.puzzles),
+            "words": given,
+            "sampled": cropped or len(trial.puzzles) < total or given < count,
+            "matches": matches,
+            **_timed(trial, budget),
         }
-        racers: list[Racer] = [engines[name] for name in names]
-        if function:
-            racers.append(FunctionRacer(*function, words, rules))
-        trials = _proved(racers, engines[WITNESS], entrants, budget, on_step)
-        results = {}
-        for trial, matches in trials:
-            on_step(f"timing {trial.racer.name}")
-            given = len(trial.racer.words or ()) or count
-            results[trial.racer.name] = {
-                "puzzles": len(trial.puzzles),
-                "words": given,
-                "sampled": cropped or len(trial.puzzles) < total or given < count,
-                "matches": matches,
-                **_timed(trial, budget),
-            }
-        report: dict[str, Any] = {
-            "puzzles": total,
-            "words": count,
-            "threads": run.threads,
-            "repeats": _REPEATS,
-            "cropped_to": side if cropped else None,
-            "engines": {
-                name: result | _compared(result, results["naive"])
-                for name, result in results.items()
-            },
-        }
-        if scaling:
-            points = scaling_points(racers, engines[WITNESS], entrants, on_step)
-            report |= {"scaling": points, "crossings": crossings(points)}
-        return report
+        points.extend(course.points(racer, on_step) if course else ())
+        results[racer.name] = result
+
+    trials, left_out = [proved(engines[name]) for name in names], {}
+    # One function at a time has a process, so none can slow another.
+    for entry in entries:
+        host = Host(entry, float(timeout))
+        try:
+            enter(*proved(FunctionRacer(host, words, rules)))
+        except FunctionFailed as error:
+            left_out[entry.name] = str(error)
+            on_failure(error)
+        finally:
+            host.stop()
+    for each in trials:
+        enter(*each)
+
+    report: dict[str, Any] = {
+        "puzzles": total,
+        "words": count,
+        "threads": run.threads,
+        "repeats": _REPEATS,
+        "cropped_to": side if cropped else None,
+        "engines": {
+            name: results[name] | _compared(results[name], results["naive"])
+            for name in dict.fromkeys([*names, *results])
+        },
+        "left_out": left_out,
+    }
+    if scaling:
+        points.sort(key=lambda point: point["engine"] not in names)
+        report |= {"scaling": points, "crossings": crossings(points)}
+    return report
+
+
+def _check_timeout(timeout: Any) -> None:
+    is_number = isinstance(timeout, Real) and not isinstance(timeout, bool)
+    if not (is_number and 0 < timeout <= _LONGEST_TIMEOUT):
+        raise InputError(
+            f"the timeout must be a number of seconds above 0 and up to {_LONGEST_TIMEOUT:,}, "
+            f"not {timeout!r}"
+        )
 
 
 def _entrants(run: Run, budget: _Budget) -> tuple[list[Puzzle], int, bool]:
@@ -150,24 +210,6 @@ def _cropped(puzzle: Puzzle, side: int) -> Puzzle:
     return replace(puzzle, grid=puzzle.grid[:side, :side]) if is_large else puzzle
 
 
-def _proved(
-    racers: list[Racer],
-    witness: EngineRacer,
-    entrants: list[Puzzle],
-    budget: _Budget,
-    on_step: Callable[[str], None],
-) -> list[tuple[_Trial, int]]:
-    """Each racer's trial, and how much it finds there."""
-    proved = []
-    for racer in reversed(racers):  # The user's function is the likeliest to fail, so it is first.
-        on_step(f"proving that {racer.name} agrees")
-        trial = _trial(racer, entrants, budget)
-        words = trial.racer.words
-        checker = witness.with_words(words) if words and words is not witness.words else witness
-        proved.append((trial, trial.racer.prove(trial.puzzles, checker)))
-    return proved[::-1]
-
-
 def _trial(racer: Racer, entrants: list[Puzzle], budget: _Budget) -> _Trial:
     """As many puzzles as the racer solves in a run, spread evenly through them all."""
     sample = Puzzles.of(entrants[:1])
@@ -182,18 +224,19 @@ def _trial(racer: Racer, entrants: list[Puzzle], budget: _Budget) -> _Trial:
     return _Trial(racer, sample)
 
 
-def _with_fewer_words(racer: Racer, puzzle: Puzzles, budget: _Budget) -> _Trial | None:
+def _with_fewer_words(racer: FunctionRacer, puzzle: Puzzles, budget: _Budget) -> _Trial | None:
     """A trial on part of the list, if the whole would take too long even for one puzzle."""
-    whole, limit = racer.words, budget.racer_seconds / _REPEATS
+    whole, limit = racer.words, min(budget.racer_seconds / _REPEATS, racer.host.timeout)
     timed: list[tuple[int, float]] = []
-    size = 100
+    size = FEWEST_WORDS
     while whole and size < len(whole):
         part = racer.with_words(some_words(whole, size))
         timed.append((size, part.seconds(puzzle)))
         size = min(10 * size, len(whole))
         if len(timed) > 1:
             expected, last = extended(timed, len(whole)), timed[-1][1]
-            if expected <= max(limit, 2 * last):
+            # Over a few words, a line through two points is mostly noise.
+            if expected <= max(limit, 2 * last) and timed[-1][0] >= _TELLING_WORDS:
                 break
             if extended(timed, size) > max(limit, 2 * last):
                 return _Trial(part, puzzle, expected / last)
@@ -201,8 +244,9 @@ def _with_fewer_words(racer: Racer, puzzle: Puzzles, budget: _Budget) -> _Trial 
 
 
 def _timed(trial: _Trial, budget: _Budget) -> dict[str, Any]:
-    times = [trial.racer.seconds(trial.puzzles)]
-    while len(times) < _REPEATS and sum(times) < budget.racer_seconds:
+    times: list[float] = []
+    while not times or (len(times) < _REPEATS and sum(times) < budget.racer_seconds):
+        trial.racer.forget(trial.puzzles)
         times.append(trial.racer.seconds(trial.puzzles))
     return {
         "runs": len(times),

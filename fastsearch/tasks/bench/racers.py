@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from time import perf_counter
 
 import numpy as np
@@ -37,6 +38,9 @@ class Racer(ABC):
     @abstractmethod
     def seconds(self, puzzles: Puzzles) -> float:
         """The time of one run."""
+
+    def forget(self, puzzles: Puzzles) -> None:  # noqa: B027
+        """Lose what earlier runs have taught it of these puzzles. Engines keep nothing."""
 
     @abstractmethod
     def prove(self, puzzles: Puzzles, witness: "EngineRacer") -> int:
@@ -101,6 +105,11 @@ def some_words(words: Texts, count: int) -> Texts:
     """Spread from the end, since a list often starts with "a", which is far from typical."""
     total = len(words)
     return words if count >= total else words.take(total - 1 - spread(total, count)[::-1])
+
+
+def shifted(puzzles: Puzzles, cells: int) -> Puzzles:
+    """The first puzzle with its cells moved along: as much work, but another answer."""
+    return Puzzles.of([replace(puzzles[0], grid=np.roll(puzzles[0].grid, cells))])
 
 
 def extended(timed: Sequence[tuple[int, float]], words: int) -> float:

@@ -11,15 +11,15 @@ import numpy as np
 
 from ...model.puzzles import Puzzle, Puzzles
 from ...model.texts import Texts
-from .racers import EngineRacer, Racer, extended, some_words
+from .racers import EngineRacer, Racer, extended, shifted, some_words
 
 _SIDES = (15, 40, 100)
 # A point that would take longer than this for one run is estimated from smaller ones.
 _RUN_SECONDS = 0.5
 # So are all the points that are left when a racer has used this much time.
 _RACER_SECONDS = 8.0
-# A point is the median of as many runs as fit in this time.
-_POINT_SECONDS = 0.05
+# A point is the median of as many runs as fit in this time, up to this many.
+_POINT_SECONDS, _POINT_RUNS = 0.05, 100
 
 Point = dict[str, Any]
 
@@ -36,9 +36,10 @@ class _Curves:
         seconds = self._estimate(words, cells)
         if not (sampled := seconds is not None):
             racer.prove(grid, witness)
-            times = [racer.seconds(grid)]
-            while sum(times) < _POINT_SECONDS:
-                times.append(racer.seconds(grid))
+            # No grid comes twice, since a function might remember its answer.
+            times = [racer.seconds(shifted(grid, 1))]
+            while sum(times) < _POINT_SECONDS and len(times) < _POINT_RUNS:
+                times.append(racer.seconds(shifted(grid, len(times) + 1)))
             seconds = statistics.median(times)
         self._spent += perf_counter() - start
         self.points.append({
@@ -61,32 +62,34 @@ class _Curves:
         return expected if expected > limit or self._spent > _RACER_SECONDS else None
 
 
-def scaling_points(
-    racers: Sequence[Racer],
-    witness: EngineRacer,
-    entrants: Sequence[Puzzle],
-    on_step: Callable[[str], None],
-) -> list[Point]:
-    """If the puzzles have their own words, the whole list is all of those together."""
-    whole = witness.words or Texts.of(
-        list(dict.fromkeys(word for puzzle in entrants for word in puzzle.words))
-    )
-    grids, sizes = _grids(entrants), _list_sizes(len(whole))
-    curves = {racer.name: _Curves() for racer in racers}
-    for number, size in enumerate(sizes, 1):
-        words = some_words(whole, size)
-        step = f"scaling, list {number} of {len(sizes)} ({size:,} words)"
-        on_step(step)
-        checker = witness if words is witness.words else witness.with_words(words)
-        for racer in racers:
-            on_step(f"{step}: {racer.name}")
-            if racer is witness:
-                racer = checker
-            elif words is not racer.words:
-                racer = racer.with_words(words)
-            for grid in grids:
-                curves[racer.name].add(racer, checker, size, grid)
-    return [point for each in curves.values() for point in each.points]
+class Course:
+    """The lists and grids on which each racer is timed.
+
+    If the puzzles have their own words, the whole list is all of those together.
+    """
+
+    def __init__(self, witness: EngineRacer, entrants: Sequence[Puzzle]) -> None:
+        whole = witness.words or Texts.of(
+            list(dict.fromkeys(word for puzzle in entrants for word in puzzle.words))
+        )
+        self._witness, self._grids = witness, _grids(entrants)
+        lists = [some_words(whole, size) for size in _list_sizes(len(whole))]
+        self._checkers = [
+            (words, witness if words is witness.words else witness.with_words(words))
+            for words in lists
+        ]
+
+    def points(self, racer: Racer, on_step: Callable[[str], None]) -> list[Point]:
+        curves = _Curves()
+        for words, checker in self._checkers:
+            on_step(f"scaling {racer.name}: {len(words):,} words")
+            if racer is self._witness:
+                ready: Racer = checker
+            else:
+                ready = racer if words is racer.words else racer.with_words(words)
+            for grid in self._grids:
+                curves.add(ready, checker, len(words), grid)
+        return curves.points
 
 
 def _list_sizes(whole: int) -> list[int]:
