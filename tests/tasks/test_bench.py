@@ -366,18 +366,18 @@ def test_an_import_that_never_ends_is_stopped(run):
 
 
 @posix
-def test_remembered_answers_win_nothing(monkeypatch):
+def test_remembered_answers_win_nothing_and_set_up_counts(monkeypatch):
     clock, memory = [0], {}
 
     def remembers(rows, words):
         if (key := (*rows, *words)) not in memory:
-            clock[0] += 1
+            clock[0] += 1 if memory else 8
             memory[key] = walker()(rows, words)
         return memory[key]
 
     monkeypatch.setattr(guest, "perf_counter", lambda: clock[0])
     result = fastsearch.bench("in", ["ab"], against=remembers)["engines"]["remembers"]
-    assert result["min_seconds"] == result["puzzles"]
+    assert result["min_seconds"] == result["puzzles"] and result["setup_seconds"] == 7
 
 
 STUCK = """

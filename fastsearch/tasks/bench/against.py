@@ -13,12 +13,14 @@ from .racers import EngineRacer, Racer, shifted, some_words
 
 FEWEST_WORDS = 10
 _SHOWN_LETTERS = 100
+_LEAST_SETUP = 0.002  # seconds. Any first call is a little slower, for its cold caches.
 
 
 class FunctionRacer(Racer):
     def __init__(self, host: Host, words: Texts | None, rules: Rules) -> None:
         self.name, self.words, self.host, self._rules = host.name, words, host, rules
         self._shared = None if words is None else sought(words, rules)
+        self._has_run = False
 
     def with_words(self, words: Texts) -> "FunctionRacer":
         return FunctionRacer(self.host, words, self._rules)
@@ -30,7 +32,13 @@ class FunctionRacer(Racer):
     def forget(self, puzzles: Puzzles) -> None:
         """A new process, warmed up on another grid, has no answers to remember."""
         self.host.stop()
-        self.seconds(shifted(puzzles, 1))
+        first = self.seconds(shifted(puzzles, 1))
+        # Its set-up is what the first call costs more. The least is kept, as noise only adds.
+        if self.setup_seconds or not self._has_run:
+            second = self.seconds(shifted(puzzles, 2))
+            extra = first - second if first - second > max(second, _LEAST_SETUP) else 0.0
+            self.setup_seconds = min(self.setup_seconds or extra, extra)
+        self._has_run = True
 
     def prove(self, puzzles: Puzzles, witness: EngineRacer) -> int:
         answers = Referee(self.words, self._rules).answers(puzzles)

@@ -87,6 +87,8 @@ class Course:
                 ready: Racer = checker
             else:
                 ready = racer if words is racer.words else racer.with_words(words)
+            if racer.setup_seconds and ready is not racer:
+                ready.forget(self._grids[0])  # That is when a function's set-up is measured.
             for grid in self._grids:
                 curves.add(ready, checker, len(words), grid)
         return curves.points
