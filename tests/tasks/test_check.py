@@ -134,8 +134,8 @@ def test_bare_grids_are_checked_only_if_no_puzzle_has_words(run):
 
 def test_many_puzzles_in_memory():
     puzzles = [fastsearch.Puzzle(name, ["CAT", "QQQ"], [name]) for name in ("cat", "hen")]
-    for given in puzzles, iter(puzzles):
-        assert [row[:3] for row in fastsearch.check(given)] == [("hen", "missing", "hen")]
+    for some in puzzles, iter(puzzles):
+        assert [row[:3] for row in fastsearch.check(some)] == [("hen", "missing", "hen")]
     stack = np.array([[list("cat")], [list("qqq")]])
     assert [row[:3] for row in fastsearch.check(stack, ["cat"])] == [(1, "missing", "cat")]
     assert fastsearch.check([write("a.txt", PUZZLE), write("b.txt", PUZZLE)]) == []

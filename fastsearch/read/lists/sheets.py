@@ -7,6 +7,8 @@ from ...model.errors import InputError
 from ...model.log import Log
 from ..sheets import read_sheets
 
+_LINE_BREAK = " • "  # as `read_sheets` shows one inside a cell
+
 
 def sheet_texts(data: bytes, path: str, options: ReadOptions, log: Log) -> Iterator[str]:
     """A cell is one entry, unless most cells are lists."""
@@ -17,13 +19,13 @@ def sheet_texts(data: bytes, path: str, options: ReadOptions, log: Log) -> Itera
         if options.whole_lines:
             yield "\n".join(" ".join(cell.split()) for cell in cells)
             continue
-        lists = sum("," in cell or "\n" in cell for cell in cells)
+        lists = sum("," in cell or _LINE_BREAK in cell for cell in cells)
         are_whole = len(cells) > 1 and 2 * lists <= len(cells)
         yield "\n".join(_line(row, are_whole) for row in rows)
 
 
 def _line(row: Sequence[str], are_whole: bool) -> str:
-    is_list = sum(map(bool, row)) == 1 and "\n" in "".join(row)
+    is_list = sum(map(bool, row)) == 1 and _LINE_BREAK in "".join(row)
     return "\t".join(map(_quoted, row) if are_whole and not is_list else row)
 
 
