@@ -87,6 +87,8 @@ RIGHT = {
     "a header of other names": ("lemma;freq\ncat;3\ndog;2\n", ["cat", "dog"]),
     "an unknown header": ("beast,legs\ncat,4\nhen,2\n", ["cat", "hen"]),
     "answers after clues": ("Clue,Answer\npurrs,cat\nbarks,dog\n", ["cat", "dog"]),
+    "a total": ("word,n\ncat,3\nsum,2\nTotal,5\n", ["cat", "sum"]),
+    "no total": ("cat,3\ntotal,2\n", ["cat", "total"]),
     "an index": ("0,cat\n1,dog\n", ["cat", "dog"]),
     "markdown": ("| Word | Clue |\n|---|---|\n| cat | it purrs |\n", ["cat"]),
     "quoted signs": ('clue,word\n"pet # 1,\nfurry:",cat\n"# 2",dog\n', ["cat", "dog"]),
@@ -107,6 +109,7 @@ TOLD = {
         "--column",
     ),
     "clues": ("cat - it likes milk\ndog - it likes bones\n", ["cat", "dog"], "--column"),
+    "two headers": ("Pets,,About\nword,n,clue\ncat,1,x\n", ["cat"], "--whole-lines"),
     "kinds": ("cat,noun\ndog,noun\ngo,verb\n", ["cat", "dog", "go"], "--column"),
     "languages": ("english,french\ncat,chat\n", ["cat"], "--column"),
     "pairs": ("a,b\nc,d\ne,f\n", list("abcdef"), "--column"),
@@ -175,7 +178,7 @@ def test_phrases_that_were_words(run, table):
     assert len(table("solve", "p.txt", "-w", "w", "--split-words")) == 4
 
 
-@pytest.mark.parametrize("content", ["", "\n# nothing\n"])
+@pytest.mark.parametrize("content", ["", "\n# nothing\n", "word,count\n"])
 def test_an_empty_list_is_an_error(content, run):
     assert (
         "w: the word list is empty"

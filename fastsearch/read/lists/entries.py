@@ -72,8 +72,10 @@ class Listing:
             lambda text: self._note("title", text + "move it into the table or give --whole-lines"),
         )
         if table:
+            top = table.start + table.has_header
+            stop = len(filled) - table.is_total([lines[index] for index in filled[top:]])
             for rank, index in enumerate(filled):
-                is_row = rank >= table.start + table.has_header
+                is_row = top <= rank < stop
                 lines[index] = table.word_of(lines[index]) if is_row else ""
             if table.is_guess:
                 text = f"read as a table with the words in column {table.column + 1}"

@@ -38,6 +38,14 @@ class Table(NamedTuple):
     column: int
     is_guess: bool
 
+    def is_total(self, lines: list[str]) -> bool:
+        """Whether the last of these rows adds up a column of the others."""
+        if len(lines) < 2 or self.word_of(lines[-1]).lower().rstrip(":s") not in ("total", "sum"):
+            return False
+        columns = zip(*(_fields(line, self.separator) for line in lines), strict=False)
+        counts = [list(map(int, each)) for each in columns if all(map(str.isdecimal, each))]
+        return any(sum(each[:-1]) == each[-1] for each in counts)
+
     def word_of(self, line: str) -> str:
         fields = _fields(line, self.separator)
         return fields[self.column] if self.column < len(fields) else ""
@@ -58,7 +66,10 @@ def find_table(
     for separator in *_SEPARATORS, *[" +"] * (column is not None):
         rows = [_fields(line, separator) for line in lines[:_SAMPLE]]
         start = next((n for n, row in enumerate(rows) if sum(map(bool, row)) > 1), len(rows))
-        if start > _MOST_TITLES or len(rows) - start < 1 + (column is None):
+        start = next(
+            (n for n, row in enumerate(rows[: _MOST_TITLES + 1]) if _is_header(row)), start
+        )
+        if start > _MOST_TITLES or start == len(rows):
             continue
         if column is not None:
             table = _chosen(rows, start, separator, column)
@@ -103,6 +114,8 @@ def _chosen(rows: list[list[str]], start: int, separator: str, column: str | int
 
 
 def _guessed(rows: list[list[str]], start: int, separator: str) -> Table | None:
+    if len(rows) == 1:
+        return Table(separator, start, True, 0, False) if _is_header(rows[0]) else None
     has_header = _has_header(rows)
     names = _names(rows[0]) if has_header else []
     kinds = list(map(_kind, zip_longest(*rows[has_header:], fillvalue="")))
@@ -126,6 +139,12 @@ def _guessed(rows: list[list[str]], start: int, separator: str) -> Table | None:
 
 def _names(row: list[str]) -> list[str]:
     return [shown(field).strip("*").lower() for field in row]
+
+
+def _is_header(row: list[str]) -> bool:
+    """Whether it is plainly one, whatever stands round it."""
+    names = set(_names(row))
+    return "word" in names and len(names & _HEADERS) > max(1, len(names) / 2)
 
 
 def _has_header(rows: list[list[str]]) -> bool:
