@@ -273,7 +273,9 @@ def words_of(options: Namespace, log: Log) -> Texts | None:
 
 
 def block_of(options: Namespace, log: Log) -> Texts | None:
-    return _joined([read_words(path, read_options_of(options), log) for path in options.block])
+    """The options that choose among the words to seek must not thin a block list out."""
+    reading = read_options_of(options)._replace(column=None, whole_lines=False)
+    return _joined([read_words(path, reading, log) for path in options.block])
 
 
 def doubts_phrases(options: Namespace) -> bool:

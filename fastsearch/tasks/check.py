@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..inputs.paths import has_ending
 from ..model.errors import InputError
 from ..model.faults import FAULT_SCHEMA, Fault, Proof, fault_table
 from ..model.grids import MAX_CELL_LETTERS, puzzle_of
@@ -28,12 +29,14 @@ from .proofread.faults import Proofreading
 # A shared list is copied for each puzzle, so this bounds how many are checked at once.
 _MOST_WORDS = 1 << 17
 # What a puzzle may lack.
-_NOTHING, _CELLS, _WORDS = range(3)
+_NOTHING, _CELLS, _WORDS, _SOUGHT = range(4)
 _CAUSES = {
+    _SOUGHT: "none of its words is sought; change --min-length or --max-length",
     _CELLS: "the puzzle is empty, so there is nothing to check; fill it in or remove it",
     _WORDS: "no words to check; list them below the grid, or give -w. If they are there, "
     "fastsearch explain shows how the file was read",
 }
+_FILE_ENDINGS = ".txt", ".csv", ".tsv", ".json", ".jsonl", ".pdf", ".docx", ".xlsx"
 _HAS_WORDS = "some puzzle has words"
 
 
@@ -73,7 +76,9 @@ class Checking(Task[Any]):
             sought = np.diff(
                 reading.search.dictionary.patterns.word.searchsorted(part.banks.bounds)
             )
-            lacks = np.where(part.grids.rows == 0, _CELLS, np.where(sought, _NOTHING, _WORDS))
+            are_lacking = part.grids.rows == 0, np.diff(part.banks.bounds) == 0, sought == 0
+            lacks = np.select(are_lacking, [_CELLS, _WORDS, _SOUGHT], _NOTHING)
+            _note_skipped(reading.search, log)
             cuts = [0, *(np.flatnonzero(np.diff(lacks)) + 1).tolist(), len(part)]
             for first, stop in pairwise(cuts):
                 proofs = [
@@ -107,7 +112,7 @@ class CheckingBlocks(Checking, MergingTask[Any, list[Proof]]):
         if lack == _WORDS:
             yield _Bare(Texts.of(names), proofs)
             return
-        yield from [_HAS_WORDS] if lack == _NOTHING else []
+        yield from [_HAS_WORDS] if lack in (_NOTHING, _SOUGHT) else []
         yield from super()._results(lack, names, proofs, log)
 
     def merge(self, results: Iterable[Any], log: Log) -> Iterator[list[Proof]]:
@@ -129,6 +134,15 @@ class CheckingBlocks(Checking, MergingTask[Any, list[Proof]]):
 def new_check(words: Texts | None, blocks: list[Search], *options: Any) -> Checking:
     """Takes the arguments of `Checking`."""
     return (CheckingBlocks if blocks and words is None else Checking)(words, blocks, *options)
+
+
+def _note_skipped(search: Search, log: Log) -> None:
+    lengths, allowed = search.dictionary.lengths, search.rules.lengths
+    for entry in np.flatnonzero(
+        (lengths > 0) & (lengths < allowed.start) | (lengths >= allowed.stop)
+    )[:1]:
+        text = f"words such as {search.words[entry]!r} were not checked, for their length"
+        log.note("skipped", text + "; to check all, leave out --min-length and --max-length")
 
 
 def _counted(proofs: list[Proof], log: Log) -> list[Proof]:
@@ -200,8 +214,10 @@ def _is_one_grid(given: Any) -> bool:
         return getattr(given, "ndim", 2) != 3
     first = given[0]
     if isinstance(first, str):  # Rows of letters seldom name files.
-        are_paths = all(isinstance(each, str) and os.path.exists(each) for each in given)
-        return "\n" not in first.strip() and not (are_paths and first.strip("."))
+        names = [each for each in given if isinstance(each, str) and each.strip(".")]
+        is_named = any(os.path.isfile(name) or has_ending(name, _FILE_ENDINGS) for name in names)
+        are_folders = len(names) == len(given) and all(map(os.path.isdir, names))
+        return "\n" not in first.strip() and not (is_named or are_folders)
     if isinstance(first, list | tuple) and first:
         return not isinstance(first[0], Sized) or _is_cell(first[0])
     return not isinstance(first, Puzzle | os.PathLike) and getattr(first, "ndim", 1) != 2

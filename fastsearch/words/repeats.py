@@ -6,7 +6,7 @@ import numpy as np
 
 from ..kernels.keys import HAS_CAPITAL, HAS_SMALL
 from ..kernels.texts import gathered
-from ..model.arrays import I32
+from ..model.arrays import I32, I64
 from ..model.letters import composed
 from ..model.puzzles import Banks
 from ..model.rules import Rules
@@ -36,15 +36,24 @@ def repeats_in(banks: Banks, kinds: I32, rules: Rules) -> Repeats:
     keys = keys_of(words, rules, _lowered).keys
     same, spelled = first_equal(keys, bounds), first.copy()
     if not rules.exact:
-        is_capitals = keys.traits & HAS_SMALL == 0
         caseless = first_equal(keys_of(words, rules, _caseless).keys, bounds)
-        same = np.where(is_capitals | is_capitals[caseless], caseless, same)
-        same = same[same]
+        # An entry in capitals goes with the first other one that it could stand for.
+        others = np.flatnonzero(keys.traits & HAS_SMALL)
+        partner = _first_among(caseless, others)
+        labels = np.where(keys.traits & HAS_SMALL, _first_among(same, others), partner)
+        same = _first_among(labels, np.arange(len(labels)))
         small = np.flatnonzero(keys.traits & HAS_CAPITAL == 0)
-        owners, earliest = np.unique(same[small], return_index=True)
-        spelled[suspects[owners]] = suspects[small[earliest]]
+        spelled[suspects[same]] = suspects[_first_among(same, small)]
     first[suspects] = suspects[same]
     return Repeats(first, spelled)
+
+
+def _first_among(groups: I32, entries: I64) -> I32:
+    """For each entry: the first of these that is in its group, or else the group's number."""
+    first = np.arange(len(groups), dtype=np.int32)
+    present, earliest = np.unique(groups[entries], return_index=True)
+    first[present] = entries[earliest]
+    return first[groups]
 
 
 def _lowered(text: str, rules: Rules) -> str:

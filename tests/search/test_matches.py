@@ -57,6 +57,7 @@ CASES = {
     "final sigma": (["ΦΩΣ"], ["φως"], {}, "φως 0 0 E"),
     "sharp s": (["FUSS", "FUß."], ["Fuß", "FUSS"], {"directions": "E"}, "Fuß 0 0 E|Fuß 1 0 E"),
     "not only case": (["MASSE"], ["Maße", "Masse"], {}, "Maße 0 0 E|Masse 0 0 E"),
+    "capitals join no words": (["MASSE"], ["Maße", "MASSE", "Masse"], {}, "Maße 0 0 E|Masse 0 0 E"),
     "ligature palindrome": (["Sß"], ["sss", "ss"], {}, "sss 0 0 E|ss 0 1 E"),
     "half a ligature": (["FUß"], ["fus"], {}, ""),
     "turkish": (["İKİ", "KIZ"], ["iki", "kız", "İKİ"], {"directions": "E"}, "iki 0 0 E|kız 1 0 E"),

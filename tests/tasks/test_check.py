@@ -132,6 +132,22 @@ def test_bare_grids_are_checked_only_if_no_puzzle_has_words(run):
     assert "empty" in run("check", write("empty.txt", ""), "--rude", status=2).out
 
 
+def test_options_for_the_words_leave_the_block_list_whole(table):
+    lists = "-w", write("w", "clue,w\npet,cat\n"), "--block", write("b", "dog,hen\npig,cow\n")
+    rows = table("check", write("p.txt", "CAT\nDOG\n"), *lists, "--column", "w", status=1)
+    assert [row[1:3] for row in rows] == [("blocked", "dog")]
+
+
+def test_words_that_are_left_out_get_a_note(run):
+    assert "'PLUM' were not checked" in run("check", write("p.txt", PUZZLE), "--max-length", 3).err
+    run("check", "p.txt", "--min-length", 9, "--rude", status=2)
+
+
+def test_a_mistyped_path_is_no_row():
+    with pytest.raises(fastsearch.InputError, match="no such file"):
+        fastsearch.check(["p.txt", "z.txt"], rude=True)
+
+
 def test_many_puzzles_in_memory():
     puzzles = [fastsearch.Puzzle(name, ["CAT", "QQQ"], [name]) for name in ("cat", "hen")]
     for some in puzzles, iter(puzzles):

@@ -22,6 +22,8 @@ _COUNTS = (
 )
 _REMARK = re.compile(r'[\s"]*+#(?![,;\t|]|\d+ )|```|sep=')
 _LABEL = re.compile(r"(?i)(?:words|word ?(?:list|bank)):\s*")
+_SHORT = r"[^, ]+(?: [^, ]+)?"
+_LABELLED = re.compile(rf"([^,;\t:]{{1,40}}): +((?:{_SHORT}, *){{2,}}+(?:{_SHORT})?) *")
 _LONGEST_PHRASE = 12  # words. A longer line that spaces part is no guess.
 _FEWEST_SPACED = 4  # words on a line
 _WIDEST_PAIRING = 3  # fields. Wider lines that are all words are hardly a table.
@@ -60,11 +62,14 @@ class Listing:
     def _find_cells(self, is_table: bool) -> bool:
         """Drop all that holds no entry. Returns whether each line is now one cell of a table."""
         lines = self._lines
-        has_gap = len(lines) > 2 and bool(lines[0]) and not lines[1].strip(_PADDING)
+        are_filled = [bool(line.strip(_PADDING)) for line in lines[:4]]
+        has_gap = are_filled == [True, False, True, True]
         lines[:] = ["" if _is_aside(line) else line for line in lines]
         filled, column = self._filled(), self._options.column
         if not filled:
             return False
+        if column is None:
+            self._drop_labels(filled)
         table = find_table(
             [lines[index] for index in filled],
             self._bare_words,
@@ -74,6 +79,11 @@ class Listing:
         if table:
             top = table.start + table.has_header
             stop = len(filled) - table.is_total([lines[index] for index in filled[top:]])
+            for index in filled[top - 1 : top] * table.is_header_guessed + filled[stop:]:
+                text = (
+                    f"{shown(lines[index])[:40]!r} was passed over as the table's header or total"
+                )
+                self._note("row", f"{text}; if it holds a word, move it among the other rows")
             for rank, index in enumerate(filled):
                 is_row = top <= rank < stop
                 lines[index] = table.word_of(lines[index]) if is_row else ""
@@ -81,13 +91,24 @@ class Listing:
                 text = f"read as a table with the words in column {table.column + 1}"
                 self._note("table", f"{text}; {_COLUMN}")
         else:
-            lines[:] = ["" if _is_heading(line) else line for line in lines]
+            if 2 * sum(bool(_SEPARATOR.search(line)) for line in lines) <= len(filled):
+                lines[:] = ["" if _is_heading(line) else line for line in lines]
             filled = self._filled()
         lines[:] = [re.sub(r"\s#\s.*", "", line).strip(_PADDING) for line in lines]
         if filled and not table:
             self._drop_head(filled, is_table, has_gap)
             self._drop_counts()
         return bool(table)
+
+    def _drop_labels(self, filled: list[int]) -> None:
+        """Those of lines such as `Pets: cat, dog, hen`, if most lines are such."""
+        labels = [_LABELLED.fullmatch(self._lines[index]) for index in filled]
+        if 2 * sum(map(bool, labels)) <= len(filled) + self._bare_words:
+            return
+        for index, label in zip(filled, labels, strict=True):
+            if label and not _LABEL.match(label[0]):
+                self._note("label", f"{label[1]!r} was passed over as a label; {_COLUMN}")
+            self._lines[index] = label[2] if label else self._lines[index]
 
     def _drop_head(self, filled: list[int], is_table: bool, has_gap: bool) -> None:
         """A label, a header, the number of lines, or a title that a blank line sets apart."""
@@ -211,7 +232,7 @@ class Listing:
 def _is_aside(line: str) -> bool:
     """Whether it is blank, a rule, a comment, or a heading that can be no row of a table."""
     bare = line.strip(_PADDING)
-    is_heading = _is_heading(bare) and not _SEPARATOR.search(bare)
+    is_heading = _is_heading(bare) and not re.search(f"{_SEPARATORS}| [-–—=] |: ", bare)
     return is_heading or not bare.strip(_NO_LETTERS) or bool(_REMARK.match(line))
 
 

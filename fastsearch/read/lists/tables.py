@@ -16,6 +16,8 @@ _SAMPLE = 200  # rows
 _MOST_TITLES = 5
 _MOST_DISTINCT = 2 / 3  # of the values of a column that only sorts its rows into kinds
 _NUMBER = re.compile(r"(?i)[-+#$]?\d[\d.,]*(?:e[-+]?\d+|%|\))?|true|false")
+_COUNT = re.compile(r"[0-9]{1,18}")
+_NARROW = 3  # columns. In a wider row, `word` is as likely one word among others.
 WORD_HEADERS = """word words term terms answer entry lemma token vocabulary palabra mot wort
     parola woord słowo слово""".split()  # noqa: SIM905
 _OTHER_HEADERS = frozenset(
@@ -37,13 +39,14 @@ class Table(NamedTuple):
     has_header: bool
     column: int
     is_guess: bool
+    is_header_guessed: bool = False
 
     def is_total(self, lines: list[str]) -> bool:
         """Whether the last of these rows adds up a column of the others."""
-        if len(lines) < 2 or self.word_of(lines[-1]).lower().rstrip(":s") not in ("total", "sum"):
+        if len(lines) < 3 or self.word_of(lines[-1]).lower().rstrip(":s") not in ("total", "sum"):
             return False
         columns = zip(*(_fields(line, self.separator) for line in lines), strict=False)
-        counts = [list(map(int, each)) for each in columns if all(map(str.isdecimal, each))]
+        counts = [list(map(int, each)) for each in columns if all(map(_COUNT.fullmatch, each))]
         return any(sum(each[:-1]) == each[-1] for each in counts)
 
     def word_of(self, line: str) -> str:
@@ -71,6 +74,8 @@ def find_table(
         )
         if start > _MOST_TITLES or start == len(rows):
             continue
+        if len(lines) == 1 and ", " in lines[0] and column is None:
+            return None
         if column is not None:
             table = _chosen(rows, start, separator, column)
         else:
@@ -103,7 +108,9 @@ def _chosen(rows: list[list[str]], start: int, separator: str, column: str | int
     if isinstance(column, int):
         if column > (width := max(map(len, rows))):
             raise InputError(f"the table has {width} columns, and not {column}; correct --column")
-        return Table(separator, start, _has_header(rows[start:]), column - 1, False)
+        has_header = _has_header(rows[start:])
+        is_unknown = has_header and _HEADERS.isdisjoint(_names(rows[start]))
+        return Table(separator, start, has_header, column - 1, False, is_unknown)
     for number, row in enumerate(rows[start : _MOST_TITLES + 1], start):
         if column in _names(row):
             return Table(separator, number, True, _names(row).index(column), False)
@@ -121,7 +128,8 @@ def _guessed(rows: list[list[str]], start: int, separator: str) -> Table | None:
     kinds = list(map(_kind, zip_longest(*rows[has_header:], fillvalue="")))
     if not has_header and set(kinds) <= {_WORDS, _EMPTY}:
         return None
-    if separator in _CLUE_SEPARATORS and kinds[1:] not in ([_PROSE], [_NUMBERS]):
+    is_clued = kinds[1:] in ([_PROSE], [_NUMBERS]) or _is_header(rows[0])
+    if separator in _CLUE_SEPARATORS and not is_clued:
         return None
     for n, name in enumerate(names[: len(kinds)]):
         kinds[n] = _PROSE if name in _OTHER_HEADERS and kinds[n] != _NUMBERS else kinds[n]
@@ -134,7 +142,8 @@ def _guessed(rows: list[list[str]], start: int, separator: str) -> Table | None:
         return None
     others = [kind for n, kind in enumerate(kinds) if n != choices[0]]
     is_guess = _WORDS in others if headed else not set(others) <= {_NUMBERS, _EMPTY}
-    return Table(separator, start, has_header, choices[0], is_guess)
+    is_unknown = has_header and _HEADERS.isdisjoint(names)
+    return Table(separator, start, has_header, choices[0], is_guess, is_unknown)
 
 
 def _names(row: list[str]) -> list[str]:
@@ -152,9 +161,13 @@ def _has_header(rows: list[list[str]]) -> bool:
     if not below:
         return False
     if {"word", "words"}.intersection(names):
-        return len(below[0]) > 1
+        has_room = {"word", "words"}.intersection(names[: len(below[0])]) and len(below[0]) > 1
+        if has_room and len(names) <= _NARROW:
+            return True
     if len(_HEADERS.intersection(names)) > 1 and _HEADERS.isdisjoint(_names(below[0])):
         return True
+    if len(below) < 2 and _HEADERS.isdisjoint(names):
+        return False
     columns = zip(names, zip_longest(*below, fillvalue=""), strict=False)
     return any(name and not _NUMBER.fullmatch(name) and _kind(x) == _NUMBERS for name, x in columns)
 
