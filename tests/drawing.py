@@ -7,6 +7,7 @@ from pathlib import Path
 from string import ascii_uppercase
 
 import matplotlib
+import pypdfium2
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
@@ -194,3 +195,26 @@ def read(data):
 def contents(puzzle):
     """The cells and the sorted words of a Puzzle or a Worksheet."""
     return [[cell.strip() for cell in row] for row in puzzle.grid], sorted(puzzle.words)
+
+
+def raw_page(content, about=b""):
+    """A PDF of one page from its operators. /F is a font, and /Off a layer that is off."""
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R/OCProperties<</OCGs[5 0 R]/D<</OFF[5 0 R]>>>>>>",
+        b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<<"
+        b"/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>/Properties<</Off 5 0 R>>>>>>",
+        b"<</Length %d%b>>stream\n%b\nendstream" % (len(content), about, content),
+        b"<</Type/OCG/Name(Answers)>>",
+    ]
+    body = b"".join(b"%d 0 obj\n%b\nendobj\n" % each for each in enumerate(objects, 1))
+    return b"%PDF-1.5\n" + body + b"trailer<</Root 1 0 R>>\n%%EOF"
+
+
+def merged(*files):
+    with pypdfium2.PdfDocument.new() as whole:
+        for data in files:
+            with pypdfium2.PdfDocument(data) as part:
+                whole.import_pages(part)
+        whole.save(file := io.BytesIO())
+    return file.getvalue()

@@ -20,6 +20,9 @@ from .walk import Listing, Walk
 # read in at most this many passes, each of which keeps the next window's worth of files.
 _PASSES = 8
 _LEAST_WINDOW = 1 << 26
+# A tar starts with the name of its first file, so the letters PK alone do not tell.
+_ZIP_STARTS = b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08", b"PK00PK"
+_TYPE_BYTES = 1 << 16  # of the part that says what kind of document a zip is
 
 
 class _Zip:
@@ -102,7 +105,7 @@ Archive = _Zip | _Tar
 def open_archive(file: IO[bytes]) -> Archive:
     """Its `sizes` name the files in it, and its `damage` is any that cost only some of them."""
     with _blaming_damage():
-        is_zip = file.read(2) == b"PK"
+        is_zip = file.read(6).startswith(_ZIP_STARTS)
         file.seek(0)
         return _Zip(file) if is_zip else _Tar(file)
 
@@ -111,8 +114,18 @@ def office_kind(archive: Archive) -> str | None:
     """The ending that goes with a zip that is really a workbook or a document."""
     names = archive.sizes.keys()
     if names & {"[Content_Types].xml", "xl/workbook.xml", "word/document.xml"}:
-        return ".docx" if any(name.startswith("word/") for name in names) else ".xlsx"
-    return ".ods" if names >= {"mimetype", "content.xml"} else None
+        is_word = any(name.startswith("word/") for name in names)
+        is_word = is_word or b"document.main+xml" in _start_of(archive, "[Content_Types].xml")
+        return ".docx" if is_word else ".xlsx"
+    if names >= {"mimetype", "content.xml"}:
+        return ".odt" if b"opendocument.text" in _start_of(archive, "mimetype") else ".ods"
+    return None
+
+
+def _start_of(archive: Archive, name: str) -> bytes:
+    with suppress(InputError), _blaming_damage():  # The document's reader will report damage.
+        return archive.open(name).read(_TYPE_BYTES)
+    return b""
 
 
 def archive_chunks(

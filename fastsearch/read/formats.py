@@ -17,9 +17,15 @@ from .runs import LONG_RUN, Found, runs
 JSON_ENDINGS = (".json", ".ipuz", *LINES_ENDINGS)
 # A file with one of these endings is never read as a page of text.
 NOT_TEXT = (*JSON_ENDINGS, ".npy", ".xlsx")
-_JSON = re.compile(rb'\s*+(ipuz\(|\{\s*+["}]|\[\s*+([{"]|\[\s*+["\d\]n]|\[\[|\]\s*+$))')
+# An ipuz file may be a call of a JavaScript function of any name.
+CALLBACK = r"(?:/\*\*/\s*+)?(?:[\w$.]|[^\0-\x7f]){1,200}+\s*+\("
+_JSON = re.compile(
+    rb'\s*+(%b\s*+\{\s*+"|\{\s*+["}]|\[\s*+([{"]|\[\s*+["\d\]n]|\[\[|\]\s*+$))' % CALLBACK.encode()
+)
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-_OLE = b"\xd0\xcf\x11\xe0"  # The container of .xls, and of any Office file with a password.
+OLE = b"\xd0\xcf\x11\xe0"  # The container of .xls and .doc, and of any Office file with a password.
+_OLE_STREAMS = "WordDocument\0", "Workbook\0"
+RTF = b"{\\rtf"
 
 
 class Format(NamedTuple):
@@ -37,8 +43,8 @@ def is_json(data: bytes, path: str = "") -> bool:
 
 
 def is_workbook(data: bytes, path: str) -> bool:
-    if data.startswith(_OLE):
-        return not has_ending(path, ".docx")
+    if data.startswith(OLE):
+        return not _is_document(data, path)
     return _is_office(data, path, (".xlsx", ".xlsm", ".ods"))
 
 
@@ -56,9 +62,12 @@ def _is_array(data: bytes, path: str) -> bool:
 
 
 def _is_document(data: bytes, path: str) -> bool:
-    if data.startswith(_OLE):
-        return has_ending(path, ".docx")
-    return b"%PDF-" in data[:1024] or _is_office(data, path, (".docx",))
+    if data.startswith(OLE):
+        # The names of its streams tell, unless it is encrypted or holds a file of the other kind.
+        has_text, has_cells = (name.encode("utf-16-le") in data for name in _OLE_STREAMS)
+        return has_text if has_text != has_cells else has_ending(path, (".doc", ".docx"))
+    is_pdf = b"%PDF-" in data[:1024]
+    return is_pdf or data.startswith(RTF) or _is_office(data, path, (".docx", ".odt"))
 
 
 def _is_office(data: bytes, path: str, endings: tuple[str, ...]) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -15,12 +16,14 @@ from ..model.lists import entries_of
 from ..model.log import Log
 from ..model.puzzles import Grid, KeyEntry, Puzzle
 from .decode import CONTROL, decode
+from .formats import CALLBACK
 from .runs import Found
 
 # `puzzle` may be a title beside one of those before it.
 _GRID = ("grid", "matrix", "puzzle", "board", "data")
 _WORDS = ("words", "wordstosearchfor", "solution")
 _IN_WORD = ("word", "answer", "value", "text")  # of a word that is an object
+_CALL = re.compile(rb"(\s*+)%b(.*)\)\s*+;?\s*+" % CALLBACK.encode(), re.DOTALL)
 _NEXT_VALUE = re.compile(r"\S")
 
 
@@ -32,7 +35,9 @@ def read_json(data: bytes, path: str, options: ReadOptions, log: Log) -> Iterato
         options = options._replace(encoding="utf-8")
     if b"\n" not in data:
         data = data.replace(b"\r", b"\n")
-    if is_json_lines(data, path) and b"\n" in data.strip():
+    if call := _CALL.fullmatch(data.removeprefix(BOM_UTF8)):
+        data = call[1] + call[2]
+    elif is_json_lines(data, path) and b"\n" in data.strip():
         return read_lines(data, path, options, log)
     return _read_value(decode(data, path, options.encoding, log), path, log)
 
@@ -65,8 +70,6 @@ def read_word_list(text: str) -> list[str]:
 
 
 def _read_value(text: str, path: str, log: Log) -> Iterator[Found]:
-    if (stripped := text.strip()).startswith("ipuz(") and stripped.endswith(")"):
-        text = text.replace("ipuz(", "", 1).rstrip()[:-1]
     value = _parse(text, several=True)
     if not isinstance(value, list):
         value = [value]

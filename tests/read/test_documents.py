@@ -11,7 +11,10 @@ import pypdfium2
 import pytest
 from PIL import Image
 from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 
+import fastsearch
 from drawing import (
     HEIGHT,
     WIDTH,
@@ -19,13 +22,16 @@ from drawing import (
     contents,
     lines,
     masked,
+    merged,
     pdf,
+    raw_page,
     read,
     rounded,
     side_by_side,
 )
 from fastsearch import InputError
 from fastsearch.read import documents
+from support import write
 
 A, B, C, D = map(Worksheet.seeded, range(4))
 PROSE = [
@@ -275,15 +281,32 @@ def test_a_list_of_words_of_one_length_is_no_grid():
         read(pdf(only_grid(replace(A, grid=words, font="Courier", letters="packed"))))
 
 
-def test_limits(monkeypatch):
-    stream = zlib.compress(bytes(documents.pdf.MAX_STREAM_BYTES + 1), 1)
-    with pytest.raises(InputError, match="unpacks to over the limit"):
-        read(pdf(A) + b"99 0 obj <</Filter/FlateDecode>> stream\n" + stream + b"endstream")
-    monkeypatch.setattr(documents.tokens, "MAX_GLYPHS", 100)
-    assert "over the limit of 100 characters" in refusal(pdf(A))
-    monkeypatch.setattr(documents, "MAX_PAGES", 2)
+def test_the_limit_on_pages():
     with pytest.raises(InputError, match="pages; cut it into parts"):
-        read(pdf(A, B, C))
+        read(pdf(*[[]] * (documents.tokens.MAX_PAGES + 1)))
+
+
+def test_the_limit_on_characters():
+    crowded = lines(*["x" * 1000] * 501, step=1)
+    assert "over the limit of 500,000 characters" in refusal(pdf(crowded))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux bounds the memory.")
+def test_a_page_that_unpacks_past_the_limit_costs_only_itself(monkeypatch):
+    monkeypatch.setattr(documents.pdfium, "MAX_BYTES", 160 << 20)
+    packer = zlib.compressobj(1, wbits=12)  # It does not start with the usual x.
+    packed = b"".join(packer.compress(b" " * (1 << 20)) for _ in range(300)) + packer.flush()
+    twice = raw_page(zlib.compress(packed), b"/Filter[/FlateDecode/FlateDecode]")
+    first, error, last = read(merged(pdf(A), twice, pdf(B)))[0]
+    assert (contents(first), contents(last)) == (contents(A), contents(B))
+    assert str(error).startswith("p:2: the page is damaged, or over the limit of 160 MiB")
+
+
+def test_a_large_attachment_is_not_opened():
+    with pypdfium2.PdfDocument(pdf(A)) as document:
+        document.new_attachment("film").set_data(bytes(70 << 20))
+        document.save(file := io.BytesIO())
+    assert_reads(file.getvalue(), A)
 
 
 def test_a_missing_library_is_named(monkeypatch):
@@ -306,3 +329,120 @@ def test_a_wrapped_entry_that_runs_on_in_the_grid_is_one():
     [puzzle], _ = read(pdf([sheet, title, bank]))
     assert puzzle.words == ["OTTER", "MINK", "NEWT", "WATER VOLE", "HERON", "EEL"]
     assert puzzle.title == "Animals of the river and"
+
+
+def shown(text, x, y):
+    return f"BT /F 12 Tf {x} {y} Td ({text}) Tj ET\n"
+
+
+SECRET, WHITE_BOX = shown("SECRET", 72, 355), "q 1 g 70 351 90 14 re f Q\n"
+
+
+@pytest.mark.parametrize(
+    "extra, seen",
+    [
+        (SECRET, ["SECRET"]),
+        (SECRET + WHITE_BOX, []),
+        (WHITE_BOX + SECRET, ["SECRET"]),
+        (SECRET + WHITE_BOX + shown("MENDED", 72, 355), ["MENDED"]),
+        (f"/OC /Off BDC {SECRET} EMC", []),
+        (f"q 0 0 9 9 re W n {SECRET} Q", []),
+        ("70 351 90 14 re f " + SECRET, []),
+    ],
+    ids=["plain", "covered", "on a box", "corrected", "layer", "clipped", "black on black"],
+)
+def test_only_text_that_leaves_a_mark_is_read(extra, seen):
+    cells = [(x, r, c) for r, row in enumerate(A.grid) for c, x in enumerate(row)]
+    grid = "".join(shown(x, 72 + 22 * c, 700 - 22 * r) for x, r, c in cells)
+    bank = "".join(shown(word, 72, 400 - 15 * n) for n, word in enumerate(A.words[:3]))
+    assert_reads(raw_page((grid + bank + extra).encode()), replace(A, words=A.words[:3] + seen))
+
+
+def test_a_font_that_this_machine_lacks_is_still_read():
+    pdfmetrics.registerFont(UnicodeCIDFont("STSong-Light"))
+    grid = ["".join(chr(0x4E00 + 7 * (6 * r + c)) for c in range(6)) for r in range(6)]
+    sheet = Worksheet(grid, [], font="STSong-Light")
+    assert_reads(pdf(sheet), sheet)
+
+
+def test_a_bank_goes_on_below_a_running_head():
+    head = lines("Riverside puzzles", top=745, size=16)
+    clued = [f"{word}: it lives by the river" for word in A.words[:5]]
+    first = [head, only_grid(A), lines(*clued[:4], top=120)]
+    assert_reads(pdf(first, [head, lines(clued[4], top=715)]), replace(A, words=A.words[:5]))
+
+
+def test_a_line_above_the_label_is_no_entry():
+    bank = lines("Category: rivers", "Words to find:", *A.words, top=380)
+    assert_reads(pdf([only_grid(A), bank]), A)
+
+
+def test_a_bank_that_runs_up_the_side():
+    assert_reads(pdf([only_grid(A), drawn(lines(*A.words, top=-400, left=450), ("rotate", 90))]), A)
+
+
+@pytest.mark.parametrize(
+    "texts, entry",
+    [
+        (["• GREAT", "CRESTED", "GREBE"], "GREAT CRESTED GREBE"),
+        (["• DEMOI-", "SELLE"], "DEMOI-SELLE"),
+    ],
+)
+def test_an_entry_of_several_lines(texts, entry):
+    bank = lines("• OTTER", "• MINK", *texts, "• EEL", "• PIKE", top=380)
+    words = ["OTTER", "MINK", entry, "EEL", "PIKE"]
+    assert_reads(pdf([only_grid(A), bank]), replace(A, words=words))
+
+
+def test_an_entry_that_pushes_its_row_down():
+    left = lines("OTTER", "SPOTTED", "FLYCATCHER", "EEL", top=380)
+    right = lines("MINK", "NEWT", "", "PIKE", top=380, left=170)
+    words = ["OTTER", "SPOTTED FLYCATCHER", "EEL", "MINK", "NEWT", "PIKE"]
+    assert_reads(pdf([only_grid(A), left, right]), replace(A, words=words))
+
+
+def test_a_logo_that_cannot_be_read_does_not_cost_the_grid():
+    def logo(canvas):
+        canvas.setFont("DejaVu", 30)
+        canvas.drawString(72, 300, "PLU\uef00E")
+
+    assert_reads(pdf([only_grid(A), logo]), replace(A, words=[]))
+
+
+def test_a_grid_under_other_words_is_a_puzzle():
+    pasted = replace(A, words=["FIG", "PEAR", "PLUM", "LIME"], title="Fruit")
+    assert_reads(pdf(A, pasted, A, pasted, replace(pasted, title="Answers")), A, pasted)
+
+
+def test_the_same_holds_in_a_text_file():
+    banks = [A.words[:4], ["FIG", "PEAR", "PLUM"]]
+    text = "\n\n".join("\n".join([*map(" ".join, A.grid), "", *bank]) for bank in banks)
+    assert [list(each.words) for each in fastsearch.load_puzzles(write("p.txt", text))] == banks
+
+
+def test_answers_that_fit_no_puzzle_are_named():
+    key = replace(B, grid=masked(B.grid, lambda r, c: r in (1, 5, c)))
+    assert "page 2 (answers that fit no earlier grid" in read(pdf(A, key))[1]
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("slip", [0, 1])
+@pytest.mark.parametrize("where", ["alone", "after", "without a grid", "upside down"])
+def test_a_printed_key_is_checked(where, slip):
+    found = {m.word: m for m in fastsearch.solve(A.grid, A.words)}
+    sheet, wrong = replace(A, words=list(found)), next(iter(found))
+    places = [(w, (m.row + slip * (w == wrong), m.col), m.direction) for w, m in found.items()]
+    listed = lines(*(f"{word} {cell} {way}" for word, cell, way in places), top=380)
+    line = ", ".join(f"{word} {way} @ {cell}" for word, cell, way in places)
+    turned = drawn(lines(f"Answer Key: {line}", top=-100, left=-580, size=5), ("rotate", 180))
+    pages = {
+        "alone": [[only_grid(A), listed]],
+        "after": [sheet, [only_grid(A), listed]],
+        "without a grid": [sheet, listed],
+        "upside down": [[sheet, turned]],
+    }[where]
+    faults = fastsearch.check(write("p.pdf", pdf(*pages))).to_pandas()
+    assert (
+        faults[["puzzle", "fault", "word"]].values.tolist()
+        == [[f"p.pdf:{len(pages)}", "key", wrong]] * slip
+    )

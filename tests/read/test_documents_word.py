@@ -6,10 +6,17 @@ from dataclasses import replace
 
 import docx
 import pytest
+from docx.enum.section import WD_SECTION
+from docx.enum.style import WD_STYLE_TYPE
+from docx.oxml import OxmlElement, parse_xml
+from docx.oxml.ns import nsdecls
+from docx.shared import RGBColor
 
+import fastsearch
 from drawing import Worksheet, contents, read, rounded
 from fastsearch import InputError
 from fastsearch.read import documents
+from support import write
 
 A, B = Worksheet.seeded(0, 9, 9), Worksheet.seeded(1, 9, 9)
 
@@ -135,6 +142,94 @@ def test_refusals(data, cause):
 
 
 def test_the_limit_on_unpacked_size(monkeypatch):
-    monkeypatch.setattr(documents.docx, "MAX_XML_BYTES", 1000)
+    monkeypatch.setattr(documents.docx_parts, "MAX_XML_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks to over the limit"):
         read(saved(titled(tables, A)))
+
+
+def test_a_section_says_how_it_starts():
+    document = docx.Document()
+    for sheet in (A, B):
+        if sheet is B:
+            document.add_section(WD_SECTION.NEW_PAGE)
+        fill(document, sheet.grid)
+        document.add_section(WD_SECTION.CONTINUOUS)
+        for word in sheet.words:
+            document.add_paragraph(word)
+    document.save(file := io.BytesIO())
+    puzzles, _ = read(file.getvalue())
+    assert [(p.name, contents(p)) for p in puzzles] == [("p:1", contents(A)), ("p:2", contents(B))]
+
+
+def test_styles_hide_text_and_make_headings():
+    def more(document):
+        base = document.styles.add_style("Lehrer", WD_STYLE_TYPE.PARAGRAPH)
+        base.font.hidden = True
+        document.styles.add_style("Notiz", WD_STYLE_TYPE.PARAGRAPH).base_style = base
+        document.add_paragraph("SECRET", "Notiz")
+        document.add_paragraph().add_run("WHITE").font.color.rgb = RGBColor(255, 255, 255)
+        document.styles["Heading 2"].style_id = "Titre2"
+        document.add_paragraph("FIN", "Heading 2").add_run("ALE")
+
+    assert contents(read(saved(titled(spaced, A), more))[0][0]) == contents(A)
+
+
+def test_a_column_that_a_title_cuts_in_two():
+    def cut(document):
+        table = fill(document, [["River life"], *([*row[:3], "", *row[3:]] for row in A.grid)])
+        table.cell(0, 0).merge(table.cell(0, 2))
+        table.cell(0, 3).merge(table.cell(0, 9))
+        for row in range(1, 10):
+            table.cell(row, 2).merge(table.cell(row, 3))
+
+    assert contents(read(saved(cut))[0][0])[0] == contents(A)[0]
+
+
+def test_a_right_to_left_table_is_mirrored():
+    def mirrored(document):
+        table = fill(document, [row[::-1] for row in A.grid])
+        table._tbl.tblPr.append(OxmlElement("w:bidiVisual"))
+
+    assert contents(read(saved(mirrored))[0][0])[0] == contents(A)[0]
+
+
+@pytest.mark.parametrize("choice", ["", "<w:r><w:t>DACE</w:t></w:r>"])
+def test_one_alternative_is_read(choice):
+    def more(document):
+        xml = (
+            f'<m:AlternateContent xmlns:m="m" {nsdecls("w")}><m:Choice>{choice}</m:Choice>'
+            "<m:Fallback><w:r><w:t>DACE</w:t></w:r></m:Fallback></m:AlternateContent>"
+        )
+        document.add_paragraph()._p.append(parse_xml(xml))
+
+    assert list(read(saved(titled(spaced, A), more))[0][0].words) == [*A.words, "DACE"]
+
+
+def test_the_main_part_may_have_any_name():
+    def rename(document):
+        document.part.partname = type(document.part.partname)("/text/main.xml")
+
+    path = write("p.docx", saved(titled(tables, A), rename))
+    assert contents(fastsearch.load_puzzle(path)) == contents(A)
+
+
+def open_document():
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.text")
+        archive.writestr("content.xml", "<a/>")
+    return file.getvalue()
+
+
+OLD = b"\xd0\xcf\x11\xe0" + bytes(600)
+OTHERS = {
+    "p.doc": OLD,
+    "p": OLD + "WordDocument\0".encode("utf-16-le"),
+    "p.odt": open_document(),
+    "p.rtf": rb"{\rtf1 C A T\par}",
+}
+
+
+@pytest.mark.parametrize("name", OTHERS)
+def test_other_word_processors_get_the_right_advice(name):
+    with pytest.raises(InputError, match=r"save it as \.docx"):
+        fastsearch.load_puzzle(write(name, OTHERS[name]))

@@ -4,6 +4,7 @@ import gzip
 import json
 import subprocess
 import sys
+import tarfile
 
 import numpy as np
 import pytest
@@ -167,3 +168,15 @@ def test_plain_text_loads_no_library():
     write("p.txt", PUZZLE)
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"charset_normalizer", "tarfile", "gzip", "python_calamine"} & set(loaded)
+
+
+@pytest.mark.parametrize("name", ["a.ipuz", "a"])
+@pytest.mark.parametrize("call", ["show(%s)", "/**/ $.cb_1 (\n%s\n);\n"])
+def test_an_ipuz_callback_may_have_any_name(name, call):
+    assert list(fastsearch.load_puzzle(write(name, call % RECORD)).words) == WORDS
+
+
+def test_a_tar_that_starts_with_pk_is_no_zip():
+    with tarfile.open("a.tar", "w", format=tarfile.GNU_FORMAT) as archive:
+        archive.add(write("PK1.txt", PUZZLE))
+    assert [puzzle.name for puzzle in fastsearch.load_puzzles("a.tar")] == ["a.tar/PK1.txt"]

@@ -2,36 +2,46 @@
 
 This package only works out where things stand. A page goes through these steps:
 
-1. `pdf` (by way of `glyphs`) or `docx` gives its words their places, as `tokens`.
+1. `pdf` (from the `glyphs` of `pdfium`) or `docx` gives its words their places, as `tokens`.
 2. `grids` finds grids: `clusters` gathers letters, and `lattices` puts them in rows and columns.
 3. `blocks` groups the other text, `regions` shares it among the grids, and `sheets` joins pages.
-4. The layout reader tells answer keys from puzzles, and finds each puzzle's title and words.
+4. The layout reader finds each puzzle's title and words, and `answers` tells keys from puzzles.
 """
 
+import io
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import suppress
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
 
 from ...inputs import ReadOptions
+from ...inputs.archives import office_kind, open_archive
 from ...model.errors import InputError, MissingExtra
 from ...model.log import Log
 from ...model.puzzles import Puzzle
+from ..formats import OLE, RTF
 from ..layout import read_cells
-from ..layout.evidence import EarlierGrids
+from .answers import Book
 from .blocks import cells_of
 from .docx import docx_pages
 from .lattices import NO_LETTERS
-from .pdf import Pdf
+from .pdf import turned
+from .pdfium import pdf_pages
 from .regions import Region
-from .sheets import sheets_of
-from .tokens import UNKNOWN, Page
+from .sheets import Sheet, sheets_of
+from .tokens import UNKNOWN, Page, check_pages
 
-MAX_PAGES = 10_000
-
-_TOO_LONG = f"the document is over the limit of {MAX_PAGES:,} pages; cut it into parts"
-_OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"  # Word's older container, which it still uses to encrypt
+# Why a page is passed over.
+_GRIDLESS = "no grid as text; pictures are not read"
+_ANSWERS = "answers"
+_STRAY_ANSWERS = "answers that fit no earlier grid; compare them with their puzzles"
+_WRONG_KEY = (
+    "this answer key disagrees with its puzzle, so it was read as a puzzle of its own; "
+    "fastsearch check shows where"
+)
 
 
 def read_document(
@@ -51,83 +61,100 @@ def read_document(
 
 
 def _pages(data: bytes) -> Iterator[list[Page] | InputError]:
-    if data.startswith(_OLD_OR_LOCKED):
+    if data.startswith(OLE):
         raise InputError(
             "the document is encrypted, or in Word's older format; "
             "save it as .docx without a password"
         )
+    if data.startswith(RTF) or _is_open_document(data):
+        raise InputError("an .odt or .rtf document is not read; save it as .docx or PDF")
     if data.startswith(b"PK"):
         for number, pages in enumerate(docx_pages(data), 1):
-            if number > MAX_PAGES:
-                raise InputError(_TOO_LONG)
+            check_pages(number)
             yield pages
-        return
-    with closing(Pdf(data)) as pdf:
-        if pdf.count > MAX_PAGES:
-            raise InputError(_TOO_LONG)
-        for index in range(pdf.count):
-            try:
-                yield pdf.page(index)
-            except InputError as error:
-                yield error
+    else:
+        for page in pdf_pages(data):
+            yield page if isinstance(page, InputError) else list(turned(page))
+
+
+def _is_open_document(data: bytes) -> bool:
+    with suppress(InputError):  # Damage is reported as that of a .docx.
+        return data.startswith(b"PK") and office_kind(open_archive(io.BytesIO(data))) == ".odt"
+    return False
 
 
 def _puzzles(
     pages: Iterator[list[Page] | InputError], path: str, options: ReadOptions, log: Log
 ) -> Iterator[Puzzle | InputError]:
-    earlier = EarlierGrids()
-    gridless, keys, count = [], [], 0
+    book, count = Book(), 0
+    passed: dict[str, list[int]] = defaultdict(list)
     for sheet in sheets_of(pages):
         page, name = sheet.number, f"{path}:{sheet.number}"
-        regions = [region for region in sheet.regions if _is_new(region, earlier)]
+        regions, reason = _new_regions(sheet, book, options, log)
         count += len(regions) + bool(sheet.fault)
         if not sheet.lent and not regions:
             rows = [row for each in sheet.regions for row in each.rows()[0]] or [
                 row for block in sheet.loose for row in cells_of(block)
             ]
-            role = "key" if sheet.regions else "other"
+            role = "other" if reason == _GRIDLESS else "key"
             log.explain(name, ((n, role, "\t".join(row)) for n, row in enumerate(rows, 1) if row))
         if sheet.fault:
             yield InputError(sheet.fault, path, page, name)
-        elif sheet.regions and not regions:
-            keys.append(page)
-        elif not regions and not sheet.lent:
-            gridless.append(page)
+        elif reason == _STRAY_ANSWERS or (not regions and (sheet.regions or not sheet.lent)):
+            passed[reason].append(page)
         for number, region in enumerate(regions, 1):
             own = f"{name}.{number}" if len(regions) > 1 else name
+            if isinstance(region, Puzzle):
+                log.note("wrong key", _WRONG_KEY, own)
+                yield replace(region, name=own)
+                continue
             try:
-                yield _puzzle(region, own, options, log)
+                puzzle = _puzzle(region, own, options, log)
+                book.add_words(np.array(region.lattice.cells), puzzle)
+                yield puzzle
             except InputError as error:
                 yield InputError(error.cause, path, page, own)
     if not count:
-        found = "only an answer key, and no whole grid," if keys else "no grid"
+        found = "only an answer key, and no whole grid," if passed[_STRAY_ANSWERS] else "no grid"
         raise InputError(
             f"the document has {found} as text, and pictures are not read; "
             "if its grid is a picture or a scan, type it into a text file"
         )
-    reasons = [
-        f"{_listed(numbers)} ({reason})"
-        for numbers, reason in (
-            (gridless, "no grid as text; pictures are not read"),
-            (keys, "answers"),
-        )
-        if numbers
-    ]
-    if reasons:
+    if passed:
+        reasons = " and ".join(f"{_listed(pages)} ({reason})" for reason, pages in passed.items())
         # Any page without a grid could be a lost puzzle, so each such document has its own note.
-        log.note(f"pages {path if gridless else ''}", f"passed over {' and '.join(reasons)}", path)
+        log.note(
+            f"pages {'' if passed.keys() == {_ANSWERS} else path}", f"passed over {reasons}", path
+        )
 
 
-def _is_new(region: Region, earlier: EarlierGrids) -> bool:
-    """Whether a region holds a puzzle, and not the answers to one. A puzzle is remembered."""
-    lattice = region.lattice
-    if lattice.fault == NO_LETTERS:
-        return True
-    grid = np.array(lattice.cells)
-    if lattice.is_sparse or earlier.original_of(grid) is not None:
-        return False
-    earlier.add(grid)
-    return True
+def _new_regions(
+    sheet: Sheet, book: Book, options: ReadOptions, log: Log
+) -> tuple[list[Region | Puzzle], str]:
+    """(the regions that are puzzles, and a Puzzle for each wrong key; what else the page holds)."""
+    new: list[Region | Puzzle | None] = []
+    reason = _ANSWERS if sheet.regions else _GRIDLESS
+    for region in sheet.regions:
+        if region.lattice.fault == NO_LETTERS:
+            new.append(region)
+            continue
+        grid, is_sparse = np.array(region.lattice.cells), region.lattice.is_sparse
+        original = book.original_of(grid)
+        if original is None and is_sparse:
+            reason = _STRAY_ANSWERS
+        elif original is None:
+            book.add_grid(grid)
+            new.append(region)
+        elif region.before or region.after:
+            with suppress(InputError):
+                again = _puzzle(region, "", options, log.blank())
+                is_puzzle = not is_sparse and book.has_other_words(again, original)
+                new.append(region if is_puzzle else book.misfit(again._key, original))
+    for key in [] if sheet.regions or sheet.lent else sheet.keys:
+        if (original := book.owner_of(key)) is not None:
+            new.append(book.misfit(key, original))
+            reason = _ANSWERS
+    return [each for each in new if each is not None], reason
 
 
 def _puzzle(region: Region, name: str, options: ReadOptions, log: Log) -> Puzzle:
@@ -146,8 +173,7 @@ def _puzzle(region: Region, name: str, options: ReadOptions, log: Log) -> Puzzle
         if [cell for cell in puzzle.grid.ravel().tolist() if cell.isalnum()] == letters:
             if any(UNKNOWN in word for word in puzzle.words):
                 raise InputError(NO_LETTERS)
-            puzzle.name = name
-            return puzzle
+            return replace(puzzle, name=name, _key=puzzle._key or region.key)
     raise InputError(
         "the grid cannot be told from the text around it; type the puzzle into a text file"
     )

@@ -8,7 +8,8 @@ import numpy as np
 
 from ..layout.evidence import words_in_grid
 from .lattices import Cells, Lattice
-from .tokens import UNKNOWN, Line, Token, alike, lines_of, phrases_of, unwrapped
+from .tokens import UNKNOWN, Line, Token, alike, lines_of, phrases_of
+from .wraps import unwrapped
 
 Block = list[Line]
 

@@ -1,28 +1,34 @@
 """A Word document, set as if on a typewriter, so that its letters have places as a PDF's do."""
 
-import io
 import re
-import zipfile
+from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from ...model.errors import InputError, require
 from ...model.letters import composed, letters_of
+from .docx_parts import Package
+from .docx_styles import Look, Styles, is_on, is_shaded, value_of
 from .tokens import RIGHT_TO_LEFT, Page, Token, check_glyphs, joined
 
-MAX_XML_BYTES = 256 << 20
-
-_BODY = "word/document.xml"
 _SIZE = 10.0
+_HEADING_SIZE = 15.0
+_LONGEST_CELL = 3  # letters. Text so short is no heading, whatever its style.
 _WIDTH = 6.0  # of a letter
 _HEIGHT = 12.0  # of a line
 _TAB = 8  # letters
 _MOST_COLUMNS = 1000
-_UNSEEN = frozenset(["del", "moveFrom", "Fallback", "pPr", "sdtPr", "rt"])
+_UNSEEN = frozenset(["del", "moveFrom", "rPr", "pPr", "sdtPr", "rt"])
 _BREAKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "sym": " "}
 _NEW_PAGE = "\f"
+_SAME_PAGE = ("continuous", "nextColumn")
+_WRAPPERS = ("sdt", "sdtContent", "customXml", "AlternateContent")
+_GUTTER = 2 * _WIDTH  # between the columns of a table
+
+
+Edges = tuple[int, ...]
 
 
 class Setting(NamedTuple):
@@ -37,8 +43,10 @@ def docx_pages(data: bytes) -> Iterator[list[Page]]:
     """A page ends at a page break or a section break: a .docx does not record where else."""
     words: list[Token] = []
     y, count = 0.0, 0
-    for element in _body(data):
-        for setting in _set(element):
+    package = Package(data)
+    typist = _Typist(package)
+    for element in package.body():
+        for setting in typist.set(element, False):
             if setting is None:
                 yield [Page(words, 0)]
                 words, y, count = [], 0, 0
@@ -50,103 +58,129 @@ def docx_pages(data: bytes) -> Iterator[list[Page]]:
     yield [Page(words, 0)]
 
 
-def _body(data: bytes) -> Iterator[Element]:
-    """The paragraphs and tables, one at a time, with plain names for tags and attributes."""
-    xml = require("defusedxml.ElementTree", "documents")
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        # Word itself sometimes calls the body document2.xml.
-        name = next((n for n in archive.namelist() if n.replace("2.", ".") == _BODY), _BODY)
-        if archive.getinfo(name).file_size > MAX_XML_BYTES:
-            raise InputError(
-                f"the document's text unpacks to over the limit of {MAX_XML_BYTES >> 20} MiB; "
-                "cut it into parts"
+class _Typist:
+    """Sets the elements of one document, in order. `shaded` is whether white text would show."""
+
+    def __init__(self, package: Package) -> None:
+        self._styles = Styles(package.styles())
+        self._has_backdrop = package.has_pictures
+        # A section's settings stand at its end, but tell how it starts. So a second pass over the
+        # body runs one section ahead.
+        sections = (
+            section
+            for element in package.body()
+            for section in (
+                [element] if element.tag == "sectPr" else element.iterfind(".//pPr/sectPr")
             )
-        path: list[Element] = []
-        held = 0
-        for event, element in xml.iterparse(archive.open(name), ("start", "end"), forbid_dtd=True):
-            if event == "start":
-                path.append(element)
-                held += 1
-                check_glyphs(held // 4)
-                continue
-            path.pop()
-            element.tag = element.tag.rpartition("}")[2]
-            element.attrib = {key.rpartition("}")[2]: value for key, value in element.items()}
-            if len(path) == 2:
-                yield element
-                path[-1].remove(element)
-                held = 0
-    except (InputError, MemoryError):
-        raise
-    except Exception as error:  # A damaged document fails in zip, in zlib or in XML.
-        reason = str(error)[:80] or type(error).__name__
-        raise InputError(f"not a readable .docx document ({reason}); save it again") from None
+        )
+        self._next_starts = (value_of(section, "type") for section in islice(sections, 1, None))
 
+    def set(self, element: Element, shaded: bool) -> Iterator[Setting | None]:
+        """What an element puts on the page, from the top down. None is a page break."""
+        if element.tag == "p":
+            yield from self._paragraph(element, shaded)
+        elif element.tag == "tbl":
+            looks = map(self._styles.of_paragraph, element.iterfind("tr[1]/tc/p"))
+            if any(look.get("pageBreakBefore") for look in looks):
+                yield None
+            yield self._table(element, shaded)
+        elif element.tag == "background":
+            self._has_backdrop = True
+        elif element.tag not in _UNSEEN:
+            for child in element:
+                yield from self.set(child, shaded)
 
-def _set(element: Element) -> Iterator[Setting | None]:
-    """What an element puts on the page, from the top down. None is a page break."""
-    if element.tag == "p":
-        yield from _paragraph(element)
-    elif element.tag == "tbl":
-        if any(_is_on(flag) for flag in element.iterfind("tr[1]/tc/p/pPr/pageBreakBefore")):
+    def _paragraph(self, paragraph: Element, shaded: bool) -> Iterator[Setting | None]:
+        boxes: list[Element] = []
+        look = self._styles.of_paragraph(paragraph) | ({"shaded": True} if shaded else {})
+        text = "".join(self._texts(paragraph, look, boxes))
+        check_glyphs(len(text))
+        if text or not self._styles.of_run(paragraph.find("pPr/rPr"), look).get("vanish"):
+            if look.get("pageBreakBefore"):
+                yield None
+            # Only a heading is set in another size, which parts it from the lines around it.
+            size = _HEADING_SIZE if look.get("heading") and len(text) > _LONGEST_CELL else _SIZE
+            for number, part in enumerate(text.split(_NEW_PAGE)):
+                if number:
+                    yield None
+                yield from (_line(line, size) for line in part.split("\n"))
+        for box in boxes:
+            yield Setting([], 0, _HEIGHT)
+            yield from filter(None, self.set(box, True))
+        ends_section = paragraph.find("pPr/sectPr") is not None
+        if ends_section and next(self._next_starts, "") not in _SAME_PAGE:
             yield None
-        yield _table(element)
-    elif element.tag not in _UNSEEN:
+
+    def _texts(self, element: Element, look: Look, boxes: list[Element]) -> Iterator[str]:
+        """The visible text within a paragraph. Its text boxes are added to `boxes`."""
         for child in element:
-            yield from _set(child)
+            if child.tag == "t":
+                text = child.text or ""
+                if look.get("white") and not (look.get("shaded") or self._has_backdrop):
+                    text = " " * len(text)
+                yield text.upper() if look.get("caps") else text
+            elif child.tag == "txbxContent":
+                boxes.append(child)
+            elif child.tag in _BREAKS:
+                yield _NEW_PAGE if child.get("type") == "page" else _BREAKS[child.tag]
+            elif child.tag == "r":
+                own = self._styles.of_run(child.find("rPr"), look)
+                yield from () if own.get("vanish") else self._texts(child, own, boxes)
+            elif child.tag not in _UNSEEN:
+                self._has_backdrop |= child.tag in ("anchor", "pict")  # Shapes may lie behind text.
+                yield from self._texts(child, look, boxes)
 
+    def _table(self, table: Element, shaded: bool) -> Setting:
+        """Each column is as wide as its widest cell, and each row as high as its highest."""
+        style = self._styles.named(value_of(table, "tblPr/tblStyle"))
+        shaded = shaded or style.get("shaded", False) or is_shaded(table.find("tblPr"))
+        rows = [_cells(tr) for tr in _children(table, "tr")]
+        columns = _columns([edges for _, edges in rows])
+        count = max((edges[-1] for edges in columns), default=0)
+        widths = [_LONGEST_CELL * _WIDTH] * count
+        is_mirrored = is_on(table.find("tblPr/bidiVisual"))
+        placed: list[list[tuple[int, Setting]]] = []
+        heights = []
+        for (cells, _), edges in zip(rows, columns, strict=True):
+            placed.append([])
+            heights.append(_HEIGHT)
+            for tc, (start, stop) in zip(cells, pairwise(edges), strict=True):
+                setting = self._cell(tc, shaded or is_shaded(tc.find("tcPr")))
+                col = count - stop if is_mirrored else start
+                placed[-1].append((col, setting))
+                if tc.find("tcPr/vMerge") is None:
+                    heights[-1] = max(heights[-1], setting.height)
+                if stop - start == 1:
+                    widths[col] = max(widths[col], setting.width)
+        lefts = [0, *accumulate(width + _GUTTER for width in widths)]
+        tops = list(accumulate(heights, initial=_HEIGHT))  # A table stands clear of other text.
+        words: list[Token] = []
+        right = lefts[-1]
+        for top, row in zip(tops, placed, strict=False):
+            free = 0.0  # The text of a merged cell may be wider than its columns.
+            for col, setting in row[:: -1 if is_mirrored else 1]:
+                words += _moved(setting.words, left := max(lefts[col], free), top)
+                free = left + setting.width + _GUTTER if setting.words else free
+            right = max(right, free)
+        return Setting(words, right, max([tops[-1], *(word.y for word in words)]) + 2 * _HEIGHT)
 
-def _is_on(flag: Element | None) -> bool:
-    return flag is not None and flag.get("val") not in ("0", "false", "off")
-
-
-def _value(element: Element, path: str, default: str = "") -> str:
-    found = element.find(path)
-    return default if found is None else found.get("val", default)
+    def _cell(self, cell: Element, shaded: bool) -> Setting:
+        """Blank lines and spaces around a cell's text only pad it, and are left out."""
+        words: list[Token] = []
+        y = height = 0.0
+        for setting in filter(None, self.set(cell, shaded)):
+            words += _moved(setting.words, 0, y)
+            y += setting.height if words else 0
+            height = y if setting.words else height
+        if not words:
+            return Setting([])
+        _moved(words, -min(word.left for word in words), 0)
+        return Setting(words, max(word.right for word in words), height)
 
 
 def _number(element: Element, path: str, default: int) -> int:
-    value = _value(element, path)
+    value = value_of(element, path)
     return min(int(value[:9]), _MOST_COLUMNS) if value.isdecimal() else default
-
-
-def _paragraph(paragraph: Element) -> Iterator[Setting | None]:
-    boxes: list[Element] = []
-    text = "".join(_texts(paragraph, boxes))
-    check_glyphs(len(text))
-    if _is_on(paragraph.find("pPr/pageBreakBefore")):
-        yield None
-    # Only a heading is set in another size, which parts it from the lines around it.
-    heading = _value(paragraph, "pPr/pStyle").startswith(("Title", "Heading"))
-    size = _SIZE * 1.5 if heading and len(text) > 3 else _SIZE
-    for number, part in enumerate(text.split(_NEW_PAGE)):
-        if number:
-            yield None
-        yield from (_line(line, size) for line in part.split("\n"))
-    for box in boxes:
-        yield Setting([], 0, _HEIGHT)
-        yield from filter(None, _set(box))
-    if paragraph.find("pPr/sectPr") is not None and (
-        _value(paragraph, "pPr/sectPr/type") != "continuous"
-        and _value(paragraph, "pPr/sectPr/type") != "nextColumn"
-        and paragraph.find("pPr/sectPr/cols[@num]") is None
-    ):
-        yield None
-
-
-def _texts(element: Element, boxes: list[Element]) -> Iterator[str]:
-    """The visible text within a paragraph. Its text boxes are added to `boxes`."""
-    for child in element:
-        if child.tag == "t":
-            text = child.text or ""
-            yield text.upper() if _is_on(element.find("rPr/caps")) else text
-        elif child.tag == "txbxContent":
-            boxes.append(child)
-        elif child.tag in _BREAKS:
-            yield _NEW_PAGE if child.get("type") == "page" else _BREAKS[child.tag]
-        elif child.tag not in _UNSEEN and not _is_on(child.find("rPr/vanish")):
-            yield from _texts(child, boxes)
 
 
 def _line(text: str, size: float) -> Setting:
@@ -174,52 +208,47 @@ def _as_shown(text: str) -> Sequence[str]:
     ]
 
 
-def _table(table: Element) -> Setting:
-    """Each column is as wide as its widest cell, and each row as high as its highest."""
-    cells: list[tuple[int, int, int, Setting]] = []
-    widths: dict[int, float] = {}
-    heights = []
-    for row, tr in enumerate(_children(table, "tr")):
-        heights.append(_HEIGHT)
-        col = _number(tr, "trPr/gridBefore", 0)
-        for tc in _children(tr, "tc"):
-            span, setting = _number(tc, "tcPr/gridSpan", 1), _cell(tc)
-            cells.append((row, col, span, setting))
-            if tc.find("tcPr/vMerge") is None:
-                heights[-1] = max(heights[-1], setting.height)
-            col = min(col + span, _MOST_COLUMNS)
-            if span == 1:
-                widths[col - 1] = max(widths.get(col - 1, 0), setting.width)
-    count = max((col + span for _, col, span, _ in cells), default=0)
-    lefts = [0, *accumulate(max(widths.get(n, 0), 3 * _WIDTH) + 2 * _WIDTH for n in range(count))]
-    # A table stands clear of the text around it.
-    tops = list(accumulate(heights, initial=_HEIGHT))
-    words = [w for row, col, _, cell in cells for w in _moved(cell.words, lefts[col], tops[row])]
-    return Setting(words, lefts[-1], max([tops[-1], *(word.y for word in words)]) + 2 * _HEIGHT)
+def _cells(row: Element) -> tuple[list[Element], Edges]:
+    """A row's cells, and their edges among the table's columns."""
+    cells: list[Element] = []
+    edges = [_number(row, "trPr/gridBefore", 0)]
+    for cell in _children(row, "tc"):
+        end = min(edges[-1] + _number(cell, "tcPr/gridSpan", 1), _MOST_COLUMNS)
+        merge = cell.find("tcPr/hMerge")
+        if cells and merge is not None and merge.get("val") != "restart":
+            edges[-1] = end
+        else:
+            cells.append(cell)
+            edges.append(end)
+    return cells, tuple(edges)
+
+
+def _columns(rows: list[Edges]) -> list[Edges]:
+    """The same edges, among the columns that a reader sees, which are those of the fullest row.
+
+    Word cuts a column in two wherever any row has an edge, as a title's or a bank's may.
+    """
+    counts = Counter(rows)
+    fullest = max(counts, key=lambda edges: (len(edges), counts[edges]), default=(0,))
+    last = max((edges[-1] for edges in counts), default=0)
+    seen = [*range(fullest[0]), *fullest, *range(fullest[-1] + 1, last + 1)]
+
+    def among_seen(edges: Edges) -> Edges:
+        if (len(edges), edges[0], edges[-1]) == (len(fullest), fullest[0], fullest[-1]):
+            edges = fullest
+        return tuple(bisect_right(seen, edge) - 1 for edge in edges)
+
+    return list(map(among_seen, rows))
 
 
 def _children(element: Element, tag: str) -> Iterator[Element]:
     """The rows of a table or the cells of a row, though a content control may wrap them."""
     for child in element:
         if child.tag == tag:
-            if child.find("trPr/del") is None:
+            if child.find("trPr/del") is None and not is_on(child.find("trPr/hidden")):
                 yield child
-        elif child.tag in ("sdt", "sdtContent", "customXml"):
+        elif child.tag in _WRAPPERS:
             yield from _children(child, tag)
-
-
-def _cell(cell: Element) -> Setting:
-    """Blank lines and spaces around a cell's text only pad it, and are left out."""
-    words: list[Token] = []
-    y = height = 0.0
-    for setting in filter(None, _set(cell)):
-        words += _moved(setting.words, 0, y)
-        y += setting.height if words else 0
-        height = y if setting.words else height
-    if not words:
-        return Setting([])
-    _moved(words, -min(word.left for word in words), 0)
-    return Setting(words, max(word.right for word in words), height)
 
 
 def _moved(words: list[Token], right: float, down: float) -> list[Token]:

@@ -1,19 +1,16 @@
-"""The glyphs that can be seen on a page of a PDF, asked of PDFium in as few calls as will do.
-
-Callers hold the lock on PDFium, which guards `_ANSWERS` too.
-"""
+"""The glyphs that can be seen on a page of a PDF, asked of PDFium in as few calls as will do."""
 
 import ctypes
 from collections.abc import Callable
-from contextlib import closing
 from functools import cache
 from itertools import compress, repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...model.arrays import NDArray
 from ...model.errors import require
+from .ink import leave_marks
 from .tokens import UNKNOWN, check_glyphs
 
 Floats = NDArray[np.float64]
@@ -26,7 +23,18 @@ _HYPHENS = {
 _INVISIBLE, _CLIPPING = 3, 7  # ways to draw text
 # Tick boxes and bullets are these letters in fonts of symbols.
 _MAYBE_SYMBOLS = frozenset("lmnopqruv¨§þýüØ")
-_ANSWERS = np.zeros((1024, 24), np.uint8)  # where PDFium writes, a row for each glyph
+_SMALLEST = 1.5  # points. Smaller type cannot be read.
+_STRAY = 0.08  # in font sizes: how far a stand-in font may draw outside a glyph's box
+_PALEST, _CLEAREST = 245, 8  # of a colour and of its opacity, out of 255
+_ANSWERS = np.zeros((1024, 32), np.uint8)  # where PDFium writes, a row for each glyph
+
+
+class Glyphs(NamedTuple):
+    """Those of one page."""
+
+    texts: list[str]
+    places: Floats  # for each: its box, its origin, its size and its angle
+    edges: tuple[float, ...]  # of the paper
 
 
 @cache
@@ -61,14 +69,13 @@ def _table(name: str, text: Any, indices: list[int], kind: type, outputs: int) -
     return np.concatenate(parts)
 
 
-def visible_glyphs(page: Any, text: Any) -> tuple[list[str], Floats]:
-    """The characters, and for each: its box, its origin, its size and its angle."""
+def visible_glyphs(page: Any, text: Any) -> Glyphs:
     count = text.count_chars()
     check_glyphs(count)
     points = _ask("GetUnicode", text, range(count))
     indices = [index for index, point in enumerate(points) if point not in _SPACES]
     if not indices:
-        return [], np.empty((0, 8))
+        return Glyphs([], np.empty((0, 8)), page.get_bbox())
     letters = {point: chr(min(point, 0x10FFFF)) for point in set(points)} | _HYPHENS
     unmapped = _ask("HasUnicodeMapError", text, indices)
     texts = [
@@ -94,34 +101,36 @@ def visible_glyphs(page: Any, text: Any) -> tuple[list[str], Floats]:
     places = np.column_stack([boxes, origins, sizes, np.arctan2(b, a)])
     x0, y0, x1, y1 = page.get_bbox()
     seen = ((modes != _INVISIBLE) & (modes != _CLIPPING))[owner] & np.isfinite(places).all(axis=1)
-    seen &= (sizes > 1.5) & (right > x0) & (left < x1) & (top > y0) & (bottom < y1)
-    faint = seen & ((colours[:, :3].min(axis=1) > 245) | (colours[:, 3] < 8))[owner]
-    if faint.any():
-        seen[faint] = _shows(page, boxes[faint])
+    seen &= (sizes > _SMALLEST) & (right > x0) & (left < x1) & (top > y0) & (bottom < y1)
+    pale = ((colours[:, :3].min(axis=1) > _PALEST) | (colours[:, 3] < _CLEAREST))[owner]
+    if seen.any():
+        kind = require("pypdfium2.raw", "documents").FPDF_PAGEOBJECT
+        handles = [ctypes.cast(each, kind) for each in objects.tolist()]
+        inks = _ink_boxes(text, np.array(indices)[seen].tolist(), sizes[seen])
+        unmarked = np.flatnonzero(seen)[~leave_marks(page, inks, handles, owner[seen], pale[seen])]
+        for n in unmarked.tolist():
+            seen[n] = not pale[n] and _lacks_shape(handles[owner[n]], points[indices[n]])
     for n in first[np.bincount(owner) == 1].tolist():
         if texts[n] in _MAYBE_SYMBOLS and _is_symbol(text, indices[n]):
             seen[n] = False
-    return list(compress(texts, seen.tolist())), places[seen]
+    return Glyphs(list(compress(texts, seen.tolist())), places[seen], page.get_bbox())
+
+
+def _ink_boxes(text: Any, indices: list[int], sizes: Floats) -> Floats:
+    """The left, bottom, right and top of where each glyph's ink may be."""
+    left, right, bottom, top = _table("GetCharBox", text, indices, np.float64, 4).T
+    slack = np.outer(sizes, [-_STRAY, -_STRAY, _STRAY, _STRAY])
+    return np.nan_to_num(np.column_stack([left, bottom, right, top]) + slack)
+
+
+def _lacks_shape(text_object: Any, point: int) -> bool:
+    """Whether a letter's font is in neither the file nor this machine. A reader may have it."""
+    raw = require("pypdfium2.raw", "documents")
+    font = raw.FPDFTextObj_GetFont(text_object)
+    return not raw.FPDFFont_GetIsEmbedded(font) and not raw.FPDFFont_GetGlyphPath(font, point, 1)
 
 
 def _is_symbol(text: Any, index: int) -> bool:
     font = ctypes.create_string_buffer(100)
     _function("FPDFText_GetFontInfo")(text.raw, index, font, ctypes.c_ulong(len(font)), None)
     return b"dings" in font.value.lower()
-
-
-def _shows(page: Any, boxes: NDArray[np.float32]) -> list[bool]:
-    """Whether white or clear glyphs stand out from what is behind them, found by drawing them."""
-    page.set_rotation(0)
-    x0, y0, x1, y1 = page.get_bbox()
-    left, right = max(x0, boxes[:, 0].min() - 2), min(x1, boxes[:, 2].max() + 2)
-    top, bottom = min(y1, boxes[:, 1].max() + 2), max(y0, boxes[:, 3].min() - 2)
-    scale = min(1.0, 1500 / max(right - left, top - bottom))
-    crop = (left - x0, bottom - y0, x1 - right, y1 - top)
-    with closing(page.render(scale=scale, crop=crop, grayscale=True)) as bitmap:
-        pixels = bitmap.to_numpy()
-        # The middle of each box only, since its edge may reach a rule or the next row.
-        inset = (boxes[:, [2, 3, 0, 1]] - boxes) * (0.1, 0.3, 0.1, 0.3)
-        spans = ((boxes + inset - (left, top, left, top)) * (1, -1, 1, -1) * scale).clip(0)
-        patches = (pixels[t : b + 1, a : z + 1] for a, t, z, b in spans.astype(int).tolist())
-        return [patch.size > 0 and patch.min() < 235 for patch in patches]

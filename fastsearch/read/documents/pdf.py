@@ -1,26 +1,16 @@
-"""A PDF as pages of words, through PDFium."""
+"""A PDF page's glyphs as words."""
 
 import re
-import threading
 import unicodedata
-import zlib
 from collections.abc import Iterator
-from contextlib import closing
 
 import numpy as np
 
 from ...model.arrays import NDArray
-from ...model.errors import InputError, require
 from ...model.letters import composed
-from .glyphs import Floats, visible_glyphs
+from .glyphs import Floats, Glyphs
 from .tokens import UNKNOWN, Page, Token, words_of
 
-MAX_STREAM_BYTES = 64 << 20
-
-# PDFium is not thread-safe. The lock is re-entrant, because the garbage collector may close an
-# abandoned document in a thread that is reading another.
-_LOCK = threading.RLock()
-_PASSWORD_ERRORS = (4, 5)
 _BLANKS = re.compile("[|\u2500-\u257f\u2000-\u200f\u202f\u3000\ufeff]")  # rules and spaces
 # TeX draws an accent on its own, and then the letter under it.
 _ACCENTS = dict(
@@ -33,62 +23,9 @@ _ACCENTS = dict(
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]")
 
 
-class Pdf:
-    """An open document. Each page gives a Page for each way that its text runs."""
-
-    def __init__(self, data: bytes) -> None:
-        _check_streams(data)
-        with _LOCK:
-            self._pdfium = require("pypdfium2", "documents")
-            try:
-                self._document = self._pdfium.PdfDocument(data)
-            except self._pdfium.PdfiumError as error:
-                if error.err_code in _PASSWORD_ERRORS:
-                    raise InputError(
-                        "the PDF is encrypted; open it with its password and save a copy without"
-                    ) from None
-                raise InputError("the PDF is damaged or cut short; save it again") from None
-            self.count = len(self._document)
-
-    def close(self) -> None:
-        with _LOCK:
-            self._document.close()
-
-    def page(self, index: int) -> list[Page]:
-        with _LOCK:
-            try:
-                with closing(self._document[index]) as page, closing(page.get_textpage()) as text:
-                    edges = page.get_bbox()
-                    texts, places = visible_glyphs(page, text)
-            except self._pdfium.PdfiumError:
-                raise InputError("the page is damaged; save the PDF again") from None
-        return list(_turned(texts, places, edges))
-
-
-def _check_streams(data: bytes) -> None:
-    """PDFium unpacks whatever it is given, so measure first the streams that could be too big."""
-    for stream in re.finditer(rb"(?<!end)stream\r?\n(?=x)", data):
-        start, end = stream.end(), data.find(b"endstream", stream.end())
-        head = data[max(0, start - 2000) : start].rpartition(b" obj")[2]
-        if end < 0:
-            return
-        if (end - start) * 1032 < MAX_STREAM_BYTES or re.search(rb"/Subtype\s*/Image", head):
-            continue  # Deflate packs at most 1,032 bytes into one, and pictures are not read.
-        unpacker, size = zlib.decompressobj(), 0
-        try:
-            for at in range(start, end, 4096):
-                size += len(unpacker.decompress(data[at : at + 4096]))
-                if size > MAX_STREAM_BYTES:
-                    raise InputError(
-                        f"a part of the PDF unpacks to over the limit of {MAX_STREAM_BYTES >> 20} "
-                        "MiB; save its puzzle pages as a new PDF"
-                    )
-        except zlib.error:
-            continue
-
-
-def _turned(texts: list[str], places: Floats, edges: tuple[float, ...]) -> Iterator[Page]:
+def turned(page: Glyphs) -> Iterator[Page]:
     """The page once for each way that much of its text runs, the commonest first."""
+    texts, places, edges = page
     degrees = np.round(np.degrees(places[:, 7]) / 3).astype(int) * 3 % 360
     counts = np.bincount(degrees, minlength=1)
     for rank, way in enumerate(np.argsort(-counts, kind="stable")[:4].tolist()):

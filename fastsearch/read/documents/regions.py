@@ -2,14 +2,19 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from ...model.puzzles import KeyEntry
+from ..layout.cues import cue_of_line
+from ..layout.flags import BANK_LABEL
 from .blocks import Block, bank_among, blocks_of, cells_of, is_list, is_prose, phrases_in
 from .clusters import Cluster
 from .lattices import Cells, Lattice
-from .tokens import Token
+from .tokens import UNKNOWN, Line, Token
 
 Span = tuple[float, float]
+
+_DISPLAY = 1.2  # Type that is so many times the size of the grid's is no bank's.
 
 
 @dataclass
@@ -19,6 +24,7 @@ class Region:
     lattice: Lattice
     before: list[Block]
     after: list[Block]
+    key: list[KeyEntry] = field(default_factory=list)  # from the places printed after its words
 
     @classmethod
     def around(cls, lattice: Lattice, phrases: list[Token]) -> "Region":
@@ -51,17 +57,43 @@ class Region:
         """
         before, after = self.before, self.after
         lists = [block for block in before[1:] if len(block) > 1 and is_list(block)]
-        if bank := bank_among(lists + after) or bank_among(before[1:]):
-            keys = [block for block in after if "@ (" in block[0][0].text and block not in bank]
+        if bank := bank_among(lists + [b for b in after if not is_key(b)]) or bank_among(
+            before[1:]
+        ):
+            keys = [block for block in after if is_key(block) and block not in bank]
             before = [block for block in before if block not in bank and not is_prose(block)]
-            lines = [line for block in bank for line in block]
-            after = [lines[lines[0][-1].text.endswith(":") :], *keys]  # A label has done its work.
+            after = [_from_label([line for block in bank for line in block]), *keys]
+        else:
+            before = before[:1] + [block for block in before[1:] if not self._is_logo(block)]
+            after = [block for block in after if not self._is_logo(block)]
         above, below = (
             [row for block in side for row in (*cells_of(block), [], [])]
             for side in (before, after)
         )
         grid = [[cell or "." for cell in row] for row in self.lattice.cells]
         return [*above, *grid, [], [], *below], range(len(above), len(above) + len(grid))
+
+    def _is_logo(self, block: Block) -> bool:
+        """Whether text that cannot be read is an ornament, and not some of the words."""
+        unread = [UNKNOWN in phrase.text for phrase in phrases_in(block)]
+        is_large = block[0][0].size > _DISPLAY * self.lattice.box.letters[0].size
+        return all(unread) or (any(unread) and is_large)
+
+
+def is_key(block: Block) -> bool:
+    """Whether it lists places as word-search-generator does."""
+    return any("@ (" in phrase.text for phrase in phrases_in(block[:2]))
+
+
+def _from_label(lines: list[Line]) -> list[Line]:
+    """A bank, less its label and any lines above that which are no list, such as `Level: easy`."""
+    for number, line in enumerate(lines[:-1]):
+        text = line[-1].text
+        if number and is_list(lines[:number], 3):
+            break
+        if text.endswith(":") and (not number or cue_of_line(text) & BANK_LABEL):
+            return lines[number + 1 :]
+    return lines
 
 
 def regions_of(lattices: list[Lattice], phrases: list[Token]) -> Iterator[Region]:

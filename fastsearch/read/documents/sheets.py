@@ -1,16 +1,25 @@
 """Pages as regions, with a grid or a bank that crosses a page break made whole."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from ...model.errors import InputError
-from .blocks import Block, blocks_of, is_list, text_of
+from ...model.puzzles import KeyEntry
+from .blocks import Block, blocks_of, is_list, phrases_in, text_of
 from .grids import find_lattices
 from .lattices import NO_LETTERS
-from .regions import Region, regions_of
+from .places import Place, without_places
+from .regions import Region, is_key, regions_of
 from .tokens import UNKNOWN, Line, Page, Token, alike, lines_of
+from .wraps import MARKED
 
 _FOOT = 0.84  # Text that ends this far down its page may go on overleaf.
+_HEAD = 0.2  # It goes on no further down than this.
+_SAME_SIZE = 0.01
+_HEADING = 1.1  # times the size of a bank's type
+_SAME_MARGIN = 6  # font sizes
+_CLUED = re.compile(r"[^:]+(?::| [-–—=]) \S")
 
 
 @dataclass
@@ -21,6 +30,7 @@ class Sheet:
     pages: list[Page] = field(default_factory=list)
     regions: list[Region] = field(default_factory=list)
     loose: list[Block] = field(default_factory=list)  # the text of a page that has no grid
+    keys: list[list[KeyEntry]] = field(default_factory=list)  # in that text, block by block
     fault: str = ""
     lent: bool = False  # whether its text went to a puzzle on another page
 
@@ -29,16 +39,39 @@ class Sheet:
         if isinstance(pages, InputError):
             return cls(number, fault=pages.cause)
         sheet = cls(number, pages)
+        turned: list[Block] = []
         for page in pages:
             lattices, words = find_lattices(page)
+            words, places = without_places(words)
             phrases = text_of(words, lattices, page.height)
             if lattices:
-                sheet.regions += regions_of(lattices, phrases)
-            elif page is pages[0]:
-                sheet.loose = blocks_of(phrases)
+                for region in regions_of(lattices, phrases):
+                    region.key = _key(region.before + region.after, places)
+                    sheet.regions.append(region)
+                continue
+            blocks = blocks_of(phrases)
+            turned += blocks
+            if page is pages[0]:
+                sheet.loose = blocks
+                sheet.keys = [key for block in blocks if (key := _key([block], places))]
                 if sum(word.text.count(UNKNOWN) for word in words) > max(50, len(words)):
                     sheet.fault = NO_LETTERS
+        if len(sheet.regions) == 1:  # A bank may run up the side, and a key be upside down.
+            [region] = sheet.regions
+            lists = [] if _has_bank(region) else [block for block in turned if is_list(block, 3)]
+            region.after += [block for block in turned if is_key(block) or block in lists]
         return sheet
+
+
+def _key(blocks: list[Block], places: list[Place]) -> list[KeyEntry]:
+    """Those of the places that follow phrases of these blocks."""
+    phrases = (phrase for block in blocks for phrase in phrases_in(block)) if places else ()
+    ending = {word: phrase for phrase in phrases for word in (phrase, *phrase.parts[-1:])}
+    return [
+        KeyEntry(MARKED.sub("", ending[after].text).rstrip(":"), *place)
+        for after, *place in places
+        if after in ending
+    ]
 
 
 def sheets_of(pages: Iterable[list[Page] | InputError]) -> Iterator[Sheet]:
@@ -134,8 +167,10 @@ def _lend_bank(held: list[Sheet], sheet: Sheet) -> None:
         region = owner.regions[-1]
         blocks = sheet.regions[0].before if sheet.regions else sheet.loose
         height = sheet.pages[0].height
-        if blocks and _runs_on(region, blocks, height, ends_page=not sheet.regions):
-            region.after[-1] += blocks.pop(0)
+        rest = _below_running_head(blocks, owner.pages[0])
+        if rest and _runs_on(region, rest, height, ends_page=not sheet.regions):
+            region.after[-1] += rest[0]
+            blocks[:] = rest[1:]
             sheet.lent = True
         elif not _has_bank(region) and not sheet.regions and any(map(is_list, blocks)):
             count = next(n for n, block in enumerate(blocks, 1) if is_list(block))
@@ -148,18 +183,39 @@ def _lend_bank(held: list[Sheet], sheet: Sheet) -> None:
             last.lent = True
 
 
+def _below_running_head(blocks: list[Block], earlier: Page) -> list[Block]:
+    """The blocks, less the first lines that stand in the same place on an earlier page."""
+    if not blocks:
+        return blocks
+    top = [word for word in earlier.words if word.y < _HEAD * earlier.height]
+    heads = {(round(line[0].y), _letters(line)) for line in lines_of(top)}
+    for number, block in enumerate(blocks):
+        for skipped, line in enumerate(block):
+            if (round(line[0].y), _letters(line)) not in heads and not _is_continuation(line):
+                return [block[skipped:], *blocks[number + 1 :]]
+    return []
+
+
+def _letters(line: Line) -> str:
+    return "".join(filter(str.isalpha, "".join(token.text for token in line)))
+
+
+def _is_continuation(line: Line) -> bool:
+    return bool(re.search(r"(?i)\((continued|cont\W?d?\.?)\):?$", line[-1].text))
+
+
 def _runs_on(region: Region, blocks: list[Block], height: float, ends_page: bool) -> bool:
     """Whether a page's first block goes on with a list that reached the foot of the last page."""
     if not region.after or not height:
         return False
     last, first = region.after[-1][-1][0], blocks[0][0][0]
-    heading_follows = any(block[0][0].size > 1.1 * first.size for block in blocks[1:])
+    heading_follows = any(block[0][0].size > _HEADING * first.size for block in blocks[1:])
     return (
         last.y > _FOOT * height
-        and alike(last.size, first.size, 0.01)
-        and first.y < 0.2 * height
-        and is_list(blocks[0], 1)
-        and abs(last.left - first.left) < 6 * first.size
+        and alike(last.size, first.size, _SAME_SIZE)
+        and first.y < _HEAD * height
+        and (is_list(blocks[0], 1) or all(_CLUED.match(line.text) for line in (last, first)))
+        and abs(last.left - first.left) < _SAME_MARGIN * first.size
         and (ends_page or heading_follows)
     )
 

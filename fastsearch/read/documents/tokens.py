@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from operator import attrgetter
@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ...model.errors import InputError
 from ...model.letters import composed
 
+MAX_PAGES = 10_000
 MAX_GLYPHS = 500_000
 UNKNOWN = "\ufffd"  # stands for a glyph whose font does not say which letter it is
 
@@ -20,9 +21,6 @@ _TOUCHING = 0.14
 _SPACE = 0.44  # more than one space of any usual font, and less than two
 _TYPED_SPACE = 0.9  # the same for a typewriter font
 _BULLETS = frozenset("•·☐□❏❑○●◦▪■✓")
-_TIGHT, _LOOSE = 1.45, 2.1  # in font sizes, from one line of an entry to the next
-_FEWEST_RUN_ON = 6  # letters. Fewer may run on in the grid by chance.
-_MARKED = re.compile(r"(\d+[.)]|[^\w\s]) ")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 
 
@@ -51,6 +49,13 @@ class Page(NamedTuple):
     words: list[Token]
     height: float  # 0 for a page that has no margins and ends where its text does
     askew: Sequence[Token] = ()  # the glyphs that run other ways
+
+
+def check_pages(count: int) -> None:
+    if count > MAX_PAGES:
+        raise InputError(
+            f"the document is over the limit of {MAX_PAGES:,} pages; cut it into parts"
+        )
 
 
 def check_glyphs(count: int) -> None:
@@ -157,50 +162,6 @@ def _is_justified(line: Line) -> bool:
         return False
     short = sum(len(word.text) <= 3 and word.text.islower() for word in line)
     return any(word.text.endswith(",") for word in line) or (short >= 2 and max(gaps) < 0.9)
-
-
-def unwrapped(phrases: list[Token], in_grid: Callable[[list[str]], list[str]]) -> list[Token]:
-    """Join the lines of an entry that was too long for its column.
-
-    They are closer together than entries are, or the second is indented past a number or bullet,
-    or they run on in the grid. `in_grid` gives those of some texts that the grid holds.
-    """
-    ordered = sorted(phrases, key=attrgetter("y"))
-    heights = [phrase.y for phrase in ordered]
-
-    def peers(a: Token, start: float, end: float) -> list[Token]:
-        near = ordered[
-            bisect_left(heights, a.y + start * a.size) : bisect_right(heights, a.y + end * a.size)
-        ]
-        return [b for b in near[:100] if b is not a and alike(a.size, b.size)]
-
-    under = {}
-    for a in ordered:
-        for b in peers(a, 0.8, 5):
-            if b.left < a.right and a.left < b.right:
-                under[a] = b
-                break
-    drops = {a: (b.y - a.y) / a.size for a, b in under.items()}
-    whole, tails = {}, set()
-    pairs = {a: _MARKED.sub("", a.text) + b.text for a, b in under.items() if drops[a] < _LOOSE}
-    run_on = set(in_grid([text for text in pairs.values() if len(text) >= _FEWEST_RUN_ON]))
-    run_on -= {phrase.text.replace(" ", "") for phrase in phrases}  # SUN, FLOWER and SUNFLOWER
-    for a, b in under.items():
-        if a in tails or drops[a] > (_LOOSE if pairs.get(a) in run_on else _TIGHT):
-            continue
-        if pairs[a] in run_on:
-            wrapped = not _MARKED.match(b.text)
-        elif _MARKED.match(a.text):
-            wrapped = b.text[0].isalpha() and 0.3 < (b.left - a.left) / a.size < 3
-        else:
-            around = [drops[c] for c in peers(a, -6, 6) if c in drops]
-            wrapped = (
-                len(around) > 3 and median(around) > 1.3 * drops[a] and bool(peers(a, -0.7, 0.7))
-            )
-        if wrapped:
-            whole[a] = replace(a, text=a.text + " " * (not a.text.endswith("-")) + b.text)
-            tails.add(b)
-    return [whole.get(phrase, phrase) for phrase in phrases if phrase not in tails]
 
 
 def _closed_up(line: Line) -> Line:

@@ -14,8 +14,8 @@ from ...model.rules import Rules
 from ...model.texts import Texts
 from ...search.findings import tallied
 from ...search.inside import cover_of, outermost
+from ...search.keys import key_faults
 from ...search.search import Search
-from .keys import key_faults
 from .misprints import Misprint, find_misprints
 
 # Each fault with the index of its puzzle.

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...model.directions import DIRECTIONS
-from ...model.faults import Fault
-from ...model.matches import Match
-from ...model.puzzles import Banks, KeyEntry, Puzzles
-from ...model.rules import Rules
-from ...search.search import Search
+from ..model.directions import DIRECTIONS
+from ..model.faults import Fault
+from ..model.matches import Match
+from ..model.puzzles import Banks, KeyEntry, Puzzles
+from ..model.rules import Rules
+from .search import Search
 
 # (what a key counts from, whether the column comes first)
 _CONVENTIONS = ((0, False), (1, False), (1, True), (0, True))

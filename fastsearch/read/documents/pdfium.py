@@ -1,0 +1,167 @@
+"""Runs PDFium in a child process, which has limits on its memory and time.
+
+PDFium unpacks whatever a page refers to, and ends its process when memory runs out. No look at a
+file's bytes can tell how much that will be, since streams may be encrypted, chained or shared.
+"""
+
+import atexit
+import faulthandler
+import os
+import pickle
+import sys
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from subprocess import PIPE, Popen
+from typing import Any
+
+from ...model.errors import InputError, require
+from ...system.children import start_child
+from .glyphs import Glyphs, visible_glyphs
+from .tokens import check_pages
+
+MAX_BYTES = 512 << 20  # of memory, beside that which holds the file
+MAX_SECONDS = 60  # for one page
+
+_MOST_LOST = 3  # pages that end their child, after which the rest are not tried
+_PAGES_KEPT = 200  # PDFium keeps what it has parsed, so the file is opened afresh this often.
+_PASSWORD_ERRORS = (4, 5)
+_idle: list[Popen[bytes]] = []  # To start a child takes longer than to read a worksheet.
+
+
+def pdf_pages(data: bytes) -> Iterator[Glyphs | InputError]:
+    """The glyphs of each page, or an error in its place."""
+    done = 0
+    for _ in range(_MOST_LOST):
+        with closing(_answers(data, done)) as answers:
+            try:
+                if refusal := next(answers):
+                    raise refusal
+            except EOFError:
+                raise _over_limit("the PDF") from None
+            with suppress(EOFError):
+                for page in answers:
+                    yield page
+                    done += 1
+                return
+        yield _over_limit("the page")
+        done += 1
+    yield InputError(
+        f"the rest of the PDF was not read, as {_MOST_LOST} pages before it were over the limit; "
+        "save its puzzle pages as a new PDF"
+    )
+
+
+def _over_limit(what: str) -> InputError:
+    return InputError(
+        f"{what} is damaged, or over the limit of {MAX_BYTES >> 20} MiB of memory or "
+        f"{MAX_SECONDS} seconds to read; save the puzzle pages as a new PDF"
+    )
+
+
+def _answers(data: bytes, first: int) -> Any:
+    """What `_read` yields in a child. Raises EOFError if the child ends."""
+    child: Any = _free_child()
+    try:
+        require("pypdfium2", "documents")
+        pickle.dump((data, first, MAX_BYTES, MAX_SECONDS), child.stdin)
+        child.stdin.flush()
+        while (answer := pickle.load(child.stdout)) is not StopIteration:
+            yield answer
+    except BaseException as error:
+        _stop(child)
+        if isinstance(error, OSError | pickle.UnpicklingError):
+            raise EOFError from None
+        raise
+    _idle.append(child)
+
+
+def _free_child() -> Popen[bytes]:
+    with suppress(IndexError):
+        while (child := _idle.pop()).poll() is not None:
+            _stop(child)
+        return child
+    env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # Its buffers would count against the limit.
+    try:
+        return start_child(__name__, "serve", stdin=PIPE, stdout=PIPE, env=env)
+    except OSError as error:
+        raise InputError(f"a PDF is read in a second process, which failed: {error}") from None
+
+
+def _stop(child: Popen[bytes]) -> None:
+    with suppress(OSError), child:
+        child.kill()
+
+
+@atexit.register
+def _stop_idle() -> None:
+    while _idle:
+        _stop(_idle.pop())
+
+
+if hasattr(os, "register_at_fork"):  # Two processes must not share one child.
+    os.register_at_fork(after_in_child=_idle.clear)
+
+
+def serve() -> None:
+    """The child's whole life. It runs ahead of its parent by as much as the pipe holds."""
+    require("pypdfium2", "documents")
+    with suppress(EOFError):
+        while True:
+            _answer(*pickle.load(sys.stdin.buffer))
+            _limit_memory(sys.maxsize)  # The next file may be larger.
+
+
+def _answer(data: bytes, first: int, most_bytes: int, most_seconds: int) -> None:
+    _limit_memory(most_bytes + 2 * len(data))
+    answers, answer = _read(data, first), None
+    while answer is not StopIteration:
+        faulthandler.dump_traceback_later(most_seconds, exit=True)
+        answer = next(answers, StopIteration)
+        faulthandler.cancel_dump_traceback_later()
+        pickle.dump(answer, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+
+
+def _limit_memory(size: int) -> None:
+    if sys.platform == "linux":  # Other systems do not count mapped memory.
+        import resource
+
+        hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        resource.setrlimit(resource.RLIMIT_DATA, (size if hard < 0 else min(size, hard), hard))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def _read(data: bytes, first: int) -> Iterator[Any]:
+    """Why the file is refused, or else None and then its pages from the `first`."""
+    try:
+        with closing(_opened(data)) as document:
+            check_pages(count := len(document))
+    except InputError as error:
+        yield error
+        return
+    yield None
+    for start in range(first, count, _PAGES_KEPT):
+        with closing(_opened(data)) as document:
+            yield from (_page(document, n) for n in range(start, min(start + _PAGES_KEPT, count)))
+
+
+def _opened(data: bytes) -> Any:
+    pdfium = require("pypdfium2", "documents")
+    try:
+        return pdfium.PdfDocument(data)
+    except pdfium.PdfiumError as error:
+        if error.err_code in _PASSWORD_ERRORS:
+            raise InputError(
+                "the PDF is encrypted; open it with its password and save a copy without"
+            ) from None
+        raise InputError("the PDF is damaged or cut short; save it again") from None
+
+
+def _page(document: Any, index: int) -> Glyphs | InputError:
+    try:
+        with closing(document[index]) as page, closing(page.get_textpage()) as text:
+            return visible_glyphs(page, text)
+    except require("pypdfium2", "documents").PdfiumError:
+        return InputError("the page is damaged; save the PDF again")
+    except InputError as error:
+        return error

@@ -1,0 +1,112 @@
+"""Joins the lines of an entry that was too long for its column."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from dataclasses import replace
+from operator import attrgetter
+from statistics import median
+
+from ..layout.wording import case_of
+from .tokens import Token, alike
+
+# Distances down or across the page, in font sizes.
+_TIGHT, _LOOSE = 1.45, 2.1  # from one line of an entry to the next
+_LEVEL = 0.7  # between entries of one row
+_NEXT_LINE = 0.8, 5
+_NEARBY = 6
+_INDENT = 0.3, 3
+_CLOSER = 1.3  # how many times further apart entries are than the lines of one
+_FEWEST_RUN_ON = 6  # letters. Fewer may run on in the grid by chance.
+_FEWEST_ALIKE = 4  # entries, to show how a list is set
+_MOST_PEERS = 100
+_MOST_LINES = 4
+MARKED = re.compile(r"^(\d+[.)]|[^\w\s]) ")
+_BROKEN = re.compile(r"[^\W\d]-$")
+
+
+def unwrapped(phrases: list[Token], in_grid: Callable[[list[str]], list[str]]) -> list[Token]:
+    """`in_grid` gives those of some texts that the grid holds."""
+    columns = _Columns(phrases)
+    chains = {a: columns.chain(a) for a in columns.under}
+    texts = {
+        (a, n): _text(lines[:n]) for a, lines in chains.items() for n in range(2, len(lines) + 1)
+    }
+    bare = {key: MARKED.sub("", text).replace(" ", "") for key, text in texts.items()}
+    run_on = set(in_grid([text for text in bare.values() if len(text) >= _FEWEST_RUN_ON]))
+    run_on -= {phrase.text.replace(" ", "") for phrase in phrases}  # SUN, FLOWER and SUNFLOWER
+    whole, tails = {}, set()
+    for a, lines in chains.items():
+        if a in tails:
+            continue
+        count = max((n for n in range(2, len(lines) + 1) if bare[a, n] in run_on), default=1)
+        while count < len(lines) and columns.goes_on(a, lines[count - 1], lines[count]):
+            count += 1
+        if count > 1:
+            whole[a] = replace(
+                a, text=texts[a, count], parts=[w for x in lines[:count] for w in x.parts or [x]]
+            )
+            tails.update(lines[1:count])
+    return [whole.get(phrase, phrase) for phrase in phrases if phrase not in tails]
+
+
+def _text(lines: list[Token]) -> str:
+    return "".join(line.text + " " * (not line.text.endswith("-")) for line in lines).rstrip()
+
+
+class _Columns:
+    """Which phrase stands under which."""
+
+    def __init__(self, phrases: list[Token]) -> None:
+        self._ordered = sorted(phrases, key=attrgetter("y"))
+        self._heights = [phrase.y for phrase in self._ordered]
+        self.under: dict[Token, Token] = {}
+        for a in self._ordered:
+            for b in self._peers(a, *_NEXT_LINE):
+                if b.left < a.right and a.left < b.right:
+                    self.under[a] = b
+                    break
+        self._drops = {a: (b.y - a.y) / a.size for a, b in self.under.items()}
+
+    def chain(self, first: Token) -> list[Token]:
+        """A phrase, and those under it that are near enough to be more of it."""
+        lines = [first]
+        while len(lines) < _MOST_LINES and self._drops.get(lines[-1], _LOOSE) < _LOOSE:
+            if MARKED.match(self.under[lines[-1]].text):
+                break
+            lines.append(self.under[lines[-1]])
+        return lines
+
+    def goes_on(self, first: Token, a: Token, b: Token) -> bool:
+        """Whether the page's look shows that `b`, under `a`, is more of the entry at `first`."""
+        if _BROKEN.search(a.text) and b.text[0].isalpha():
+            return True
+        if self._drops[a] > _TIGHT:
+            return False
+        if MARKED.match(first.text):
+            is_indented = _INDENT[0] < (b.left - first.left) / a.size < _INDENT[1]
+            return b.text[0].isalpha() and (is_indented or self._is_amid_marked(first))
+        row = self._peers(first, -_LEVEL, _LEVEL)
+        around = [self._drops[c] for c in self._peers(a, -_NEARBY, _NEARBY) if c in self._drops]
+        if not row or len(around) < _FEWEST_ALIKE:
+            return False
+        return median(around) > _CLOSER * self._drops[a] or self._pushes_row_down(row, a, b)
+
+    def _is_amid_marked(self, first: Token) -> bool:
+        """Whether the next entry with a number or a bullet follows the lines that have none."""
+        after = self.under.get(self.chain(first)[-1])
+        return after is not None and bool(MARKED.match(after.text))
+
+    def _pushes_row_down(self, row: list[Token], a: Token, b: Token) -> bool:
+        """Whether `b` has a line of a table to itself, and would not have fitted after `a`."""
+        after = self.under.get(b)
+        if not after or self._peers(b, -_LEVEL, _LEVEL) or case_of(a.text) != case_of(b.text):
+            return False
+        room = min(abs(other.left - a.left) for other in row)
+        is_too_long = a.right - a.left + b.right - b.left + a.size > room
+        return is_too_long and len(self._peers(after, -_LEVEL, _LEVEL)) >= len(row)
+
+    def _peers(self, a: Token, start: float, end: float) -> list[Token]:
+        first = bisect_left(self._heights, a.y + start * a.size)
+        stop = min(bisect_right(self._heights, a.y + end * a.size), first + _MOST_PEERS)
+        return [b for b in self._ordered[first:stop] if b is not a and alike(a.size, b.size)]
