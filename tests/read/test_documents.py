@@ -287,7 +287,7 @@ def test_the_limit_on_pages():
 
 
 def test_the_limit_on_characters():
-    crowded = lines(*["x" * 1000] * 501, step=1)
+    crowded = lines(*(f"{n:03}" + "x" * 997 for n in range(501)), step=1)
     assert "over the limit of 500,000 characters" in refusal(pdf(crowded))
 
 
@@ -360,9 +360,14 @@ def test_only_text_that_leaves_a_mark_is_read(extra, seen):
 
 def test_a_font_that_this_machine_lacks_is_still_read():
     pdfmetrics.registerFont(UnicodeCIDFont("STSong-Light"))
-    grid = ["".join(chr(0x4E00 + 7 * (6 * r + c)) for c in range(6)) for r in range(6)]
-    sheet = Worksheet(grid, [], font="STSong-Light")
+    sheet = replace(A, words=["OTTER", "MINK", "水VOLE"], font="STSong-Light", columns=1)
     assert_reads(pdf(sheet), sheet)
+
+
+def test_clues_that_repeat_their_words():
+    words = [word for word in A.words if fastsearch.solve(A.grid, [word]).found]
+    clued = [f"{word}: {word if n < 2 else 'BY THE WATER'}" for n, word in enumerate(words)]
+    assert_reads(pdf([only_grid(A), lines(*clued, top=380)]), replace(A, words=words))
 
 
 def test_a_bank_goes_on_below_a_running_head():
@@ -421,7 +426,7 @@ def test_the_same_holds_in_a_text_file():
 
 
 def test_answers_that_fit_no_puzzle_are_named():
-    key = replace(B, grid=masked(B.grid, lambda r, c: r in (1, 5, c)))
+    key = replace(B, grid=masked(B.grid, lambda r, c: r in (1, 5, c) or c == 3))
     assert "page 2 (answers that fit no earlier grid" in read(pdf(A, key))[1]
 
 

@@ -37,11 +37,11 @@ def leave_marks(
     tiers = _tiers(places, owner, len(objects))
 
     @cache
-    def drawn(shown: frozenset[int]) -> NDArray[np.int16]:
+    def drawn(shown: frozenset[int]) -> NDArray[np.uint8]:
         for each, tier in zip(objects, tiers, strict=True):
             set_active(each, tier in shown)
         with closing(page.render(scale=scale, grayscale=True)) as bitmap:
-            return bitmap.to_numpy().astype(np.int16)
+            return bitmap.to_numpy().copy()
 
     spans, faintest = _spans(places, 0), np.where(pale, _FAINTEST_PALE, _FAINTEST)
     marks, every = np.zeros(len(boxes), bool), frozenset(tiers)
@@ -49,7 +49,8 @@ def leave_marks(
         # A letter drawn twice shows only alone, and a white one on a black glyph only with it.
         for others in {frozenset[int](), every - {tier}}:
             if open_ := np.flatnonzero((np.array(tiers)[owner] == tier) & ~marks).tolist():
-                change = abs(drawn(others | {tier}) - drawn(others))
+                pictures = drawn(others | {tier}), drawn(others)
+                change = np.maximum(*pictures) - np.minimum(*pictures)
                 patches = (change[t:b, a:z] for a, t, z, b in map(spans.__getitem__, open_))
                 marks[open_] = [patch.max(initial=0) for patch in patches] > faintest[open_]
     return marks
@@ -73,7 +74,7 @@ def _tiers(places: NDArray[Any], owner: NDArray[Any], count: int) -> list[int]:
     taken, tiers = np.zeros(np.max(spans, axis=0)[:1:-1], np.uint8), []
     for glyphs in own:
         patches = [taken[t:b, a:z] for a, t, z, b in glyphs]
-        under = {tier for patch in patches for tier in patch.tobytes()}
+        under = set(b"".join([patch.tobytes() for patch in patches]))
         tiers.append(min({*range(1, _MOST_TIERS)} - under, default=_MOST_TIERS))
         for patch in patches:
             patch.fill(tiers[-1])

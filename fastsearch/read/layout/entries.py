@@ -70,6 +70,8 @@ def _with_clues(page: Page, passage: Passage, way: Way, is_list: bool) -> Way:
     has_heads = any(bears_out(page, passage, heads, sample=n) for n in (_CLUES_TRIED, SAMPLE))
     if bears_out(page, passage, rests, sample=_CLUES_TRIED if has_heads else SAMPLE):
         are_pairs = has_heads and not page.any(f.LED, passage.start, passage.stop)
+        if are_pairs and count_held(page, passage, heads) > 2 * count_held(page, passage, rests):
+            return heads  # The first few clues only happen to be in the grid.
         return way._replace(asked=way.asked | MARKS) if are_pairs else rests
     return heads if has_heads or (is_list and not _are_most(page, passage, f.LED)) else way
 
