@@ -451,3 +451,52 @@ def test_a_printed_key_is_checked(where, slip):
         faults[["puzzle", "fault", "word"]].values.tolist()
         == [[f"p.pdf:{len(pages)}", "key", wrong]] * slip
     )
+
+
+@pytest.mark.parametrize(
+    "paper, ink",
+    [((0, 0.51, 0), (1, 0, 0)), ((1, 1, 0.5), (1, 1, 1))],
+    ids=["red on green", "white on yellow"],
+)
+def test_text_that_differs_from_its_paper_only_in_hue(paper, ink):
+    box = drawn(lambda canvas: canvas.rect(60, 150, 200, 250, 0, 1), ("setFillColorRGB", *paper))
+    bank = drawn(lines(*A.words, top=380), ("setFillColorRGB", *ink))
+    assert_reads(pdf([only_grid(A), box, bank]), A)
+
+
+def holding(*rows):
+    return replace(A, grid=[row.ljust(12, "X") for row in rows] + A.grid[len(rows) :])
+
+
+@pytest.mark.parametrize(
+    "left, right",
+    [
+        (["OTTER", "SNOW", "BALL", "GREAT CRESTED GREBE"], []),
+        (["OTTER", "SNOW", "BALL", "EEL"], ["MINK", "NEWT", "PIKE", "FROG"]),
+        (["OTTER", "ICE CREAM", "CONE", "EEL"], ["MINK", "NEWT", "PIKE", "FROG"]),
+    ],
+)
+def test_entries_that_run_on_by_chance_stay_apart(left, right):
+    sheet = replace(holding("SNOWBALL", "ICECREAMCONE", "MINK", "NEWT"), words=left + right)
+    data = pdf([only_grid(sheet), lines(*left, top=380), lines(*right, top=380, left=250)])
+    assert_reads(data, sheet)
+    assert "joined" not in read(data)[1]
+
+
+def test_joined_lines_are_noted():
+    bank = lines("OTTER", "MINK", "WATER", "VOLE", "EEL", top=380)
+    notes = read(pdf(B, [only_grid(holding("WATERVOLE")), bank]))[1]
+    assert "joined into one entry on page 2, as in 'WATER VOLE'" in notes
+
+
+def test_a_gap_in_the_next_column_does_not_join_words_that_are_hidden_apart():
+    left, right = ["OTTER", "KINGFISHER", "DRAGONFLY", "EEL"], ["MINK", "NEWT", "", "PIKE"]
+    sheet = holding("KINGFISHER", "DRAGONFLY", "MINK", "NEWT")
+    data = pdf([only_grid(sheet), lines(*left, top=380), lines(*right, top=380, left=170)])
+    assert_reads(data, replace(sheet, words=[*left, *filter(None, right)]))
+
+
+def test_a_heading_among_bullets_is_not_joined_to_an_entry():
+    bank = lines("• OTTER", "• MINK", "Birds", "• HERON", "• SWAN", top=380)
+    [puzzle], _ = read(pdf([only_grid(A), bank]))
+    assert "MINK" in puzzle.words

@@ -25,7 +25,7 @@ from ...model.puzzles import Puzzle
 from ..formats import OLE, RTF
 from ..layout import read_cells
 from .answers import Book
-from .blocks import cells_of
+from .blocks import cells_of, phrases_in
 from .docx import docx_pages
 from .lattices import NO_LETTERS
 from .pdf import turned
@@ -33,6 +33,7 @@ from .pdfium import pdf_pages
 from .regions import Region
 from .sheets import Sheet, sheets_of
 from .tokens import UNKNOWN, Page, check_pages
+from .wraps import Wrapped
 
 # Why a page is passed over.
 _GRIDLESS = "no grid as text; pictures are not read"
@@ -88,6 +89,7 @@ def _puzzles(
 ) -> Iterator[Puzzle | InputError]:
     book, count = Book(), 0
     passed: dict[str, list[int]] = defaultdict(list)
+    joined: dict[int, str] = {}  # by page, an entry that was made of several lines
     for sheet in sheets_of(pages):
         page, name = sheet.number, f"{path}:{sheet.number}"
         regions, reason = _new_regions(sheet, book, options, log)
@@ -111,6 +113,8 @@ def _puzzles(
             try:
                 puzzle = _puzzle(region, own, options, log)
                 book.add_words(np.array(region.lattice.cells), puzzle)
+                if entry := _joined_entry(region, puzzle):
+                    joined.setdefault(page, entry)
                 yield puzzle
             except InputError as error:
                 yield InputError(error.cause, path, page, own)
@@ -119,6 +123,13 @@ def _puzzles(
         raise InputError(
             f"the document has {found} as text, and pictures are not read; "
             "if its grid is a picture or a scan, type it into a text file"
+        )
+    if joined:
+        log.note(
+            f"joined {path}",
+            f"lines were joined into one entry on {_listed(list(joined))}, as in "
+            f"{next(iter(joined.values()))!r}; if they are separate, give the words with -w",
+            path,
         )
     if passed:
         reasons = " and ".join(f"{_listed(pages)} ({reason})" for reason, pages in passed.items())
@@ -177,6 +188,17 @@ def _puzzle(region: Region, name: str, options: ReadOptions, log: Log) -> Puzzle
     raise InputError(
         "the grid cannot be told from the text around it; type the puzzle into a text file"
     )
+
+
+def _joined_entry(region: Region, puzzle: Puzzle) -> str | None:
+    """The first of a puzzle's words that stands on more than one line."""
+    for block in region.before + region.after:
+        for phrase in phrases_in(block):
+            if isinstance(phrase, Wrapped):
+                for word in puzzle.words:
+                    if word in phrase.text and not any(word in line for line in phrase.lines):
+                        return word
+    return None
 
 
 def _listed(pages: list[int]) -> str:

@@ -5,6 +5,7 @@ That one test finds text that is covered, clipped, on a layer that is off, or wh
 
 from contextlib import closing
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,10 @@ from ...model.errors import require
 
 _PIXELS_HIGH = 8  # of the usual glyph
 _MOST_PIXELS = 2000  # along a side of the picture
-_FAINTEST, _FAINTEST_PALE = 2, 12  # the change of grey, out of 255, that is not yet a mark
+_FAINTEST, _FAINTEST_PALE = (
+    2,
+    12,
+)  # the change of grey or of a colour, out of 255, that is not yet a mark
 _RIM = 0.25  # the share of a box, on each side, that a neighbour may reach into
 _MOST_TIERS = 4
 
@@ -37,19 +41,20 @@ def leave_marks(
     tiers = _tiers(places, owner, len(objects))
 
     @cache
-    def drawn(shown: frozenset[int]) -> NDArray[np.uint8]:
+    def drawn(shown: frozenset[int], in_grey: bool) -> NDArray[np.uint8]:
         for each, tier in zip(objects, tiers, strict=True):
             set_active(each, tier in shown)
-        with closing(page.render(scale=scale, grayscale=True)) as bitmap:
+        with closing(page.render(scale=scale, grayscale=in_grey)) as bitmap:
             return bitmap.to_numpy().copy()
 
     spans, faintest = _spans(places, 0), np.where(pale, _FAINTEST_PALE, _FAINTEST)
     marks, every = np.zeros(len(boxes), bool), frozenset(tiers)
-    for tier in every:
+    # Grey is quicker to draw, but red on green may be all one grey.
+    for in_grey, tier in product((True, False), every):
         # A letter drawn twice shows only alone, and a white one on a black glyph only with it.
         for others in {frozenset[int](), every - {tier}}:
             if open_ := np.flatnonzero((np.array(tiers)[owner] == tier) & ~marks).tolist():
-                pictures = drawn(others | {tier}), drawn(others)
+                pictures = drawn(others | {tier}, in_grey), drawn(others, in_grey)
                 change = np.maximum(*pictures) - np.minimum(*pictures)
                 patches = (change[t:b, a:z] for a, t, z, b in map(spans.__getitem__, open_))
                 marks[open_] = [patch.max(initial=0) for patch in patches] > faintest[open_]

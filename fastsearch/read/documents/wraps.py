@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 from operator import attrgetter
 from statistics import median
 
@@ -15,14 +16,25 @@ _TIGHT, _LOOSE = 1.45, 2.1  # from one line of an entry to the next
 _LEVEL = 0.7  # between entries of one row
 _NEXT_LINE = 0.8, 5
 _NEARBY = 6
+_COLUMN = 20  # how far up and down a column is measured
+_SPACE = 0.25
 _INDENT = 0.3, 3
+_GUTTER = 4  # at most, between columns, with the padding and a tick box
 _CLOSER = 1.3  # how many times further apart entries are than the lines of one
 _FEWEST_RUN_ON = 6  # letters. Fewer may run on in the grid by chance.
+_FEWEST_APART = 4  # letters. Fewer may be anywhere in the grid by chance.
 _FEWEST_ALIKE = 4  # entries, to show how a list is set
 _MOST_PEERS = 100
 _MOST_LINES = 4
 MARKED = re.compile(r"^(\d+[.)]|[^\w\s]) ")
 _BROKEN = re.compile(r"[^\W\d]-$")
+
+
+@dataclass(slots=True, eq=False)
+class Wrapped(Token):
+    """A phrase that was joined from several lines."""
+
+    lines: Sequence[str] = ()
 
 
 def unwrapped(phrases: list[Token], in_grid: Callable[[list[str]], list[str]]) -> list[Token]:
@@ -35,17 +47,27 @@ def unwrapped(phrases: list[Token], in_grid: Callable[[list[str]], list[str]]) -
     bare = {key: MARKED.sub("", text).replace(" ", "") for key, text in texts.items()}
     run_on = set(in_grid([text for text in bare.values() if len(text) >= _FEWEST_RUN_ON]))
     run_on -= {phrase.text.replace(" ", "") for phrase in phrases}  # SUN, FLOWER and SUNFLOWER
-    whole, tails = {}, set()
+
+    def are_apart(lines: list[Token]) -> bool:
+        """Whether the grid holds each of these lines, but not the entry that they would make."""
+        own = [MARKED.sub("", line.text).replace(" ", "") for line in lines]
+        if min(map(len, own)) < _FEWEST_APART or any(_BROKEN.search(text) for text in own):
+            return False
+        return set(in_grid([*own, "".join(own)])) == set(own)
+
+    whole: dict[Token, Token] = {}
+    tails = set()
     for a, lines in chains.items():
         if a in tails:
             continue
-        count = max((n for n in range(2, len(lines) + 1) if bare[a, n] in run_on), default=1)
+        counts = (n for n in range(2, len(lines) + 1) if bare[a, n] in run_on)
+        count = max((n for n in counts if columns.are_full(lines[:n])), default=1)
         while count < len(lines) and columns.goes_on(a, lines[count - 1], lines[count]):
             count += 1
-        if count > 1:
-            whole[a] = replace(
-                a, text=texts[a, count], parts=[w for x in lines[:count] for w in x.parts or [x]]
-            )
+        if count > 1 and not are_apart(lines[:count]):
+            words = [word for line in lines[:count] for word in line.parts or [line]]
+            own = [line.text for line in lines[:count]]
+            whole[a] = Wrapped(texts[a, count], a.left, a.right, a.y, a.size, words, own)
             tails.update(lines[1:count])
     return [whole.get(phrase, phrase) for phrase in phrases if phrase not in tails]
 
@@ -85,12 +107,37 @@ class _Columns:
             return False
         if MARKED.match(first.text):
             is_indented = _INDENT[0] < (b.left - first.left) / a.size < _INDENT[1]
-            return b.text[0].isalpha() and (is_indented or self._is_amid_marked(first))
+            is_heading = a.text.isupper() and b.text.istitle() and not b.text.isupper()
+            could_be_more = not is_heading and not b.text.endswith(":")
+            return b.text[0].isalpha() and (
+                is_indented or (could_be_more and self._is_amid_marked(first))
+            )
         row = self._peers(first, -_LEVEL, _LEVEL)
         around = [self._drops[c] for c in self._peers(a, -_NEARBY, _NEARBY) if c in self._drops]
         if not row or len(around) < _FEWEST_ALIKE:
             return False
-        return median(around) > _CLOSER * self._drops[a] or self._pushes_row_down(row, a, b)
+        is_closer = median(around) > _CLOSER * self._drops[a] and self._is_full(a, b, [])
+        return is_closer or self._pushes_row_down(row, a, b)
+
+    def are_full(self, lines: list[Token]) -> bool:
+        """Whether each line but the last fills its column. A marked entry need not."""
+        row = self._peers(lines[0], -_LEVEL, _LEVEL)
+        return bool(MARKED.match(lines[0].text)) or all(
+            _BROKEN.search(a.text) or self._is_full(a, b, row) for a, b in pairwise(lines)
+        )
+
+    def _is_full(self, a: Token, b: Token, row: list[Token]) -> bool:
+        """Whether `b` could not have started after `a`, by the lines of their column and `row`."""
+        word = b.parts[0] if " " in b.text and b.parts else b
+        needed = a.right - a.left + _SPACE * a.size + word.right - word.left
+        near = self._peers(a, -_COLUMN, _COLUMN)
+        column = [c for c in near if min(abs(c.left - a.left), abs(c.x - a.x)) < _LEVEL * a.size]
+        # A line that reaches over the next column, as instructions do, is none of this one's.
+        pitch = min((max(abs(c.left - a.left), abs(c.x - a.x)) for c in row), default=0)
+        widths = [c.right - c.left for c in column if not c.text.endswith((".", ":", "!"))]
+        widest = max((width for width in widths if not row or width < pitch), default=0)
+        room = min((min(abs(c.left - a.left), abs(c.x - a.x)) for c in row), default=0)
+        return needed > max(widest, room - _GUTTER * a.size)
 
     def _is_amid_marked(self, first: Token) -> bool:
         """Whether the next entry with a number or a bullet follows the lines that have none."""
