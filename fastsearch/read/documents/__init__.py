@@ -24,7 +24,7 @@ from ...model.log import Log
 from ...model.puzzles import Puzzle
 from ..formats import OLE, RTF
 from ..layout import read_cells
-from .answers import Book
+from .answers import Book, has_wrong_key
 from .blocks import cells_of, phrases_in
 from .docx import docx_pages
 from .lattices import NO_LETTERS
@@ -115,7 +115,8 @@ def _puzzles(
                 book.add_words(np.array(region.lattice.cells), puzzle)
                 if entry := _joined_entry(region, puzzle):
                     joined.setdefault(page, entry)
-                yield puzzle
+                # As on a later page, a key that is right is no part of the puzzle.
+                yield puzzle if has_wrong_key(puzzle) else replace(puzzle, _key=())
             except InputError as error:
                 yield InputError(error.cause, path, page, own)
     if not count:

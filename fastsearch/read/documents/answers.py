@@ -65,7 +65,11 @@ class Book:
             return None
         words = list(dict.fromkeys(entry.word for entry in key))
         puzzle = Puzzle("", self._grids[original], words, None, key)
-        return puzzle if any(key_faults(Puzzles.of([puzzle]), _ANY_READING, "numba")) else None
+        return puzzle if has_wrong_key(puzzle) else None
+
+
+def has_wrong_key(puzzle: Puzzle) -> bool:
+    return bool(puzzle._key) and any(key_faults(Puzzles.of([puzzle]), _ANY_READING, "numba"))
 
 
 def _bare(word: str) -> str:
