@@ -1,5 +1,6 @@
 """A Python loop that lists the matches of one puzzle at a time."""
 
+import numpy as np
 import pytest
 
 import fastsearch
@@ -43,3 +44,12 @@ def test_loop(work, program, puzzles, benchmark, words):
     solve = ours if program == "fastsearch" else theirs
     benchmark.group, benchmark.extra_info["puzzles"] = f"a loop with {work}", len(puzzles)
     benchmark.pedantic(lambda: sum(len(solve(*puzzle)) for puzzle in puzzles), rounds=5)
+
+
+@pytest.mark.parametrize("call", ["count", "solve_many"])
+def test_counting(call, benchmark, words, sized):
+    grids, solver = random_grids(words, sized(10_000)), fastsearch.Solver(words, threads=1)
+    listed = np.bincount(solver.solve_many(grids).word_index, minlength=len(words))
+    assert np.array_equal(solver.count(grids), listed)
+    benchmark.group, benchmark.extra_info["puzzles"] = "counting and listing", len(grids)
+    benchmark.pedantic(lambda: getattr(solver, call)(grids), rounds=9)

@@ -59,6 +59,20 @@ def test_shapes(rows, cols, timed, home, words, sized):
     assert matches == narrow + (wider - narrow) * (cols // side - 1)
 
 
+@pytest.mark.parametrize("long_entries", [0, 5])
+def test_wrapping_among_long_entries(long_entries, timed, home, words, sized):
+    """A diagonal of 14x15 has 210 cells, so a long entry needs wide margins in its own puzzle."""
+    grids = list(map(as_rows, random_grids(words, sized(2000), 14, 15)))
+    extra = [["Q" * 210] * (n < long_entries) for n in range(len(grids))]
+    records = (
+        {"grid": g, "words": [g[0][-2:] + g[0][:2], *e]} for g, e in zip(grids, extra, strict=True)
+    )
+    (path := home / "in.jsonl").write_text("\n".join(map(json.dumps, records)))
+    expected = fastsearch.summarize(path, wrap=True, palindromes="twice", engine="pyahocorasick")
+    matches = solve_to_nowhere(timed, home, "--wrap, 2,000 puzzles", path, "--wrap")
+    assert matches == sum(row.matches for row in expected) >= len(grids)
+
+
 def test_words_that_nearly_stand_everywhere(timed, home, sized):
     side, output = max(sized(300), 30), home / "out.tsv"
     (home / "a.txt").write_text(("A" * side + "\n") * side)

@@ -93,12 +93,15 @@ def banked(words, home, sized):
     return [(grid.split(), bank.split()) for grid, bank in parts], places(home / "banked.tsv")
 
 
-@pytest.mark.parametrize("form", ["worksheets", "JSON Lines"])
+@pytest.mark.parametrize("form", ["worksheets", "JSON files", "JSON Lines"])
 def test_own_words(form, banked, timed, home):
     (puzzles, answer), output, source = banked, home / "out.tsv", home / form
     if form == "worksheets":
         texts = (WORKSHEETS[n % 4](f"Puzzle of day {n}", *each) for n, each in enumerate(puzzles))
         write_folder(source, texts)
+    elif form == "JSON files":
+        texts = (json.dumps({"grid": grid, "words": bank}, indent=1) for grid, bank in puzzles)
+        write_folder(source, texts, ".json")
     else:
         lines = (json.dumps({"grid": grid, "words": bank}) + "\n" for grid, bank in puzzles)
         (source := home / "in.jsonl").write_text("".join(lines))

@@ -35,10 +35,10 @@ def with_own_words(grids, words):
         yield "".join(" ".join(row) + "\n" for row in rows) + "\n" + "\n".join(bank) + "\n"
 
 
-def write_folder(folder, texts):
+def write_folder(folder, texts, ending=".txt"):
     folder.mkdir()
     for number, text in enumerate(texts):
-        (folder / f"{number:06}.txt").write_bytes(text.encode())
+        (folder / f"{number:06}{ending}").write_bytes(text.encode())
     return folder
 
 

@@ -12,6 +12,7 @@ from time import perf_counter
 from typing import NoReturn
 
 from .. import __version__
+from ..system.memory import keep_freed_memory
 from .signals import handle_signals
 
 # Before numpy is imported, so that timings cover it.
@@ -42,6 +43,7 @@ def run() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # Imports and chunks make many objects, and hardly any cycles.
     sys.setswitchinterval(0.0005)  # A thread back from a kernel soon gets to start the next.
+    keep_freed_memory()
     try:
         handle_signals()
         status = main(sys.argv[1:])

@@ -38,11 +38,13 @@ def prove() -> None:
     earlier.add(grid)
     answers = (
         list(map(astuple, Solver(["ab"], engine="numba").solve(["ba"]))),
+        Solver(["ab", "abcdefghi", "jklmnopqr"]).count([["abcdefghi"]]).tolist(),
+        Solver(["कि"], engine="numba").solve(["किक"]).found,
         words_in_grid(["cb", "ac"], grid),
         (count_up(["1", "2"]), count_up(["1", "3"])),
         (earlier.original_of(grid), earlier.original_of(grid[::-1])),
     )
-    if answers != ([("ab", 0, 1, "W", 0, 0)], ["cb"], (True, False), (0, None)):
+    if answers != ([("ab", 0, 1, "W", 0, 0)], [1, 1, 0], ["कि"], ["cb"], (True, False), (0, None)):
         raise RuntimeError(f"the kernels give wrong answers to Python: {answers}")
 
 

@@ -18,6 +18,7 @@ SPARE_ENDINGS = (".pdf", ".docx", ".ods", ".xls", ".zip")
 # Also Excel's lock files, which only Windows hides, the mark of a finished folder of parts, and
 # what macOS adds to a zip.
 _HIDDEN = (".", "~$", "_SUCCESS", "__MACOSX")
+_HIDDEN_STARTS = {start[0] for start in _HIDDEN}
 _IN_HIDDEN = re.compile("|".join(re.escape("/" + start) for start in _HIDDEN))
 
 # Whether to take a file, given its path below the root of the walk.
@@ -94,7 +95,7 @@ class Walk:
         with os.scandir(folder) as entries:
             for entry in entries:
                 name = entry.name
-                if name.startswith(_HIDDEN):
+                if name[0] in _HIDDEN_STARTS and name.startswith(_HIDDEN):
                     continue
                 plain = (  # This much is known without a system call.
                     entry.is_file(follow_symlinks=False)

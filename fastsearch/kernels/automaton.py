@@ -38,6 +38,7 @@ class Automaton(NamedTuple):
     width: int
     dense: int
     sparse: int
+    depth: int  # the letters of the longest pattern
 
 
 class Sorting(NamedTuple):
@@ -64,8 +65,9 @@ def new_automaton(patterns: Patterns) -> tuple[Automaton, Sorting]:
     children, low, high = np.empty((3, states + 1), np.int32)
     label, move, fail = np.empty((3, states), np.uint32)
     order, spare = np.empty((2, count + 1), np.int64)
+    sizes = patterns.width, dense, dense * row, int(patterns.length.max(initial=0))
     return (
-        Automaton(table, endings, children, label, move, fail, patterns.width, dense, dense * row),
+        Automaton(table, endings, children, label, move, fail, *sizes),
         Sorting(order, spare, np.empty(257, np.int64), low, high),
     )
 
@@ -216,7 +218,7 @@ def link_states(automaton: Automaton, sorting: Sorting, patterns: Patterns, stat
             ending = table[u(suffix - 1)] if suffix & 1 else NONE
             for i in range(sorting.low[u(child)], sorting.high[u(child)]):
                 pattern = u(sorting.order[u(i)] & PATTERN)
-                endings[u(free + WORD)] = patterns.word[pattern]
+                endings[u(free + WORD)] = patterns.word[pattern] & 0xFFFFFFFF
                 endings[u(free + LENGTH)] = patterns.length[pattern]
                 endings[u(free + DIRECTIONS)] = patterns.directions[pattern]
                 endings[u(free + NEXT)] = ending

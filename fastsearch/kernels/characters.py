@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ..aot import helper, kernel, u
 from ..model.arrays import I32, I64, U8
 from ..model.texts import Texts
@@ -19,6 +21,7 @@ GAP = SPACE | SEPARATOR | QUOTE
 # Stands between the code points of a letter that has several.
 JOIN = 1
 TAB, LF, CR, COLON = b"\t\n\r:"
+BLOCK = 240  # bytes, whose count fits in one
 NO_ROOM = -(1 << 40)
 
 
@@ -36,11 +39,14 @@ def survey_pages(text: Text, bounds: I64, lines: I64, is_untidy: U8) -> int:
     for page in range(len(lines)):
         start, stop = past_order_mark(data, bounds[page]), bounds[page + 1]
         count = odd = 0
-        for at in range(start, stop):
-            byte = data[u(at)]
-            count += byte == LF
-            is_layout = (byte == LF) | (byte == TAB) | ((byte == CR) & (data[u(at + 1)] == LF))
-            odd |= ((byte < 32) | (byte > 126)) ^ is_layout
+        for block in range(start, stop, BLOCK):
+            ends = others = np.uint8(0)  # Sums of bytes let the processor take 16 at a time.
+            for at in range(block, min(block + BLOCK, stop)):
+                byte = data[u(at)]
+                is_layout = (byte == LF) | (byte == TAB) | ((byte == CR) & (data[u(at + 1)] == LF))
+                ends = np.uint8(ends + (byte == LF))
+                others = np.uint8(others | (((byte < 32) | (byte > 126)) ^ is_layout))
+            count, odd = count + int(ends), odd + int(others)
         lines[page], is_untidy[page] = count, odd and not is_plain(text, start, stop)
     return 0
 
@@ -49,6 +55,9 @@ def survey_pages(text: Text, bounds: I64, lines: I64, is_untidy: U8) -> int:
 def is_plain(text: Text, at: int, stop: int) -> bool:
     data = text.data
     while at < stop:
+        if 32 <= data[u(at)] < 127 or data[u(at)] == LF:
+            at += 1
+            continue
         point, after = point_at(data, at)
         for place in range(at + 1, after):
             if data[u(place)] >> 6 != 2:

@@ -1,4 +1,4 @@
-"""Reads the plain records of JSON Lines, and declines all others.
+"""Reads the plain records of JSON, and declines all others.
 
 A plain record has a grid of single letters, as strings or lists of cells, and perhaps an id, a
 title and a list of words. It accepts only what `json` and the general reader would read alike.
@@ -55,7 +55,8 @@ def new_records(size: int, lines: int) -> Records:
 def parse_records(data: U8, starts: I64, is_cell: U8, out: Records) -> int:
     """Parse the lines data[starts[i]:starts[i + 1]], and return how many were READ.
 
-    Four more line feeds follow the last. `is_cell` covers 16-bit points.
+    Each may be a whole file. It ends in a line feed, and four more follow the last.
+    `is_cell` covers 16-bit points.
     """
     read = 0
     for line in range(len(starts) - 1):
@@ -63,7 +64,7 @@ def parse_records(data: U8, starts: I64, is_cell: U8, out: Records) -> int:
             continue
         for field in range(GRID + 1):
             out.next_ends[field] = out.ends[field]
-        out.states[line] = parse_line(data, starts[line], is_cell, out, read)
+        out.states[line] = parse_line(data, starts[line], starts[line + 1], is_cell, out, read)
         if out.states[line] == READ:
             out.text[out.next_ends[ID]] = out.text[out.next_ends[TITLE]] = LF
             for field in range(GRID + 1):
@@ -73,13 +74,13 @@ def parse_records(data: U8, starts: I64, is_cell: U8, out: Records) -> int:
 
 
 @helper
-def parse_line(data: U8, at: int, is_cell: U8, out: Records, record: int) -> int:
+def parse_line(data: U8, at: int, stop: int, is_cell: U8, out: Records, record: int) -> int:
     """Returns the line's state. `objects` is a stack of bits: 1 for an object, 0 for a list."""
     depth = objects = seen = rows = cols = count = 0
     wanted, field, last = A_VALUE, IGNORED, LF
-    while data[u(at)] != LF:
+    while at < stop:
         byte, at = int(data[u(at)]), at + 1
-        if byte <= SPACE and byte in (SPACE, TAB, CR):
+        if byte <= SPACE and byte in (SPACE, TAB, CR, LF):
             continue
         if byte == COMMA and wanted == A_COMMA and depth:
             wanted = A_NAME if objects & 1 else A_VALUE

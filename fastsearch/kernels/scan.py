@@ -5,12 +5,18 @@ stride and edges need no branch. The automaton holds the patterns reversed and i
 each direction, so the state at a cell lists the patterns that *start* there.
 """
 
-from ..aot import append_odd, helper, kernel, prefetch, u
+from typing import Any
+
+import numpy as np
+
+from ..aot import append_odd, helper, kernel, prefetch, rarely, u
 from ..model.arrays import U32
 from ..model.matches import Matches
 from ..model.patterns import Patterns, Tile
 from .automaton import DIRECTIONS, LENGTH, NEXT, NONE, WORD, Automaton, Sorting, build_bank, step
 from .sieve import sieve, suits_sieve
+from .steps import steps_of
+from .tails import LETTER_BITS, STEM, Tails, list_tails
 from .workspace import GRID, HIT, HITS, Workspace, frame_grid
 
 # Rows walked side by side for E and W, to keep that many lookups in flight.
@@ -22,6 +28,7 @@ def scan(
     automaton: Automaton,
     sorting: Sorting,
     patterns: Patterns,
+    tails: Tails,
     tile: Tile,
     work: Workspace,
     out: Matches,
@@ -48,40 +55,46 @@ def scan(
             else:
                 if has_banks:
                     build_bank(automaton, sorting, patterns, first, stop)
-                root_frame(work, rows, cols)
-                walk(automaton, work, tile, rows, cols)
+                # Further into the margins, no letter bears on a state inside them.
+                top = max(tile.top - automaton.depth, 0)
+                bottom = min(rows - tile.bottom + automaton.depth, rows)
+                root_frame(work, top, bottom, cols)
+                walk(automaton, work, tile, top, bottom, rows, cols)
                 hits = gather_hits(automaton, work, tile, rows, cols)
             cursor[HIT], cursor[HITS] = 0, hits
-        size = list_matches(automaton, work, tile, out, size)
+        size = list_matches(automaton, patterns, tails, work, tile, out, size)
         if cursor[HIT] < cursor[HITS]:
             return size
 
 
 @helper
-def root_frame(work: Workspace, rows: int, cols: int) -> None:
-    """Put the frame's own cells in the root state."""
+def root_frame(work: Workspace, top: int, bottom: int, cols: int) -> None:
+    """Put the cells round these rows in the root state."""
     pitch = cols + 1
-    last = (rows + 2) * pitch
-    for row in range(rows + 1):
+    for row in range(top + 1, bottom + 1):
         for direction in range(8):
-            work.moves[u(8 * (row + 1) * pitch + direction)] = 0
-    for i in range(8 * (pitch + 1)):
-        work.moves[u(i)] = work.moves[u(8 * last + 7 - i)] = 0
+            work.moves[u(8 * row * pitch + direction)] = 0
+    for row in top, bottom + 1:
+        for i in range(8 * row * pitch, 8 * ((row + 1) * pitch + 1)):
+            work.moves[u(i)] = 0
 
 
 @helper
-def walk(automaton: Automaton, work: Workspace, tile: Tile, rows: int, cols: int) -> None:
-    """Fill `moves`, in waves that take all eight directions a step further.
+def walk(
+    automaton: Automaton, work: Workspace, tile: Tile, start: int, stop: int, rows: int, cols: int
+) -> None:
+    """Fill `moves` for some rows, in waves that take all eight directions a step on.
 
     The lookups of one wave are independent, and each fetches what the next wave will need. The
     wider the wave, the more of the memory's latency is hidden. No walk goes on into a margin.
     """
     frame, moves, pitch = work.frame, work.moves, cols + 1
-    for top in range(0, rows, STRIP):
-        height = min(STRIP, rows - top)
+    for top in range(start, stop, STRIP):
+        height = min(STRIP, stop - top)
         for wave in range(height):
-            first = (rows - top - wave) * pitch + 1
-            for cell in range(first, first + cols * (top + wave < rows - tile.top)):
+            rising = stop + start - top - wave
+            first = rising * pitch + 1
+            for cell in range(first, first + cols * (rising > tile.top)):
                 letter, ahead, behind = frame[u(cell)], cell + pitch, cell - pitch
                 advance(automaton, moves, cell, 1, ahead + 1, letter, frame[u(behind - 1)])  # SE
                 advance(automaton, moves, cell, 2, ahead, letter, frame[u(behind)])  # S
@@ -124,32 +137,61 @@ def gather_hits(automaton: Automaton, work: Workspace, tile: Tile, rows: int, co
 
 
 @helper
-def list_matches(automaton: Automaton, work: Workspace, tile: Tile, out: Matches, size: int) -> int:
+def list_matches(
+    automaton: Automaton,
+    patterns: Patterns,
+    tails: Tails,
+    work: Workspace,
+    tile: Tile,
+    out: Matches,
+    size: int,
+) -> int:
     """Expand hits into `out` from `size` on, as far as whole hits fit. Returns the new size."""
     grid, endings = work.cursor[GRID], automaton.endings
     pitch = tile.grids.cols[grid] + 1
     first_row, first_col = tile.row - tile.top - 1, tile.col - tile.left - 1
-    row = row_start = 0
     for hit in range(work.cursor[HIT], work.cursor[HITS]):
-        index = work.hits[u(hit)]
+        index = 0 + work.hits[u(hit)]
         cell, direction, begin = index >> 3, index & 7, size
-        while cell >= row_start + pitch:  # Hits come in order, which spares a division for each.
-            row, row_start = row + 1, row_start + pitch
-        ending = work.moves[index]
+        row: Any = 0 + np.uint32(np.uint32(cell) // np.uint32(pitch))  # 64 bits would be slower.
+        place = tile.puzzle + grid, first_row + row, first_col + cell - row * pitch, direction
+        ending = 0 + work.moves[u(index)]
         while ending != NONE:
             if size == len(out.word_index):
                 work.cursor[HIT] = hit
                 return begin
-            at = u(size)
-            out.puzzle_index[at], out.direction_index[at] = tile.puzzle + grid, direction
-            out.row[at], out.col[at] = first_row + row, first_col + cell - row_start
-            out.word_index[at] = endings[u(ending + WORD)]
-            out.length[at] = endings[u(ending + LENGTH)]
-            size += endings[u(ending + DIRECTIONS)] >> direction & 1
-            ending = endings[u(ending + NEXT)]
-        for i in range((size - begin) >> 1):  # The list runs longest first.
-            a, b = u(begin + i), u(size - 1 - i)
-            out.word_index[a], out.word_index[b] = out.word_index[b], out.word_index[a]
-            out.length[a], out.length[b] = out.length[b], out.length[a]
+            word, directions = 0 + endings[u(ending + WORD)], 0 + endings[u(ending + DIRECTIONS)]
+            put_place(out, size, place)
+            out.word_index[u(size)], out.length[u(size)] = word & ~STEM, endings[u(ending + LENGTH)]
+            ending = 0 + endings[u(ending + NEXT)]
+            if not rarely(word >= STEM):
+                size += directions >> direction & 1
+                continue
+            down, across = steps_of(out.direction_index[u(size)])  # So it is not done for all hits.
+            step = down * pitch + across
+            if word >> (0 + work.frame[u(cell + tails.stem * step)]) % LETTER_BITS & 1:
+                line = work.frame, cell, step, direction
+                before, size = size, list_tails(patterns, tails, line, directions, out, size)
+                if size < 0:
+                    work.cursor[HIT] = hit
+                    return begin
+                for at in range(before, size):
+                    put_place(out, at, place)
+                turn_round(out, before, size)
+        turn_round(out, begin, size)  # The endings run longest first.
     work.cursor[HIT] = work.cursor[HITS]
     return size
+
+
+@helper
+def put_place(out: Matches, at: int, place: tuple[int, int, int, int]) -> None:
+    out.puzzle_index[u(at)], out.row[u(at)], out.col[u(at)], out.direction_index[u(at)] = place
+
+
+@helper
+def turn_round(out: Matches, start: int, stop: int) -> None:
+    """Reverse some matches that have one place."""
+    for i in range((stop - start) >> 1):
+        a, b = u(start + i), u(stop - 1 - i)
+        out.word_index[a], out.word_index[b] = out.word_index[b], out.word_index[a]
+        out.length[a], out.length[b] = out.length[b], out.length[a]

@@ -9,6 +9,7 @@ from ..model.arrays import U32
 from ..model.patterns import Patterns, Tile
 from .automaton import DIRECTIONS, FIELDS, LENGTH, NEXT, NONE, WORD
 from .steps import steps_of
+from .tails import are_same
 from .workspace import Workspace
 
 BITS = 32  # Patterns that are this far apart share a bit.
@@ -101,10 +102,8 @@ def compare(
         pattern, left = first + lowest_bit(left), left & left - 1
         if pattern >= stop:
             break
-        start, length, same = patterns.start[u(pattern)], patterns.length[u(pattern)], 0
-        while same < length and frame[u(cell + same * step)] == patterns.letters[u(start + same)]:
-            same += 1
-        if same < length:
+        start, length = patterns.start[u(pattern)], patterns.length[u(pattern)]
+        if not are_same(patterns.letters, start, frame, cell, step, length):
             continue
         before, ending = NONE, FIELDS * (pattern - first + 1)
         after = 0 + endings[NONE + NEXT]

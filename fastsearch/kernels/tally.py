@@ -19,25 +19,57 @@ class Tally(NamedTuple):
     by_word: I32  # FIELDS for each, side by side, so that a match costs one line of the cache
     matches: I64  # for each puzzle
     words: I64  # for each puzzle, the distinct words found
+    found: I32  # how many words have a match, and then those words, with room for one more
 
 
-def new_tally(words: int, puzzles: int) -> Tally:
-    return Tally(np.zeros(FIELDS * words, np.int32), *np.zeros((2, puzzles), np.int64))
+def new_tally(words: int, puzzles: int, drained: Tally | None = None) -> Tally:
+    """For a long list, a tally that was drained is far quicker to use again than a new one."""
+    matches, distinct = np.zeros((2, puzzles), np.int64)
+    if drained:
+        return Tally(drained.by_word, matches, distinct, drained.found)
+    return Tally(
+        np.zeros(FIELDS * words, np.int32), matches, distinct, np.zeros(words + 2, np.int32)
+    )
+
+
+@kernel
+def drain(tally: Tally, words: I64, matches: I64, puzzles: I64) -> int:
+    """Move out the counts of the `tally.found[0]` words that have any."""
+    for i in range(len(words)):
+        prefetch(tally.by_word, FIELDS * tally.found[u(min(i + AHEAD, len(words)))])
+        words[i] = tally.found[i + 1]
+        word = FIELDS * words[i]
+        matches[i], puzzles[i] = tally.by_word[u(word + MATCHES)], tally.by_word[u(word + PUZZLES)]
+        for field in range(FIELDS):
+            tally.by_word[u(word + field)] = 0
+    tally.found[0] = 0
+    return 0
+
+
+@kernel
+def add_matches(words: I32, counts: I64) -> int:
+    for i in range(len(words)):
+        prefetch(counts, words[u(min(i + AHEAD, len(words) - 1))])
+        counts[u(words[i])] += 1
+    return 0
 
 
 @kernel
 def count_matches(matches: Matches, tally: Tally, is_first: U8) -> int:
     """Add matches, and mark those that are the first of their word in their puzzle."""
-    count = len(matches.word_index)
+    count, found = len(matches.word_index), 0 + tally.found[0]
     for i in range(count):
         prefetch(tally.by_word, FIELDS * matches.word_index[u(min(i + AHEAD, count - 1))])
         word, puzzle = FIELDS * matches.word_index[i], matches.puzzle_index[i]
         is_first[i] = first = tally.by_word[u(word + LAST)] != puzzle + 1
         tally.by_word[u(word + LAST)] = puzzle + 1
+        tally.found[u(found + 1)] = matches.word_index[i]
+        found += tally.by_word[u(word + MATCHES)] == 0
         tally.by_word[u(word + MATCHES)] += 1
         tally.by_word[u(word + PUZZLES)] += first
         tally.matches[u(puzzle)] += 1
         tally.words[u(puzzle)] += first
+    tally.found[0] = found
     return 0
 
 

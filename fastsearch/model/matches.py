@@ -122,6 +122,10 @@ class Matches:
     def take(self, index: Any) -> "Matches":
         return self._with([array[index] if len(array) else array for array in self.arrays])
 
+    def compacted(self) -> "Matches":
+        """A copy, without the spare room that its arrays may have."""
+        return self._with([array.copy() for array in self.arrays])
+
     def named(self, names: Sequence[str] | None, words: Sequence[str]) -> "Matches":
         return replace(self, names=names, words=words)
 

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from .arrays import I16, I32, I64, U8, U32
+import numpy as np
+
+from .arrays import I16, I32, I64, U8, U32, owners
 from .puzzles import Grids
 
 # The cells that stand for several letters, such as QU and ß: by point, the codes of those letters.
@@ -19,6 +21,15 @@ class Patterns(NamedTuple):
     directions: U8  # a bit for each direction in which it is reported
     banks: I64  # grid i is searched for patterns banks[i]:banks[i + 1]; if empty, for all
     width: int  # every code is below this
+
+
+def longest_in_banks(patterns: Patterns) -> I64:
+    """The letters of each bank's longest pattern, or one number for a shared list."""
+    if not len(patterns.banks):
+        return np.array([patterns.length.max(initial=0)], np.int64)
+    longest = np.zeros(len(patterns.banks) - 1, np.int64)
+    np.maximum.at(longest, owners(patterns.banks), patterns.length)
+    return longest
 
 
 class Tile(NamedTuple):

@@ -1,9 +1,9 @@
 """Reads one chunk of the plan."""
 
 import io
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,20 +13,19 @@ from ..inputs.own import is_result
 from ..inputs.paths import has_ending, with_ending
 from ..inputs.raw import FAILURES, blaming, explained, is_gzip, unpacked
 from ..inputs.walk import Walk
-from ..model.arrays import I64, bounds_of, owners_of
+from ..kernels.fetch import mark_suspects
+from ..model.arrays import I64, bounds_of
 from ..model.errors import InputError
 from ..model.log import Log
 from ..model.puzzles import Banks, Puzzle, Puzzles
 from ..model.texts import Texts
-from .contents import Contents, read_contents, stored_bytes
+from .contents import MOST_BYTES, Contents, read_contents, stored_bytes
 from .formats import NOT_TEXT, is_archive, is_text, read_puzzles
 from .lists import short_list, stream_words, words_of
 from .runs import Found, runs
 
 _DEEPEST_ARCHIVE = 2
-# Of Office's old container, and of those results of ours that need not hold the text below.
-_ODD_STARTS = b"\xd0\xcf", b"di", b"fi", b"<!"
-_IN_RESULTS = re.compile(rb"puzzle(?:(?<=\d puzzle)|[\t,])")
+_MOST_RUNS = 16  # of JSON and of other files in a chunk. With more, JSON is read file by file.
 
 
 def read_chunk(chunk: Chunk, options: ReadOptions, log: Log) -> Iterator[Puzzles | InputError]:
@@ -107,9 +106,40 @@ def _read_together(
     options: ReadOptions,
     log: Log,
 ) -> Iterator[Found]:
-    """The files of text in one call of the layout reader, and those of other formats one by one."""
+    """The files of text or of plain JSON in one call each, and the others one by one."""
+    is_json = np.zeros(len(contents.paths), bool)
+    is_json[with_ending(contents.paths, (".json",))] = options.encoding is None
+    cuts = [0, *(np.flatnonzero(is_json[1:] != is_json[:-1]) + 1).tolist(), len(is_json)]
+    if len(cuts) > _MOST_RUNS:
+        cuts, is_json[0] = [0, len(is_json)], False
+    for first, stop in pairwise(cuts):
+        some = contents.part(first, stop)
+        read = (
+            _read_records(some) if is_json[first] else _read_pages(some, files.walked, options, log)
+        )
+        yield from _in_order(some, *read, lists, files, options, log)
+
+
+def _read_records(contents: Contents) -> tuple[Puzzles, I64, dict[int, InputError]]:
+    from .plain_records import read_plain_files
+
+    if len(contents.data) > MOST_BYTES:  # One so large would only be declined.
+        return Puzzles.of([]), np.empty(0, np.int64), {}
+    return *read_plain_files(contents), {}
+
+
+def _in_order(
+    contents: Contents,
+    puzzles: Puzzles,
+    owners: I64,
+    errors: dict[int, InputError],
+    lists: dict[str, Sequence[str]],
+    files: Files,
+    options: ReadOptions,
+    log: Log,
+) -> Iterator[Found]:
+    """The puzzles that were read together, and between them those of the other files."""
     paths = contents.paths
-    puzzles, owners, errors = _read_pages(contents, files.walked, options, log)
     counts = np.bincount(owners, minlength=len(paths))
     counts[list(errors)] *= -1
     if files.sidecars:  # A list for several puzzles is shared, which is done file by file.
@@ -158,13 +188,8 @@ def _not_pages(contents: Contents, walked: bool) -> list[int]:
     """The files of other formats, and our results. Only the suspects are looked at one by one."""
     paths, data, bounds = contents
     others = set(with_ending(paths, NOT_TEXT))
-    # Every other format has a bracket, or a control character that text has not.
-    are_odd = np.logical_or.reduceat(((data | 0x20) == ord("{")) | (data < ord("\t")), bounds[:-1])
-    hints = [found.start() for found in _IN_RESULTS.finditer(data.data)] if walked else []
-    starts = np.stack([data[bounds[:-1]], data[bounds[:-1] + 1]], axis=1).view("S2").ravel()
-    for start in _ODD_STARTS:
-        are_odd |= starts == start
-    for file in {*np.flatnonzero(are_odd).tolist(), *owners_of(bounds, hints).tolist()} - others:
+    mark_suspects(data, bounds, are_suspects := np.empty(len(paths), np.uint8))
+    for file in set(np.flatnonzero(are_suspects).tolist()) - others:
         text = contents.file(file)
         is_packed = is_gzip(text) or is_archive(text, paths[file])
         if is_packed or not is_text(text, paths[file]) or (walked and is_result(text, paths[file])):

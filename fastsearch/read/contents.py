@@ -10,6 +10,7 @@ import numpy as np
 from ..inputs.chunks import CHUNK_BYTES, Files
 from ..inputs.paths import is_gzip_name
 from ..inputs.raw import FAILURES, explained, read_stored, unpacked
+from ..kernels.fetch import fetch
 from ..model.arrays import I64, U8, bounds_of
 from ..model.errors import InputError
 
@@ -33,6 +34,11 @@ class Contents(NamedTuple):
 
     def file(self, index: int) -> bytes:
         return self.data[self.bounds[index] : self.bounds[index + 1] - 1].tobytes()
+
+    def part(self, first: int, stop: int) -> "Contents":
+        if stop - first == len(self.paths):
+            return self
+        return Contents.of(self.paths[first:stop], list(map(self.file, range(first, stop))))
 
     def files(self) -> list[bytes]:
         data, bounds = self.data.tobytes(), self.bounds.tolist()
@@ -74,8 +80,6 @@ def read_contents(paths: list[str], files: Files, home: str) -> Iterator[Content
 
 def _fetch(paths: list[str], home: str) -> Contents:
     """As many of the files as the kernel can read into a buffer of MOST_BYTES."""
-    from ..kernels.fetch import fetch
-
     located = [os.path.join(home, path) for path in paths] if home else paths
     encoded = np.frombuffer(os.fsencode("\0".join(["", *located, ""])), np.uint8)
     starts = np.flatnonzero(encoded == 0)[:-1] + 1

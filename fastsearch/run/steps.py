@@ -1,6 +1,6 @@
 """From chunks of input to steps of work: read, then search, then encode."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -10,7 +10,6 @@ from ..model.errors import InputError
 from ..model.log import Log, Note
 from ..model.puzzles import Puzzles
 from ..read.chunks import read_chunk
-from ..search.search import Search
 from ..search.tiles import groups
 from ..system.threads import Threads
 from .task import Result, Task
@@ -43,11 +42,7 @@ class Work(Generic[Result, Block]):
         def start_reading(chunk: Input) -> tuple[Iterator[Puzzles | InputError], Log]:
             return threads.start(self._read(chunk, log := Log())), log
 
-        # Dictionaries are made here, since that is Python and would only take turns with listing.
-        with (log := Log()).phase("prepare"):
-            for search in (searches := self.task.shared_searches()):
-                search.make_dictionary()
-        preparing = threads.start(self._prepare(searches, log)), log
+        yield threads.start(self._prepare(log := Log())), log
         for items, read_log in threads.ahead(map(start_reading, inputs), per_thread=1):
             for item in items:
                 news = Log(item) if isinstance(item, InputError) else Log()
@@ -62,12 +57,10 @@ class Work(Generic[Result, Block]):
                         log.notes = self.told.copy()
                         yield threads.start(self._work(work, log)), log
             yield (), read_log
-        yield preparing
 
-    def _prepare(self, searches: Sequence[Search], log: Log) -> Iterator[Block]:
+    def _prepare(self, log: Log) -> Iterator[Block]:
         with log.phase("prepare"):
-            for search in searches:
-                search.prepare()
+            self.task.prepare()
         yield from ()
 
     def _read(self, chunk: Input, log: Log) -> Iterator[Puzzles | InputError]:

@@ -1,7 +1,7 @@
 """A task is a function of some puzzles, and a way to merge its results."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Generic, TypeVar
 
@@ -10,7 +10,6 @@ from ..model.log import Log
 from ..model.matches import Matches
 from ..model.puzzles import Puzzles
 from ..search.engines import DEFAULT_ENGINE
-from ..search.search import Search
 
 Result = TypeVar("Result")
 
@@ -24,9 +23,8 @@ class Task(ABC, Generic[Result]):
 
     engine = DEFAULT_ENGINE  # the name of the one that its searches use
 
-    def shared_searches(self) -> Sequence[Search]:
-        """Those that serve all puzzles. Their engines are built while the files are listed."""
-        return ()
+    def prepare(self) -> None:
+        """Get ready what serves all puzzles. A thread does this while the files are read."""
 
     @abstractmethod
     def work(self, group: Puzzles, log: Log) -> Iterator[Result]:

@@ -4,6 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,9 +12,10 @@ import numpy as np
 from ..kernels.tally import (
     FIELDS,
     MATCHES,
-    PUZZLES,
     Holders,
+    Tally,
     count_for_lists,
+    drain,
     new_list_tally,
     new_tally,
 )
@@ -42,8 +44,8 @@ class Counts(NamedTuple):
 
     total: int  # a match counts once for each list that holds its word
     found: I64  # the places of the words that occur
-    word_matches: I32
-    word_puzzles: I32
+    word_matches: I64
+    word_puzzles: I64
     matches: I64  # by [puzzle, list]
     words: I64
     longest: I64  # the place of the first longest match's word, or -1
@@ -59,8 +61,11 @@ class _Pass:
         self.entries = [member.entries for member in members]
         self.places = [member.places for member in members]
         # How many entries each place stands for.
-        self.weights = np.bincount(np.concatenate(self.places), minlength=len(union.words))
+        self.weights = np.bincount(np.concatenate(self.places), minlength=len(union.words)).astype(
+            np.int32
+        )
         self._holders: Holders | None = None
+        self.drained: SimpleQueue[Tally] = SimpleQueue()
 
     @property
     def holders(self) -> Holders:
@@ -78,7 +83,11 @@ class _Pass:
 
 class _Tallies:
     def __init__(self, each: _Pass, puzzles: int, by_list: bool) -> None:
-        self.tally = new_tally(len(each.search.words), puzzles)
+        try:
+            drained = each.drained.get_nowait()
+        except Empty:
+            drained = None
+        self.tally, self._pass = new_tally(len(each.search.words), puzzles, drained), each
         self.lists = new_list_tally(len(each.places), puzzles)
         self._holders = each.holders if by_list else None
 
@@ -87,6 +96,13 @@ class _Tallies:
         if self._holders:
             count_for_lists(batch, is_first, self._holders, self.lists)
         return batch
+
+    def drain(self) -> I64:
+        """Three rows: the places of the words found, their matches, and their puzzles."""
+        counts = np.empty((3, self.tally.found[0]), np.int64)
+        drain(self.tally, *counts)
+        self._pass.drained.put(self.tally)
+        return counts
 
 
 class Census:
@@ -118,6 +134,11 @@ class Census:
         """The letters of the shortest word that is sought."""
         lengths = (search.dictionary.patterns.length for search in self.searches())
         return min(int(each.min(initial=MAX_LETTERS)) for each in lengths)
+
+    def let_go(self) -> None:
+        """Of the room for counting, once all is counted."""
+        for each in self._ready():
+            each.drained = SimpleQueue()
 
     def lists(self) -> Iterator[Listed]:
         words = iter(self._lists)
@@ -161,13 +182,14 @@ class Census:
             reported = _Tallies(each, len(group), by_list)
             batches = map(reported.add, batches)
         deque(batches, maxlen=0)
-        found = np.flatnonzero(seen.tally.by_word[MATCHES::FIELDS] != 0)
-        matches = reported.tally.by_word[FIELDS * found + MATCHES]
-        puzzles = seen.tally.by_word[FIELDS * found + PUZZLES]
+        found, matches, puzzles = seen.drain()
+        if search.rules.longest:
+            matches = reported.tally.by_word[FIELDS * found + MATCHES].astype(np.int64)
+            reported.drain()
         listed = reported.lists
         longest = np.where(listed.matches, listed.longest_word + each.offset, -1)
         by_lists = listed.matches, seen.lists.words, longest, listed.by_direction
-        total = int((matches * each.weights[found]).sum())
+        total = int((matches * each.weights.take(found)).sum())
         return Counts(
             total, found + each.offset, matches, puzzles, *(a.reshape(-1, lists) for a in by_lists)
         )

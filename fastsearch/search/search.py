@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..model.matches import Matches
-from ..model.patterns import Tile
+from ..model.patterns import Tile, longest_in_banks
 from ..model.puzzles import Banks, Puzzles
 from ..model.rules import Rules
 from ..model.texts import Texts
@@ -37,19 +37,15 @@ class Search:
 
     @property
     def dictionary(self) -> Dictionary:
-        return self.make_dictionary()
+        with self._lock:
+            if self._dictionary is None:
+                self._dictionary = Dictionary(self.banks, self.rules)
+            return self._dictionary
 
     @property
     def words(self) -> Texts:
         """The entries as matches spell them."""
         return self.dictionary.words
-
-    def make_dictionary(self) -> Dictionary:
-        """Unless it is made already."""
-        with self._lock:
-            if self._dictionary is None:
-                self._dictionary = Dictionary(self.banks, self.rules)
-            return self._dictionary
 
     def prepare(self) -> None:
         """Do now what the first scan would have to."""
@@ -105,7 +101,8 @@ class Search:
             yield from batches
 
         whole = Tile(grids, codes)
-        bands = tiles.bands(scan, whole, dictionary.longest, rules.wrap)
+        longest = longest_in_banks(dictionary.patterns) if rules.wrap else dictionary.longest
+        bands = tiles.bands(scan, whole, longest, rules.wrap)
         if rules.wrap:
             from .wrapping import wrapped
 

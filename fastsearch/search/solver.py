@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels.tally import cover_cells
+from ..kernels.tally import add_matches, cover_cells
 from ..model.arrays import I64
 from ..model.grids import puzzle_of
 from ..model.lists import word_list
@@ -112,7 +112,7 @@ class Solver:
         """How many matches each entry of `words` has in all the grids. None are stored."""
         counts = np.zeros(len(self._words), np.int64)
         for batch in self._batches(groups_of(grids)):
-            np.add.at(counts, batch.word_index, 1)
+            add_matches(batch.word_index, counts)
         return counts[self._search.dictionary.first]
 
     def _spelled(self, matches: Matches) -> Matches:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from math import lcm
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,6 +15,10 @@ TILE_CELLS = 1 << 17
 # The most matches that are held while the tiles of one band are put in order.
 _HELD_MATCHES = 1 << 22
 
+_USUAL_MARGIN = 24
+# The rows of a band of a very wide grid. Each is a batch, and a thread gets only so far ahead.
+_WIDE_BAND = 7
+
 Scan = Callable[[Tile], Iterator[Matches]]
 
 
@@ -24,12 +28,15 @@ def groups(puzzles: Puzzles) -> Iterator[Puzzles]:
         yield puzzles.part(first, stop)
 
 
-def bands(scan: Scan, whole: Tile, longest: int, wrap: bool) -> list[Iterator[Matches]]:
-    """Independent scans of one group, whose matches laid end to end are in order."""
-    grids, reach = whole.grids, max(longest - 1, 0)
+def bands(scan: Scan, whole: Tile, longest: int | I64, wrap: bool) -> list[Iterator[Matches]]:
+    """Independent scans of one group, whose matches laid end to end are in order.
+
+    `longest` is the letters of the longest word, for all the grids or for each.
+    """
+    grids = whole.grids
     if len(grids.cells) <= TILE_CELLS or len(grids.rows) > 1:
-        return [_scan_wrapped(scan, whole, reach) if wrap else scan(whole)]
-    grid = _LargeGrid(scan, whole, reach, wrap)
+        return [_scan_wrapped(scan, whole, longest) if wrap else scan(whole)]
+    grid = _LargeGrid(scan, whole, max(int(np.max(longest)) - 1, 0), wrap)
     return [grid.scan_band(row, row + grid.height) for row in range(0, grid.rows, grid.height)]
 
 
@@ -41,7 +48,8 @@ class _LargeGrid:
         self._reach, self._wrap = reach, wrap
         self.rows, self.cols = self._grid.shape
         # Tall enough that the margins add little, unless that leaves too few bands for the threads.
-        self.height = max(1, TILE_CELLS // self.cols, min(3 * reach, self.rows // 4))
+        tallest = max(_WIDE_BAND, _WIDE_BAND * TILE_CELLS // self.cols)
+        self.height = max(1, TILE_CELLS // self.cols, min(3 * reach, self.rows // 4, tallest))
 
     def scan_band(self, top: int, bottom: int) -> Iterator[Matches]:
         bottom = min(bottom, self.rows)
@@ -55,9 +63,7 @@ class _LargeGrid:
             return
         held, size = [], 0
         for batch in batches:
-            held.append(
-                batch.take(np.arange(len(batch)))
-            )  # A copy, without the batch's spare room.
+            held.append(batch.compacted())
             if (size := size + len(batch)) > _HELD_MATCHES:
                 # So many matches cost more than walking the margins again for thinner bands.
                 done = (int(batch.col[-1]) + width) / self.cols
@@ -95,14 +101,18 @@ def _row_by_row(batches: list[Matches], top: int, bottom: int) -> Iterator[Match
             yield matches.take(np.argsort(matches.row, kind="stable")) if step > 1 else matches
 
 
-def _scan_wrapped(scan: Scan, whole: Tile, reach: int) -> Iterator[Matches]:
+def _scan_wrapped(scan: Scan, whole: Tile, longest: int | I64) -> Iterator[Matches]:
     """Each small grid gets margins that repeat its opposite edges."""
     grids = whole.grids
-    shapes = list(zip(grids.rows.tolist(), grids.cols.tolist(), strict=True))
     # A line that is longer than its period would use a cell twice.
-    margin = max(min(reach, max(lcm(*shape) for shape in set(shapes)) - 1), 0)
-    rows, cols = ((side + 2 * margin) * (side > 0) for side in (grids.rows, grids.cols))
-    for first, stop in spans(bounds_of(rows * cols), TILE_CELLS):
+    needed = np.maximum(np.minimum(longest, np.lcm(grids.rows, grids.cols)) - 1, 0)
+    # Neighbours share a tile and so a margin. A grid that needs a wide one does not impose it.
+    margins = np.maximum(needed, needed[needed <= _USUAL_MARGIN].max(initial=0))
+    rows, cols = ((side + 2 * margins) * (side > 0) for side in (grids.rows, grids.cols))
+    cuts = {first for first, _ in spans(bounds_of(rows * cols), TILE_CELLS)}
+    cuts.update((np.flatnonzero(np.diff(margins)) + 1).tolist())
+    for first, stop in pairwise([*sorted(cuts), len(margins)]):
+        margin = int(margins[first])
         cells = [_with_margins(grids.grid(grid), margin) for grid in range(first, stop)]
         tiled = Grids.of(np.concatenate(cells), rows[first:stop], cols[first:stop])
         yield from scan(Tile(tiled, whole.codes, first, 0, 0, *[margin] * 4))

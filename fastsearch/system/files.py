@@ -33,7 +33,7 @@ def replacing(path: str) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path`, if the block ends without an exception."""
     folder, name = os.path.split(path)
     with scratch(folder, name) as temporary:
-        with open(temporary, "wb") as file:
+        with open(temporary, "r+b") as file:  # To truncate it would make ext4 flush it on closing.
             with suppress(FileNotFoundError):
                 os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
             yield file

@@ -37,11 +37,14 @@ class Solving(Task[Result]):
         self._given = None if words is None else Search(Banks.shared(words), rules, engine)
         self._recent: list[Search] = []  # of lists that puzzles share
 
-    def shared_searches(self) -> list[Search]:
-        return [self._given] if self._given else []
+    def prepare(self) -> None:
+        if self._given:
+            self._given.prepare()
 
     def searches(self, group: Puzzles, log: Log) -> Iterator[tuple[Search, Puzzles]]:
         """The group in runs of puzzles that one search serves."""
+        with log.phase("waiting"):  # for the thread that prepares
+            self.prepare()
         for run in [group] if self._given or group.banks.is_shared else _alike(group):
             with log.phase("prepare"):
                 search = self._given or self._search_for(run, log)

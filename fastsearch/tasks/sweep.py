@@ -1,6 +1,7 @@
 """Counts the words of several dictionaries in the same puzzles, and stores no match."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
 from os import PathLike
 from typing import Any
 
@@ -20,7 +21,6 @@ from ..model.texts import Texts
 from ..run.calls import new_run, table_of
 from ..run.task import MergingTask, Result, Task
 from ..search.census import Census, Counts, Listed
-from ..search.search import Search
 from ..words.builtin import SHORTEST_SOUGHT
 from ..write.charts import ChartFile
 
@@ -62,11 +62,11 @@ class Sweeping(Task[Result]):
     def __init__(self, census: Census) -> None:
         self.engine, self._census = census.engine, census
 
-    def shared_searches(self) -> list[Search]:
-        return self._census.searches()
+    def prepare(self) -> None:
+        self._census.prepare()
 
     def counts(self, group: Puzzles, log: Log, by_list: bool) -> Counts:
-        with log.phase("prepare"):
+        with log.phase("waiting"):  # for the thread that prepares
             self._census.prepare()
         with log.phase("scan"):
             counts = self._census.count(group, by_list)
@@ -118,13 +118,16 @@ class SweepTotals(Sweeping[Counts], MergingTask[Counts, Table]):
 
     def merge(self, results: Iterable[Counts], log: Log) -> Iterator[Table]:
         census, lists = self._census, len(self._census.names)
+        results = iter(results)
+        first = list(islice(results, 1))  # It starts the run, which prepares beside the reading.
         by_word = np.zeros((2, census.size), np.int64)
         by_direction, puzzles = np.zeros((8, lists), np.int64), np.zeros(lists, np.int64)
-        for counts in results:
-            by_word[0, counts.found] += counts.word_matches
-            by_word[1, counts.found] += counts.word_puzzles
+        for counts in chain(first, results):
+            np.add.at(by_word[0], counts.found, counts.word_matches)
+            np.add.at(by_word[1], counts.found, counts.word_puzzles)
             by_direction += counts.by_direction
             puzzles += np.count_nonzero(counts.matches, axis=0)
+        census.let_go()
         for number, listed in enumerate(census.lists()):
             columns = self._columns(listed, by_word, by_direction[:, number], puzzles[number])
             names = Texts.repeated(census.names[number], len(columns[0]))

@@ -27,8 +27,10 @@ def union_of(lists: Sequence[Texts], rules: Rules) -> tuple[Dictionary, list[Mem
     words = Texts.join(lists) if len(lists) > 1 else lists[0]
     keyed = keys_of(words, rules)
     kept, places = ranked(first_equal(keyed.keys, np.empty(0, np.int64)))
-    union = Dictionary(Banks.shared(gathered(words, kept)), rules, keyed.take(kept))
-    del words, keyed, kept
+    keyed = keyed.take(kept)  # One at a time, so that each long array is let go of soon.
+    words = gathered(words, kept)
+    del kept
+    union = Dictionary(Banks.shared(words), rules, keyed)
     members = []
     for each, place in zip(
         lists, np.split(places, bounds_of([*map(len, lists)])[1:]), strict=False

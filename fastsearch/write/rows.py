@@ -12,6 +12,7 @@ from ..draw.escapes import visible
 from ..kernels import rows as formatting
 from ..model.arrays import I64
 from ..model.directions import DIRECTIONS
+from ..model.errors import MAX_LETTERS
 from ..model.log import Log
 from ..model.matches import Matches
 from ..model.table import Column, Schema, Table
@@ -66,7 +67,8 @@ class TextRows(Sink[Matches | Table, Any]):
         words, word_size = self._ready(matches.words)
         around = [f"{marks[4]}{quote}{direction}{quote}{marks[5]}" for direction in DIRECTIONS]
         around += quote + marks[2], marks[3], marks[6], marks[7]
-        row_size = name_size + word_size + 5 * max(map(len, around)) + 4 * formatting.MOST_DIGITS
+        marks_size = sum(map(len, around[len(DIRECTIONS) - 1 :]))
+        row_size = name_size + word_size + marks_size + 4 * _digits(matches, self.origin)
         out = np.empty(len(matches) * row_size + formatting.SLACK, np.uint8)
         between = formatting.with_slack(Texts.of(around))
         return out[
@@ -84,8 +86,7 @@ class TextRows(Sink[Matches | Table, Any]):
         )
         if key not in known:
             written = self._escaped(texts)
-            if before or after:
-                written = Texts.of([before + text + after for text in written])
+            written = _between(written, before, after) if before or after else written
             known[key] = formatting.with_slack(written), int(np.diff(written.bounds).max(initial=0))
         return known[key]
 
@@ -115,6 +116,20 @@ class TextRows(Sink[Matches | Table, Any]):
         if value is None or (value == "" and kind is not str):
             return self.null
         return str(value) if kind is int else self.quote + self.escape(value) + self.quote
+
+
+def _digits(matches: Matches, origin: int) -> int:
+    """Of the largest row or column. Room that is never used would still be cleared."""
+    places = matches.row, matches.col, matches.wrap_rows, matches.wrap_cols
+    return len(str(max(int(each.max(initial=0)) for each in places) + MAX_LETTERS + origin))
+
+
+def _between(texts: Texts, before: str, after: str) -> Texts:
+    if not texts.one_line_each:
+        return Texts.of([before + text + after for text in texts])
+    data = before.encode() + texts.data.tobytes().replace(b"\n", f"{after}\n{before}".encode())
+    shifts = np.arange(len(texts) + 1) * len((before + after).encode())
+    return Texts(np.frombuffer(data, np.uint8), texts.bounds + shifts)
 
 
 class Tsv(TextRows):

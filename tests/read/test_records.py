@@ -154,3 +154,19 @@ def test_puzzles_under_a_key_with_words_as_objects(key):
 def test_words_beside_a_key_of_puzzles_are_theirs():
     value = {"words": [{"text": "It purrs", "answer": "cat"}], "puzzle": {"grid": ["CAT", "DOG"]}}
     assert fastsearch.load_puzzle(write("p.json", json.dumps(value))).words == ["cat"]
+
+
+def test_a_folder_of_json_files_reads_as_each_does_alone():
+    plain = {"id": "x", "title": " Pets ", "grid": ["CAT", "D.G"], "words": ["cat", "été"]}
+    texts = [
+        json.dumps(plain, indent=2),
+        json.dumps([plain, plain]),
+        "",
+        '{"grid": ["A\\nB"]}',
+        "{",
+    ]
+    names = [write(f"in/{n}.json", text) for n, text in enumerate([*texts, *texts])]
+    names.append(write("in/90.txt", "CAT\nDOG\n"))
+    write("in/5.words", "dog\n")
+    general = [each for name in names for each in read(name, encoding="utf-8")]
+    assert read("in") == general and len(general) == 13

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import fastsearch
 import oracle
-from fastsearch.kernels import automaton
+from fastsearch.kernels import automaton, tails
 from fastsearch.model.letters import PLAIN
 from fastsearch.search import tiles
 from fastsearch.search.engines import compiled, lines
@@ -221,6 +221,31 @@ def test_thousands_of_letters(engine):
     words = ["".join(chance.choices(letters, k=3)) for _ in range(6000)]
     words += [row[start : start + 4] for row in grid for start in (0, 1, 8)]
     assert as_tuples(fastsearch.solve(grid, words, engine=engine)) == oracle.matches(grid, words)
+
+
+@given(
+    grids("aab."),
+    word_lists(["a", "a", "b", "ab", "'"]),
+    directions,
+    st.booleans(),
+    st.integers(1, 20),
+)
+def test_words_that_are_cut_into_stems_and_tails(grid, words, directions, wrap, tile):
+    rules = {"directions": directions, "wrap": wrap}
+    with (
+        patch.multiple(tails, FEWEST_STARTS=3, STARTS_PER_WORD=0),
+        patch.object(tiles, "TILE_CELLS", tile),
+        patch.object(compiled, "BATCH", 3),
+    ):
+        solution = fastsearch.solve(grid, words, engine="numba", **rules)
+    assert as_tuples(solution) == oracle.matches(grid, words, **rules)
+
+
+def test_words_on_both_sides_of_the_longest_tail():
+    row = "".join(random.Random(1).choices("abcdefghijklmnopqrstuvwxyz", k=50))
+    words = [row[:length] for length in range(50, 0, -1)]
+    solution = fastsearch.solve([row], words, engine="numba")
+    assert as_tuples(solution) == oracle.matches([row], words)
 
 
 def test_a_word_may_have_any_number_of_spellings():

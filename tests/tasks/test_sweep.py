@@ -1,5 +1,7 @@
+import json
 from collections import Counter
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -7,7 +9,8 @@ import pytest
 import fastsearch
 import oracle
 from fastsearch.inputs import chunks
-from fastsearch.search import tiles
+from fastsearch.model import log
+from fastsearch.search import census, tiles
 from support import ENGINES, PUZZLE, crowded, parse_csv, write, write_crowded
 
 pytestmark = pytest.mark.kernels
@@ -120,3 +123,18 @@ def test_the_built_in_list_and_bad_files(run):
         assert len(fastsearch.sweep("two", {"w": ["fig"]}, on_error="skip")) == 1
     with pytest.raises(fastsearch.InputError, match="mapping"):
         fastsearch.sweep("two", ["fig"])
+
+
+def test_preparing_is_not_timed_as_formatting(run):
+    def slowly(*arguments):
+        clock[0] += 1000
+        return union_of(*arguments)
+
+    clock, union_of = [0], census.union_of
+    with (
+        patch.object(census, "union_of", slowly),
+        patch.object(log, "perf_counter", lambda: clock[0]),
+    ):
+        run(*JOB, "--timings", "t.json", "--threads", 1)
+    phases = json.loads(Path("t.json").read_text())["phases"]
+    assert (phases["prepare"], phases["format"]) == (1000, 0)

@@ -9,6 +9,7 @@ import os
 import re
 import threading
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from ...inputs.paths import has_ending
 from ...inputs.raw import FAILURES, blaming, explained, read_file, unpacked
 from ...kernels.characters import cut_list
 from ...kernels.texts import gathered
-from ...model.arrays import U8, bounds_of, owners_of, ranges
+from ...model.arrays import bounds_of, owners_of, ranges
 from ...model.errors import MAX_LETTERS, MAX_LINES, InputError, check_words
 from ...model.log import Log
 from ...model.texts import Texts
@@ -95,39 +96,46 @@ def _words(data: bytes, path: str, options: ReadOptions, log: Log) -> Texts:
         if (stems := stems_of(data, path, options, log)) is not None:
             return _listed(_tidied(stems), path, ReadOptions(whole_lines=True), log)
     text = _as_it_is(data) if options.encoding is None else None
-    text = _tidied(decode(data, path, options.encoding, log)) if text is None else text
+    text = text or _tidied(decode(data, path, options.encoding, log))
     return _listed(text, path, options, log, has_ending(path, (".csv", ".tsv")))
 
 
-def _as_it_is(data: bytes) -> bytes | None:
+class _Text(NamedTuple):
+    """Tidy text that ends in a line feed, and then PADDING."""
+
+    data: bytes
+    lines: int
+
+
+def _surveyed(data: bytes) -> tuple[_Text, bool]:
+    """(the text, whether it is tidy). The kernels learn its characters."""
+    data = b"".join([data, b"\n" * (not data.endswith(b"\n")), PADDING])
+    lines, is_untidy = survey(
+        np.frombuffer(data, np.uint8), np.array([0, len(data) - len(PADDING)])
+    )
+    return _Text(data, int(lines[0])), not is_untidy[0] and lines[0] <= MAX_LINES
+
+
+def _as_it_is(data: bytes) -> _Text | None:
     """Less any byte-order mark and returns, if it needs no decoding."""
-    data = data.removeprefix(codecs.BOM_UTF8)
-    lines, is_untidy = survey(_padded(data), np.array([0, len(data) + 1]))
-    if is_untidy[0] or lines[0] > MAX_LINES:
-        return None
-    return data.replace(b"\r", b"") if b"\r" in data else data
+    text, is_tidy = _surveyed(data.removeprefix(codecs.BOM_UTF8))
+    return text._replace(data=text.data.replace(b"\r", b"")) if is_tidy else None
 
 
-def _tidied(text: str) -> bytes:
-    data = tidy(text).encode("utf-8", "surrogatepass")
-    survey(_padded(data), np.array([0, len(data) + 1]))  # The kernels learn its characters.
-    return data
-
-
-def _padded(data: bytes) -> U8:
-    return np.frombuffer(data + b"\n" + PADDING, np.uint8)
+def _tidied(text: str) -> _Text:
+    return _surveyed(tidy(text).encode("utf-8", "surrogatepass"))[0]
 
 
 def _listed(
-    data: bytes, path: str, options: ReadOptions, log: Log, is_table: bool = False
+    text: _Text, path: str, options: ReadOptions, log: Log, is_table: bool = False
 ) -> Texts:
-    """The entries of tidy text. `is_table` is whether a spreadsheet may have written it."""
-    if has_quotes := b'"' in data and not options.whole_lines:
+    """`is_table` is whether a spreadsheet may have written it."""
+    if has_quotes := b'"' in text.data and not options.whole_lines:
         from .quotes import hide_quoted
 
-        data = hide_quoted(data.decode("utf-8", "surrogatepass")).encode("utf-8", "surrogatepass")
-    data += b"\n" * (not data.endswith(b"\n"))
-    count, array = data.count(b"\n"), np.frombuffer(data, np.uint8)
+        text = _tidied(hide_quoted(text.data[: -len(PADDING)].decode("utf-8", "surrogatepass")))
+    data, count = text
+    array = np.frombuffer(data, np.uint8)[: -len(PADDING)]
     lines, is_marked = Texts(array, np.zeros(count + 1, np.int64)), np.empty(count, np.uint8)
     cut_list(text_for_kernels(array), MAX_LETTERS, lines.bounds, is_marked)
     if has_quotes:

@@ -5,6 +5,7 @@ from typing import Any
 
 from ...kernels.automaton import Automaton, Sorting, build, new_automaton
 from ...kernels.scan import scan
+from ...kernels.tails import no_tails, without_tails
 from ...kernels.workspace import finished, new_workspace
 from ...model.matches import Matches
 from ...model.patterns import Patterns, Tile
@@ -13,9 +14,10 @@ from . import BATCH, Allocate
 
 class Engine:
     def __init__(self, patterns: Patterns) -> None:
-        self._patterns = patterns
+        self._patterns, self._tails = patterns, no_tails()
         self._shared: tuple[Automaton, Sorting] | None = None
         if not len(patterns.banks):
+            patterns, self._tails = without_tails(patterns)
             automaton, sorting = new_automaton(patterns)
             build(automaton, sorting, patterns, 0, len(patterns.word))
             # The scratch space is needed no more.
@@ -28,7 +30,7 @@ class Engine:
         most = min(BATCH, 2 * len(tile.grids.cells) + 1)
         while not finished(work, tile.grids):
             out = allocate(most)
-            if size := scan(automaton, sorting, self._patterns, tile, work, out):
+            if size := scan(automaton, sorting, self._patterns, self._tails, tile, work, out):
                 yield out.take(slice(size))
             if not size or most < BATCH:  # With none, one cell had more matches than would fit.
                 most *= 2

@@ -13,7 +13,7 @@ from ...kernels.misprints import NOWHERE, complete_halves, new_misprints
 from ...model.arrays import I64, owners_of
 from ...model.directions import mask_of
 from ...model.matches import Match, Matches
-from ...model.patterns import Patterns, Tile
+from ...model.patterns import Patterns, Tile, longest_in_banks
 from ...model.puzzles import IS_HOLE, Puzzles
 from ...search.engines import new_engine
 from ...search.search import Search
@@ -51,7 +51,8 @@ def find_misprints(
     )
     engine, whole = new_engine(search.engine_name, halves), Tile(grids, codes)
     best = new_misprints(len(word))
-    scans = bands(lambda tile: engine.scan(tile, Matches.empty), whole, int(length.max()), wrap)
+    longest = 2 * longest_in_banks(halves)
+    scans = bands(lambda tile: engine.scan(tile, Matches.empty), whole, longest, wrap)
     for hits in chain(*scans):
         complete_halves(hits, halves, whole, IS_HOLE, wrap, best)
 
