@@ -9,8 +9,8 @@ from .paths import has_ending, is_gzip_name
 from .raw import blaming, changed
 from .stacks import Stack
 
-CHUNK_FILES = 1024
-CHUNK_BYTES = 1 << 19
+CHUNK_FILES = 2048
+CHUNK_BYTES = 1 << 20
 
 
 class Span(NamedTuple):

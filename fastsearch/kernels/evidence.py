@@ -1,6 +1,6 @@
 """Compares words with a grid, and one grid with another. Case and accents do not count."""
 
-from ..aot import helper, kernel, u
+from ..aot import helper, kernel, lowest_bit, u
 from ..model.arrays import I32
 from ..model.puzzles import FIRST_CLUSTER, Grids
 from ..model.texts import Texts
@@ -57,12 +57,20 @@ def occurs(traits: I32, words: Texts, word: int, grids: Grids, grid: int, cluste
     while start < stop and not initial & (LETTER | DIGIT):
         point, start = point_at(words.data, start)
         initial = 0 + traits[u(point)]
+    second, last = 0 + traits[u(point_at(words.data, min(start, stop - 1))[0])], rows * cols - 1
     for cell in range(rows * cols):
         if (cell_traits(traits, grids, base + cell, clusters) ^ initial) & FOLDED:
             continue
-        top, left = cell // cols, cell % cols
+        ways = 0 if second & (LETTER | DIGIT) else 0xFF  # Most are ruled out with no branch.
         for direction in range(8):
             down, across = steps_of(direction)
+            near = base + min(max(cell + down * cols + across, 0), last)
+            ways |= (
+                (cell_traits(traits, grids, near, clusters) ^ second) & FOLDED == 0
+            ) << direction
+        while ways:
+            down, across = steps_of(lowest_bit(ways))
+            top, left, ways = cell // cols, cell % cols, ways & ways - 1
             row, col, at = top + down, left + across, start
             while at < stop:
                 point, after = point_at(words.data, at)

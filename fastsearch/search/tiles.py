@@ -15,6 +15,7 @@ TILE_CELLS = 1 << 17
 # The most matches that are held while the tiles of one band are put in order.
 _HELD_MATCHES = 1 << 22
 
+_TILES_WITH_BANKS = 4  # to a group, since such puzzles take less time than to start on a group
 _USUAL_MARGIN = 24
 # The rows of a band of a very wide grid. Each is a batch, and a thread gets only so far ahead.
 _WIDE_BAND = 7
@@ -24,7 +25,11 @@ Scan = Callable[[Tile], Iterator[Matches]]
 
 def groups(puzzles: Puzzles) -> Iterator[Puzzles]:
     """Runs of small puzzles, and each large one by itself."""
-    for first, stop in spans(bounds_of(np.diff(puzzles.grids.bounds) + 1), TILE_CELLS):
+    sizes = np.diff(puzzles.grids.bounds) + 1
+    most = TILE_CELLS * (
+        _TILES_WITH_BANKS if len(puzzles.banks.words) and not puzzles.banks.is_shared else 1
+    )
+    for first, stop in spans(bounds_of(np.where(sizes > TILE_CELLS, most + 1, sizes)), most):
         yield puzzles.part(first, stop)
 
 

@@ -87,7 +87,7 @@ class FindMatches(Solving[Matches]):
 
     def split(self, group: Puzzles) -> Iterable[Callable[[Log], Iterator[Matches]]]:
         """The bands of a large grid spread over the threads."""
-        if len(group.grids.cells) <= tiles.TILE_CELLS:
+        if len(group) > 1 or len(group.grids.cells) <= tiles.TILE_CELLS:
             return super().split(group)
         [(search, run)] = self.searches(group, early := Log())
         bands = [partial(_named, band, run, search) for band in search.bands(run)]

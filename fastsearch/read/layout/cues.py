@@ -5,6 +5,7 @@ unless it stands in one of the rules. So write every word out in full, with no o
 """
 
 import re
+from functools import cache
 
 from .flags import (
     ASIDE,
@@ -97,6 +98,7 @@ LEADING_LABEL = (
     r"(?i)(?:words|word ?(?:list|bank)|find(?= \w+, .* and ))( [-–—] | ?= ?|\t+|(?<=find) )"
 )
 
+_NO_WORDS = dict.fromkeys(map(ord, "QqXx9 ,"))
 _SOURCE = " ".join([_ASIDES, *(rule for _, rule in (*_LINE_RULES, *_LABEL_RULES))])
 _WORDS = {word for word in re.split(r"\\.|[\W\d_]", _SOURCE) if len(word) > 1}
 # The words that shapes show as they are. The last few are for `wording` and `verdicts`.
@@ -119,8 +121,15 @@ def cue_of_label(shape: str) -> int:
 def _first_fit(rules: tuple[tuple[int, str], ...], shape: str) -> int:
     if not _has_known_word(shape) and "#" not in shape and "©" not in shape:
         return 0  # This spares compiling the rules.
-    return next((flags for flags, rule in rules if re.fullmatch(rule, shape, re.IGNORECASE)), 0)
+    fit = _any_rule(rules).fullmatch(shape)
+    return rules[(fit.lastindex or 0) - 1][0] if fit else 0
+
+
+@cache
+def _any_rule(rules: tuple[tuple[int, str], ...]) -> re.Pattern[str]:
+    """No rule has a group of its own, so the group that matched tells the rule."""
+    return re.compile("|".join(f"({rule})" for _, rule in rules), re.IGNORECASE)
 
 
 def _has_known_word(shape: str) -> bool:
-    return any(letter.isalpha() for letter in set(shape.lower()) - {"q", "x"})
+    return any(map(str.isalpha, shape.translate(_NO_WORDS)))
