@@ -66,6 +66,8 @@ def is_json_lines(data: bytes, path: str) -> bool:
         return True
     if first.startswith(b"[") or first.rstrip() == b"{" or rest.startswith((b" ", b"\t", b'"')):
         return False
+    if first.rstrip().endswith((b"[", b",", b":")) and not has_ending(path, LINES_ENDINGS):
+        return False
     return has_ending(path, LINES_ENDINGS) or _is_record(rest.partition(b"\n")[0])
 
 

@@ -28,6 +28,7 @@ _SAMPLE = 4096
 
 class Tails(NamedTuple):
     table: I32  # 1 + each pattern that has a tail, by its hash
+    twins: I32  # for each of those, 1 + the next that has the same letters
     stem: int  # letters
 
 
@@ -50,7 +51,7 @@ def without_tails(patterns: Patterns) -> tuple[Patterns, Tails]:
     if not count:
         return patterns, no_tails()
     slots = 1 << (3 * count // 2 + 1).bit_length()  # So a search of a table always ends.
-    tails = Tails(np.zeros(slots, np.int32), stem)
+    tails = Tails(np.zeros(slots, np.int32), np.zeros(len(is_whole), np.int32), stem)
     fields = (np.empty(count, kind) for kind in (np.int64, np.int32, np.uint8))
     hashes = np.empty(len(is_whole), np.uint32)
     stems = Stems(*fields, np.zeros(slots, np.int32), hashes)  # type: ignore[arg-type, call-arg]
@@ -66,7 +67,7 @@ def without_tails(patterns: Patterns) -> tuple[Patterns, Tails]:
 
 
 def no_tails() -> Tails:
-    return Tails(np.zeros(1, np.int32), 0)
+    return Tails(np.zeros(1, np.int32), np.zeros(0, np.int32), 0)
 
 
 def _stem_length(patterns: Patterns) -> int:
@@ -115,14 +116,30 @@ def cut_tails(patterns: Patterns, tails: Tails, stems: Stems) -> int:
         for at in range(start + tails.stem, start + length):
             code = hashed(code, letters[u(at)])
         stems.hashes[u(pattern)] = slot_for(code, tails.table)
-    for pattern in range(total):
-        prefetch(tails.table, stems.hashes[u(min(pattern + AHEAD, total - 1))])
-        if tails.stem < patterns.length[u(pattern)] <= LONGEST_TAILED:
-            slot = 0 + stems.hashes[u(pattern)]
-            while tails.table[u(slot)]:
-                slot = slot + 1 & len(tails.table) - 1
+    for pattern in range(total - 1, -1, -1):  # Backwards, so that twins come in list order.
+        prefetch(tails.table, stems.hashes[u(max(pattern - AHEAD, 0))])
+        start, length = patterns.start[u(pattern)], patterns.length[u(pattern)]
+        if tails.stem < length <= LONGEST_TAILED:
+            slot = find_slot(patterns, tails, 0 + stems.hashes[u(pattern)], letters, start, 1, length)
+            if tails.table[u(slot)]:
+                tails.twins[u(pattern)] = tails.table[u(slot)]
             tails.table[u(slot)] = pattern + 1
     return count
+
+
+@helper
+def find_slot(
+    patterns: Patterns, tails: Tails, slot: int, letters: U32, at: int, step: int, length: int
+) -> int:
+    """From the slot of their hash on: where some letters are in the table, or would be."""
+    while tails.table[u(slot)]:
+        pattern = u(tails.table[u(slot)] - 1)
+        if patterns.length[pattern] == length and are_same(
+            patterns.letters, patterns.start[pattern], letters, at, step, length
+        ):
+            break
+        slot = slot + 1 & len(tails.table) - 1
+    return slot
 
 
 @helper
@@ -151,14 +168,14 @@ def list_tails(
     code = length = 0
     while length < longest and frame[u(cell + length * step)]:
         code, length = hashed(code, frame[u(cell + length * step)]), length + 1
-        slot = slot_for(code, tails.table)
-        while length > tails.stem and tails.table[u(slot)]:
-            pattern, slot = u(tails.table[u(slot)] - 1), slot + 1 & len(tails.table) - 1
-            if patterns.length[pattern] != length:
-                continue
-            if are_same(patterns.letters, patterns.start[pattern], frame, cell, step, length):
-                if size == len(out.word_index):
-                    return -1
-                out.word_index[u(size)], out.length[u(size)] = patterns.word[pattern], length
-                size += patterns.directions[pattern] >> direction & 1
+        if length <= tails.stem:
+            continue
+        slot = find_slot(patterns, tails, slot_for(code, tails.table), frame, cell, step, length)
+        pattern = tails.table[u(slot)] - 1
+        while pattern >= 0:
+            if size == len(out.word_index):
+                return -1
+            out.word_index[u(size)], out.length[u(size)] = patterns.word[u(pattern)], length
+            size += patterns.directions[u(pattern)] >> direction & 1
+            pattern = tails.twins[u(pattern)] - 1
     return size

@@ -165,8 +165,9 @@ def test_a_folder_of_json_files_reads_as_each_does_alone():
         '{"grid": ["A\\nB"]}',
         "{",
     ]
+    texts.append('{"grid":["CAT"],"words":["cat"],"x":[\n{"a":1}\n]}')
     names = [write(f"in/{n}.json", text) for n, text in enumerate([*texts, *texts])]
     names.append(write("in/90.txt", "CAT\nDOG\n"))
-    write("in/5.words", "dog\n")
+    write("in/6.words", "dog\n")
     general = [each for name in names for each in read(name, encoding="utf-8")]
-    assert read("in") == general and len(general) == 13
+    assert read("in") == general and len(general) == 15
