@@ -12,7 +12,7 @@ from typing import IO, Any
 from ..model.errors import InputError
 from . import chunks, streams
 from .chunks import Chunk, Files, Span
-from .paths import sidecar_of
+from .paths import PICTURE_ENDINGS, sidecar_of, with_ending
 from .raw import FAILURES, check_size, explained
 from .walk import Listing, Walk
 
@@ -199,9 +199,11 @@ def _files(
     folder: str, names: list[str], lists: dict[str, str], held: dict[str, bytes], depth: int
 ) -> Iterator[Files]:
     first = size = 0
+    pictures = set(with_ending(names, PICTURE_ENDINGS))
     for stop, name in enumerate(names, 1):
         size += len(held[name])
-        if size >= chunks.CHUNK_BYTES or stop - first >= chunks.CHUNK_FILES or stop == len(names):
+        is_full = size >= chunks.CHUNK_BYTES or stop - first >= chunks.CHUNK_FILES
+        if is_full or stop == len(names) or stop - 1 in pictures:
             some = names[first:stop]
             beside = {name: lists[name] for name in some if name in lists}
             yield Files(

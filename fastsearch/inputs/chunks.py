@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .paths import has_ending, is_gzip_name
+from .paths import PICTURE_ENDINGS, has_ending, is_gzip_name
 from .raw import blaming, changed
 from .stacks import Stack
 
@@ -79,6 +79,8 @@ Chunk = Files | Stretch
 
 def text_size(path: str, size: int) -> int:
     """A guess at the bytes of text in a file of this size."""
+    if has_ending(path, PICTURE_ENDINGS):
+        return CHUNK_BYTES  # It takes longer to read than that much text.
     if has_ending(path, (".pdf", ".docx")):
         return size // 32  # They are mostly fonts, styles and pictures.
     return 4 * size if is_gzip_name(path) else size

@@ -8,6 +8,7 @@ from ..model.errors import InputError
 
 Path = str | os.PathLike[str]
 SIDECAR = ".words"
+PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp")
 LINES_ENDINGS = (".jsonl", ".ndjson")
 ARCHIVE_ENDINGS = (".zip", ".tar", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
 _DIGITS = re.compile(r"([0-9]+)")

@@ -12,7 +12,14 @@ from . import chunks, streams
 from .chunks import Chunk, Files, Span, text_size
 from .options import ReadOptions
 from .own import OwnFiles
-from .paths import ARCHIVE_ENDINGS, has_ending, is_descriptor, sidecar_of, with_ending
+from .paths import (
+    ARCHIVE_ENDINGS,
+    PICTURE_ENDINGS,
+    has_ending,
+    is_descriptor,
+    sidecar_of,
+    with_ending,
+)
 from .raw import FAILURES, blaming, changed, explained, opened, read_stored
 from .walk import Listing, Walk, is_file
 
@@ -81,6 +88,8 @@ def _listed(listing: Listing, walk: Walk) -> Iterator[Chunk | InputError]:
         while first < stop:
             # One file stands for its neighbours, since asking every size would be slow.
             size = _size(folder + names[first])
+            if has_ending(names[first], PICTURE_ENDINGS):
+                size = text_size(names[first], size)
             room = max(1, min(chunks.CHUNK_FILES, chunks.CHUNK_BYTES // (size + 1), stop - first))
             some = names[first : first + room]
             yield Files(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..model.errors import InputError, counted
 from ..model.log import Log
 from .own import OwnFiles, is_result_file
-from .paths import SIDECAR, has_ending, natural_order
+from .paths import PICTURE_ENDINGS, SIDECAR, has_ending, natural_order
 from .raw import explained
 
 ENDINGS = (".txt", ".csv", ".tsv", ".json", ".jsonl", ".ipuz", ".in", ".pzl", ".npy", ".xlsx")
@@ -38,7 +38,9 @@ class Walk:
 
     def __init__(self, glob: str | None, own: OwnFiles) -> None:
         self._glob, self._own = glob, own
-        self._rules: list[Rule] = [_is_usual, _is_spare] if glob is None else [self._is_named]
+        self._rules: list[Rule] = (
+            [_is_usual, _is_spare, _is_picture] if glob is None else [self._is_named]
+        )
         self._others, self._first_other = 0, ""
 
     def folder(self, root: str) -> Iterator[Listing | InputError]:
@@ -143,7 +145,7 @@ class Walk:
             f"--glob {self._glob} names none"
             if self._glob
             else "apart from hidden files, word lists and results, no file ends in "
-            + " ".join(ENDINGS + SPARE_ENDINGS)
+            + " ".join(ENDINGS + SPARE_ENDINGS + PICTURE_ENDINGS)
         )
         return InputError(f"no puzzles in this {kind}: {reason}; choose files with --glob", root)
 
@@ -159,6 +161,10 @@ def _is_usual(path: str) -> bool:
 
 def _is_spare(path: str) -> bool:
     return has_ending(path, SPARE_ENDINGS) or "." not in os.path.basename(path).removesuffix(".gz")
+
+
+def _is_picture(path: str) -> bool:
+    return has_ending(path, PICTURE_ENDINGS)
 
 
 def _only_results(listing: Listing) -> bool:

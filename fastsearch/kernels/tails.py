@@ -120,7 +120,9 @@ def cut_tails(patterns: Patterns, tails: Tails, stems: Stems) -> int:
         prefetch(tails.table, stems.hashes[u(max(pattern - AHEAD, 0))])
         start, length = patterns.start[u(pattern)], patterns.length[u(pattern)]
         if tails.stem < length <= LONGEST_TAILED:
-            slot = find_slot(patterns, tails, 0 + stems.hashes[u(pattern)], letters, start, 1, length)
+            slot = find_slot(
+                patterns, tails, 0 + stems.hashes[u(pattern)], letters, start, 1, length
+            )
             if tails.table[u(slot)]:
                 tails.twins[u(pattern)] = tails.table[u(slot)]
             tails.table[u(slot)] = pattern + 1

@@ -55,12 +55,12 @@ class BuildError(RuntimeError):
     """The kernels are not built from the present source, or cannot be."""
 
 
-def require(module: str, extra: str) -> Any:
+def require(module: str, extra: str, package: str = "") -> Any:
     """Import an optional library, or say how to install it."""
     try:
         return import_module(module)
     except ImportError as error:
-        package = module.partition(".")[0]
+        package = package or module.partition(".")[0]
         raise MissingExtra(
             f"this needs {package}, from the extra fastsearch[{extra}]. Install it with: "
             f'pip install ".[{extra}]" in a clone of fastsearch, or: pip install {package}'

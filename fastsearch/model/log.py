@@ -41,6 +41,7 @@ class Log:
         self.faults = self.faulty = 0  # of `check`: the faults, and the puzzles that have them
         self.engine = ""
         self.roles: list[Role] | None = None  # Readers fill this in if it is a list.
+        self.drafts: set[str] = set()  # the files among those that are grids to be mended
         self.phases: dict[str, float] = {}
 
     def note(self, kind: str, text: str, path: str | None = None) -> None:
@@ -49,6 +50,11 @@ class Log:
     def explain(self, file: str, lines: Iterable[tuple[int, str, str]]) -> None:
         if self.roles is not None:
             self.roles += (Role(file, *line) for line in lines)
+
+    def grid(self, file: str, rows: list[list[str]], is_draft: bool) -> None:
+        self.explain(file, ((n, "grid", " ".join(row)) for n, row in enumerate(rows, 1)))
+        if is_draft:
+            self.drafts.add(file)
 
     def blank(self) -> "Log":
         """A new log that keeps roles if this one does."""

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from ..inputs import ReadOptions, stacks
-from ..inputs.paths import LINES_ENDINGS, has_ending
+from ..inputs.paths import LINES_ENDINGS, PICTURE_ENDINGS, has_ending
 from ..inputs.streams import is_wide
 from ..model.errors import InputError
 from ..model.log import Log
@@ -22,6 +22,7 @@ CALLBACK = r"(?:/\*\*/\s*+)?(?:[\w$.]|[^\0-\x7f]){1,200}+\s*+\("
 _JSON = re.compile(
     rb'\s*+(%b\s*+\{\s*+"|\{\s*+["}]|\[\s*+([{"]|\[\s*+["\d\]n]|\[\[|\]\s*+$))' % CALLBACK.encode()
 )
+_PICTURE = re.compile(rb"(?s)\x89PNG|\xff\xd8\xff|RIFF....WEBP")
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 OLE = b"\xd0\xcf\x11\xe0"  # The container of .xls and .doc, and of any Office file with a password.
 _OLE_STREAMS = "WordDocument\0", "Workbook\0"
@@ -61,6 +62,11 @@ def _is_array(data: bytes, path: str) -> bool:
     return data.startswith(stacks.MAGIC)
 
 
+def _is_picture(data: bytes, path: str) -> bool:
+    # By its name, one that is damaged or in another format is told so.
+    return bool(_PICTURE.match(data) or (has_ending(path, PICTURE_ENDINGS) and b"\0" in data[:64]))
+
+
 def _is_document(data: bytes, path: str) -> bool:
     if data.startswith(OLE):
         # The names of its streams tell, unless it is encrypted or holds a file of the other kind.
@@ -82,6 +88,7 @@ def _is_office(data: bytes, path: str, endings: tuple[str, ...]) -> bool:
 
 FORMATS = (
     Format(_is_array, "arrays.read_array"),
+    Format(_is_picture, "pictures.read_picture"),
     Format(is_workbook, "workbooks.read_workbook", slow=True),
     Format(is_json, "records.read_json"),
     Format(_is_document, "documents.read_document", slow=True),

@@ -33,6 +33,7 @@ def explain(run: Run) -> Iterator[list[Role]]:
                 log.puzzles += len(item)
                 if not roles:
                     yield from _without_guesses(item)
+            run.total.drafts |= log.drafts
             yield roles
             run.total.notes.clear()  # Every file's notes matter here, and not just the first's.
             run.add(log)

@@ -81,7 +81,10 @@ class TableReport(TextSink[Table, Table]):
 
 
 class RoleReport(TextSink[Table, Table]):
-    """Under each file's name, its lines with their numbers and roles."""
+    """Under each file's name, its lines with their numbers and roles.
+
+    A draft stands bare, so that it is a puzzle file when it is saved.
+    """
 
     def encode(self, item: Table) -> Table:
         return item
@@ -90,12 +93,16 @@ class RoleReport(TextSink[Table, Table]):
         count = 0
         for table in blocks:
             for name, rows in groupby(table, attrgetter("file")):
-                lines = (
+                if name in total.drafts:
+                    yield f"Draft of {visible(name)}\n\n" + "".join(f"{r.text}\n" for r in rows)
+                    continue
+                lines = [
                     f"{r.line:>5}  {r.role:<5}  {visible(r.text.expandtabs(4))}\n" for r in rows
-                )
+                ]
                 yield f"{visible(name)}\n{''.join(lines)}\n"
-            count += len(table)
-        yield f"{counted(count, 'line')} in {counted(total.puzzles, 'puzzle')} (fastsearch)\n"
+                count += len(lines)
+        if count or not total.drafts:
+            yield f"{counted(count, 'line')} in {counted(total.puzzles, 'puzzle')} (fastsearch)\n"
 
 
 class FaultRows(Sink[list[Proof], Any]):

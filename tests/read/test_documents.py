@@ -235,12 +235,12 @@ def test_a_font_that_does_not_name_its_letters_is_refused():
         [picture, lines(*["PIKE", "SWAN", "REED", "MINK", "NEWT"], top=380)],
     ],
 )
-def test_pictures_are_not_read(page):
-    with pytest.raises(InputError, match=r"^p: .*pictures are not read"):
+def test_a_picture_that_is_no_grid(page):
+    with pytest.raises(InputError, match=r"^p: .*no grid"):
         read(pdf(page))
     puzzles, notes = read(pdf(A, page))
     assert list(map(contents, puzzles)) == [contents(A)]
-    assert "page 2 (no grid as text; pictures are not read)" in notes
+    assert "page 2 (no grid)" in notes
 
 
 @pytest.mark.parametrize(

@@ -127,7 +127,10 @@ def zipped(body, name="word/document.xml"):
 @pytest.mark.parametrize(
     "data, cause",
     [
-        (saved(lambda document: document.add_paragraph("Dear parents")), "pictures are not read"),
+        (
+            saved(lambda document: document.add_paragraph("Dear parents")),
+            "no grid that can be read",
+        ),
         (saved(titled(tables, A))[:2000], "not a readable"),
         (zipped("<a/>", "other.xml"), "not a readable"),
         (zipped("<a><b>"), "not a readable"),

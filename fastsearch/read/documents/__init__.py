@@ -4,6 +4,7 @@ This package only works out where things stand. A page goes through these steps:
 
 1. `pdf` (from the `glyphs` of `pdfium`) or `docx` gives its words their places, as `tokens`.
 2. `grids` finds grids: `clusters` gathers letters, and `lattices` puts them in rows and columns.
+   If there is none, `pictured` looks for one in the page as `render` has drawn it.
 3. `blocks` groups the other text, `regions` shares it among the grids, and `sheets` joins pages.
 4. The layout reader finds each puzzle's title and words, and `answers` tells keys from puzzles.
 """
@@ -24,6 +25,8 @@ from ...model.log import Log
 from ...model.puzzles import Puzzle
 from ..formats import OLE, RTF
 from ..layout import read_cells
+from ..pictures import note_picture
+from ..pictures.draft import DOUBT
 from .answers import Book, has_wrong_key
 from .blocks import cells_of, phrases_in
 from .docx import docx_pages
@@ -31,12 +34,13 @@ from .lattices import NO_LETTERS
 from .pdf import turned
 from .pdfium import pdf_pages
 from .regions import Region
-from .sheets import Sheet, sheets_of
+from .sheets import Sheet, has_bank, sheets_of
 from .tokens import UNKNOWN, Page, check_pages
 from .wraps import Wrapped
 
 # Why a page is passed over.
-_GRIDLESS = "no grid as text; pictures are not read"
+_GRIDLESS = "no grid"
+_ILLUSTRATION = "no word list, and a picture that cannot be read; fastsearch explain shows a draft"
 _ANSWERS = "answers"
 _STRAY_ANSWERS = "answers that fit no earlier grid; compare them with their puzzles"
 _WRONG_KEY = (
@@ -90,16 +94,20 @@ def _puzzles(
     book, count = Book(), 0
     passed: dict[str, list[int]] = defaultdict(list)
     joined: dict[int, str] = {}  # by page, an entry that was made of several lines
+    unread, has_text = "", False
+    doubtful: list[tuple[int, InputError]] = []
     for sheet in sheets_of(pages):
         page, name = sheet.number, f"{path}:{sheet.number}"
         regions, reason = _new_regions(sheet, book, options, log)
-        count += len(regions) + bool(sheet.fault)
+        if sheet.unread:
+            unread, reason = sheet.unread, f"no grid as text, and as for a picture, {sheet.unread}"
         if not sheet.lent and not regions:
             rows = [row for each in sheet.regions for row in each.rows()[0]] or [
                 row for block in sheet.loose for row in cells_of(block)
             ]
-            role = "other" if reason == _GRIDLESS else "key"
+            role = "key" if reason in (_ANSWERS, _STRAY_ANSWERS) else "other"
             log.explain(name, ((n, role, "\t".join(row)) for n, row in enumerate(rows, 1) if row))
+        count += bool(sheet.fault) + sum(not _may_be_illustration(each) for each in regions)
         if sheet.fault:
             yield InputError(sheet.fault, path, page, name)
         elif reason == _STRAY_ANSWERS or (not regions and (sheet.regions or not sheet.lent)):
@@ -118,13 +126,19 @@ def _puzzles(
                 # As on a later page, a key that is right is no part of the puzzle.
                 yield puzzle if has_wrong_key(puzzle) else replace(puzzle, _key=())
             except InputError as error:
-                yield InputError(error.cause, path, page, own)
-    if not count:
-        found = "only an answer key, and no whole grid," if passed[_STRAY_ANSWERS] else "no grid"
-        raise InputError(
-            f"the document has {found} as text, and pictures are not read; "
-            "if its grid is a picture or a scan, type it into a text file"
-        )
+                failure = InputError(error.cause, path, page, own)
+                if _may_be_illustration(region):
+                    doubtful.append((page, failure))
+                else:
+                    yield failure
+            has_text |= not region.lattice.is_picture
+    for page, failure in doubtful:
+        if has_text:
+            passed[_ILLUSTRATION].append(page)
+        else:
+            yield failure
+    if not count and not doubtful:
+        raise InputError(_why_none(unread, bool(passed[_STRAY_ANSWERS])))
     if joined:
         log.note(
             f"joined {path}",
@@ -140,6 +154,22 @@ def _puzzles(
         )
 
 
+def _may_be_illustration(region: Region | Puzzle) -> bool:
+    """A refused picture without a bank is a cover or a key, if the book's other grids are text."""
+    if isinstance(region, Puzzle):
+        return False
+    return region.lattice.is_picture and bool(region.lattice.fault) and not has_bank(region)
+
+
+def _why_none(unread: str, has_answers: bool) -> str:
+    if unread:
+        return f"the document has no grid as text, and as for its pictures, {unread}"
+    return (
+        f"the document has {'only an answer key, and no whole grid' if has_answers else 'no grid'} "
+        "that can be read; type it into a text file, or save a .docx whose grid is a picture as PDF"
+    )
+
+
 def _new_regions(
     sheet: Sheet, book: Book, options: ReadOptions, log: Log
 ) -> tuple[list[Region | Puzzle], str]:
@@ -151,6 +181,8 @@ def _new_regions(
             new.append(region)
             continue
         grid, is_sparse = np.array(region.lattice.cells), region.lattice.is_sparse
+        if region.lattice.is_picture:  # The rings of a key leave cells in doubt.
+            grid[grid == DOUBT] = ""
         original = book.original_of(grid)
         if original is None and is_sparse:
             reason = _STRAY_ANSWERS
@@ -171,13 +203,8 @@ def _new_regions(
 
 def _puzzle(region: Region, name: str, options: ReadOptions, log: Log) -> Puzzle:
     if region.lattice.fault:
-        log.explain(
-            name,
-            [
-                (n, "grid", " ".join(cell or "." for cell in row))
-                for n, row in enumerate(region.lattice.cells, 1)
-            ],
-        )
+        cells = [[cell or "." for cell in row] for row in region.lattice.cells]
+        log.grid(name, cells, is_draft=region.lattice.is_picture)
         raise InputError(region.lattice.fault)
     letters = [cell for row in region.lattice.cells for cell in row if cell.isalnum()]
     rows, grid = region.rows()
@@ -185,6 +212,8 @@ def _puzzle(region: Region, name: str, options: ReadOptions, log: Log) -> Puzzle
         if [cell for cell in puzzle.grid.ravel().tolist() if cell.isalnum()] == letters:
             if any(UNKNOWN in word for word in puzzle.words):
                 raise InputError(NO_LETTERS)
+            if region.lattice.is_picture:
+                note_picture(region.lattice.cells, name, log)
             return replace(puzzle, name=name, _key=puzzle._key or region.key)
     raise InputError(
         "the grid cannot be told from the text around it; type the puzzle into a text file"

@@ -53,7 +53,7 @@ def _is_label(word: Token, lattices: list[Lattice]) -> bool:
     text = word.text.strip(".:)")
     if not (len(text) == 1 or (len(text) == 2 and text.isdigit())) or not text.isascii():
         return False
-    for _, box, _ in lattices:
+    for _, box, *_ in lattices:
         beside = max(box.left - word.x, word.x - box.right) / box.across
         below = max(box.top - word.y, word.y - box.bottom) / box.down
         if below < 0.4 and 0 < beside < 2:

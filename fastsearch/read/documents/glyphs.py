@@ -11,7 +11,7 @@ import numpy as np
 from ...model.arrays import NDArray
 from ...model.errors import require
 from .ink import leave_marks
-from .tokens import UNKNOWN, check_glyphs
+from .tokens import UNKNOWN, Picture, check_glyphs
 
 Floats = NDArray[np.float64]
 
@@ -35,6 +35,7 @@ class Glyphs(NamedTuple):
     texts: list[str]
     places: Floats  # for each: its box, its origin, its size and its angle
     edges: tuple[float, ...]  # of the paper
+    picture: Picture | None = None
 
 
 @cache

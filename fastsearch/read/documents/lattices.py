@@ -30,12 +30,13 @@ class Lattice(NamedTuple):
     cells: Cells
     box: Cluster
     fault: str = ""
+    is_picture: bool = False
 
     @property
     def is_sparse(self) -> bool:
         """Whether its letters lie in thin lines, as in an answer key, and fill no shape."""
         filled = np.array([[cell[:1].isalnum() for cell in row] for row in self.cells])
-        if filled.mean() > 0.75:
+        if self.is_picture or filled.mean() > 0.75:
             return False
         cores = _windows(filled).min(axis=(2, 3))
         return bool(_windows(cores).any(axis=(2, 3)).sum() <= 0.3 * filled.sum())

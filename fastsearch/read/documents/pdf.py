@@ -25,7 +25,9 @@ _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]")
 
 def turned(page: Glyphs) -> Iterator[Page]:
     """The page once for each way that much of its text runs, the commonest first."""
-    texts, places, edges = page
+    texts, places, edges, picture = page
+    if picture and not texts:
+        yield Page([], len(picture.pixels) / picture.scale, picture=picture)
     degrees = np.round(np.degrees(places[:, 7]) / 3).astype(int) * 3 % 360
     counts = np.bincount(degrees, minlength=1)
     for rank, way in enumerate(np.argsort(-counts, kind="stable")[:4].tolist()):
@@ -35,13 +37,15 @@ def turned(page: Glyphs) -> Iterator[Page]:
         angle = np.median(places[upright, 7]) if way % 90 else np.radians(way)
         across, down = (np.cos(angle), np.sin(angle)), (np.sin(angle), -np.cos(angle))
         corners = places[:, [[0, 1], [2, 1], [0, 3], [2, 3]]] @ across
-        paper = np.array(edges)[[[0, 1], [2, 1], [0, 3], [2, 3]]] @ down
+        side, paper = np.array([across, down]) @ np.array(edges)[[[0, 2, 0, 2], [1, 1, 3, 3]],]
         columns = corners.min(axis=1), corners.max(axis=1), places[:, 4:6] @ down - paper.min()
         table = np.column_stack([*columns, places[:, 6]])
         glyphs = list(map(Token, texts, *table.T.tolist()))
         single = np.flatnonzero(upright)[~_doubles(np.array(texts)[upright], table[upright])]
         words = words_of(_letters([glyphs[n] for n in single.tolist()]))
-        yield Page(words, float(np.ptp(paper)), [glyphs[n] for n in np.flatnonzero(~upright)])
+        askew = [glyphs[n] for n in np.flatnonzero(~upright)]
+        drawn = picture._replace(left=float(side.min())) if picture and not rank else None
+        yield Page(words, float(np.ptp(paper)), askew, drawn)
 
 
 def _doubles(texts: NDArray[np.str_], table: Floats) -> NDArray[np.bool_]:

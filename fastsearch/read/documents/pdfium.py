@@ -17,6 +17,7 @@ from typing import Any
 from ...model.errors import InputError, require
 from ...system.children import start_child
 from .glyphs import Glyphs, visible_glyphs
+from .render import picture_of
 from .tokens import check_pages
 
 MAX_BYTES = 512 << 20  # of memory, beside that which holds the file
@@ -160,7 +161,8 @@ def _opened(data: bytes) -> Any:
 def _page(document: Any, index: int) -> Glyphs | InputError:
     try:
         with closing(document[index]) as page, closing(page.get_textpage()) as text:
-            return visible_glyphs(page, text)
+            glyphs = visible_glyphs(page, text)
+        return glyphs._replace(picture=picture_of(document, index, glyphs))
     except require("pypdfium2", "documents").PdfiumError:
         return InputError("the page is damaged; save the PDF again")
     except InputError as error:

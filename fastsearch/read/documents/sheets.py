@@ -9,6 +9,7 @@ from ...model.puzzles import KeyEntry
 from .blocks import Block, blocks_of, is_list, phrases_in, text_of
 from .grids import find_lattices
 from .lattices import NO_LETTERS
+from .pictured import lattices_in
 from .places import Place, without_places
 from .regions import Region, is_key, regions_of
 from .tokens import UNKNOWN, Line, Page, Token, alike, lines_of
@@ -32,6 +33,7 @@ class Sheet:
     loose: list[Block] = field(default_factory=list)  # the text of a page that has no grid
     keys: list[list[KeyEntry]] = field(default_factory=list)  # in that text, block by block
     fault: str = ""
+    unread: str = ""  # why its picture was not looked at
     lent: bool = False  # whether its text went to a puzzle on another page
 
     @classmethod
@@ -42,6 +44,11 @@ class Sheet:
         turned: list[Block] = []
         for page in pages:
             lattices, words = find_lattices(page)
+            if page.picture and not lattices:
+                try:
+                    lattices = lattices_in(page.picture)
+                except InputError as error:
+                    sheet.unread = error.cause
             words, places = without_places(words)
             phrases = text_of(words, lattices, page.height)
             if lattices:
@@ -58,7 +65,7 @@ class Sheet:
                     sheet.fault = NO_LETTERS
         if len(sheet.regions) == 1:  # A bank may run up the side, and a key be upside down.
             [region] = sheet.regions
-            lists = [] if _has_bank(region) else [block for block in turned if is_list(block, 3)]
+            lists = [] if has_bank(region) else [block for block in turned if is_list(block, 3)]
             region.after += [block for block in turned if is_key(block) or block in lists]
         return sheet
 
@@ -172,13 +179,13 @@ def _lend_bank(held: list[Sheet], sheet: Sheet) -> None:
             region.after[-1] += rest[0]
             blocks[:] = rest[1:]
             sheet.lent = True
-        elif not _has_bank(region) and not sheet.regions and any(map(is_list, blocks)):
+        elif not has_bank(region) and not sheet.regions and any(map(is_list, blocks)):
             count = next(n for n, block in enumerate(blocks, 1) if is_list(block))
             region.after += blocks[:count]
             sheet.lent = True
     elif not last.regions and not last.lent and len(sheet.regions) == 1:
         region = sheet.regions[0]
-        if not _has_bank(region) and any(map(is_list, last.loose)):
+        if not has_bank(region) and any(map(is_list, last.loose)):
             region.before[:0] = last.loose
             last.lent = True
 
@@ -220,5 +227,5 @@ def _runs_on(region: Region, blocks: list[Block], height: float, ends_page: bool
     )
 
 
-def _has_bank(region: Region) -> bool:
+def has_bank(region: Region) -> bool:
     return any(is_list(block, 3) for block in region.before + region.after)

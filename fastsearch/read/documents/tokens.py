@@ -9,6 +9,7 @@ from operator import attrgetter
 from statistics import median
 from typing import NamedTuple
 
+from ...model.arrays import U8
 from ...model.errors import InputError
 from ...model.letters import composed
 
@@ -43,12 +44,21 @@ class Token:
 Line = list[Token]
 
 
+class Picture(NamedTuple):
+    """A page as it is drawn."""
+
+    pixels: U8
+    scale: float  # pixels to a point
+    left: float = 0  # where its first column of pixels lies
+
+
 class Page(NamedTuple):
     """The words of a page that run one way, with the page turned so that they are upright."""
 
     words: list[Token]
     height: float  # 0 for a page that has no margins and ends where its text does
     askew: Sequence[Token] = ()  # the glyphs that run other ways
+    picture: Picture | None = None  # if the grid may be in one
 
 
 def check_pages(count: int) -> None:

@@ -1,0 +1,30 @@
+"""The grid in a page's picture, placed among the page's text."""
+
+from ..pictures import require_extra
+from .clusters import Cluster
+from .lattices import Lattice
+from .tokens import Picture, Token
+
+_FONT_SIZE = 0.6  # of a cell
+_BASELINE = 0.2  # of a cell, below its middle
+
+
+def lattices_in(picture: Picture) -> list[Lattice]:
+    """Its one grid, or none."""
+    require_extra()
+    from ..pictures.reading import draft_of
+
+    draft = draft_of(picture.pixels)
+    if draft is None:
+        return []
+    corners = draft.corners / picture.scale + (picture.left, 0)
+    (left, top), (right, bottom) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
+    across, down = (right - left) / (len(draft.rows[0]) - 1), (bottom - top) / (len(draft.rows) - 1)
+    top, bottom, size = top + _BASELINE * down, bottom + _BASELINE * down, _FONT_SIZE * down
+    letters = [
+        Token(letter, x - size / 2, x + size / 2, top + number * down, size)
+        for number, row in enumerate(draft.rows)
+        for x, letter in ((left + col * across, letter) for col, letter in enumerate(row))
+    ]
+    box = Cluster(letters, across, down, left, right, top, bottom)
+    return [Lattice(draft.rows, box, draft.fault, is_picture=True)]

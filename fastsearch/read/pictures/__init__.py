@@ -1,0 +1,47 @@
+"""A grid in a picture, which comes out exact or is refused with a draft.
+
+`reading` takes the pixels from `load` through these steps:
+
+1. `ink` parts the ink from the paper, and `marks` cuts it into connected pieces.
+2. `lattice` finds marks in rows and columns, and `glyphs` gives each cell one of the `patches`.
+3. `letters` names the glyphs, with the help of `model`.
+4. `extent` looks round the grid for rows and columns that were missed.
+"""
+
+from ...inputs import ReadOptions
+from ...model.errors import InputError, MissingExtra, require
+from ...model.log import Log
+from ...model.puzzles import Puzzle, grid_of
+
+_NO_GRID = (
+    "no upright grid of the letters A to Z was found in the picture, so fastsearch explain has no "
+    "draft to show; take a sharper picture of the grid alone, or type it into a text file"
+)
+
+
+def read_picture(data: bytes, path: str, options: ReadOptions, log: Log) -> list[Puzzle]:
+    require_extra()
+    from .load import pixels_of
+    from .reading import draft_of
+
+    draft = draft_of(pixels_of(data))
+    if draft is None:
+        raise InputError(_NO_GRID)
+    log.grid(path, draft.rows, is_draft=bool(draft.fault))
+    if draft.fault:
+        raise InputError(draft.fault)
+    note_picture(draft.rows, path, log)
+    return [Puzzle(path, grid_of(draft.rows))]
+
+
+def require_extra() -> None:
+    try:
+        require("PIL", "pictures", "pillow")
+        require("cc3d", "pictures", "connected-components-3d")
+    except MissingExtra as error:
+        raise InputError(str(error)) from None
+
+
+def note_picture(rows: list[list[str]], name: str, log: Log) -> None:
+    size = f"{len(rows)} x {len(rows[0])}"
+    log.note(f"picture {size}", f"a grid of {size} letters was read from a picture", name)

@@ -1,0 +1,94 @@
+"""From pixels to a grid that is exact, or to a draft with its doubts marked."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...model.arrays import F32, U8
+from .draft import DOUBT, Draft
+from .extent import with_doubtful_lines
+from .glyphs import glyphs_of
+from .ink import ink_of, threshold_of
+from .lattice import Lattice, lattices_of
+from .letters import letters_of
+from .marks import Marks, marks_in
+
+_THRESHOLDS = 1, 0.7, 1.3  # times Otsu's, in the order in which they are tried
+_MOST_LATTICES = 3
+_FEWEST_SURE = 0.3  # of the cells of a lattice that is a grid at all
+_TRUSTED = 0.6  # of the cells of a draft that other readings must agree with
+# The letters of a word stand under so many heights apart, and so much closer than a grid's.
+_PACKED, _NARROWER = 1.3, 0.8
+_RIVAL = 0.3  # of the sure cells of the first grid, that a second one has
+
+
+def draft_of(pixels: U8) -> Draft | None:
+    """None if it has no grid. Readings are tried until one has no doubts and none gainsays it."""
+    drafts: list[Draft] = []
+    for draft in _drafts(pixels):
+        for earlier in drafts:
+            draft = _reconciled(draft, earlier)
+        if not draft.doubts:
+            return draft
+        drafts.append(draft)
+    return max(drafts, key=lambda draft: draft.sure - draft.doubts / 2, default=None)
+
+
+def _drafts(pixels: U8) -> Iterator[Draft]:
+    """Of dark letters, and then of light ones unless that gave a good draft."""
+    for is_light in False, True:
+        ink = ink_of(255 - pixels if is_light else pixels)
+        threshold, is_good = threshold_of(ink), False
+        for factor in _THRESHOLDS:
+            if draft := _draft(marks_in(ink, factor * threshold), ink):
+                is_good |= _is_trusted(draft)
+                yield draft
+        if is_good:
+            return
+
+
+def _draft(marks: Marks, ink: F32) -> Draft | None:
+    found: list[tuple[int, Lattice, list[str]]] = []
+    for lattice in lattices_of(marks)[:_MOST_LATTICES]:
+        cells = lattice.rows * lattice.cols
+        if found and cells < _RIVAL * max(sure for sure, *_ in found):
+            break
+        letters = letters_of(glyphs_of(lattice, marks, ink))
+        if (sure := cells - letters.count(DOUBT)) >= _FEWEST_SURE * cells:
+            found.append((sure, lattice, letters))
+    if not found:
+        return None
+    (sure, lattice, letters), *others = sorted(found, key=lambda each: -each[0])
+    has_rival = any(n >= _RIVAL * sure and _is_rival(other, lattice) for n, other, _ in others)
+    rows = np.reshape(letters, (lattice.rows, lattice.cols)).tolist()
+    corners = lattice.place(
+        [(col, row) for col in (0, lattice.cols - 1) for row in (0, lattice.rows - 1)]
+    )
+    return Draft(with_doubtful_lines(rows, lattice, ink), corners, has_rival)
+
+
+def _is_rival(other: Lattice, one: Lattice) -> bool:
+    """Else it is a list of words, or the frames of the one's cells, or the holes of its letters."""
+    if _spacing(other) < min(_PACKED, _NARROWER * _spacing(one)):
+        return False
+    places, middle = one.place(one.cells), other.place(other.cells).mean(axis=0)
+    return bool(((middle < places.min(axis=0)) | (middle > places.max(axis=0))).any())
+
+
+def _spacing(lattice: Lattice) -> float:
+    return float(np.linalg.norm(lattice.axes(np.zeros(2))[:, 0])) / lattice.height
+
+
+def _is_trusted(draft: Draft) -> bool:
+    return draft.sure >= _TRUSTED * (draft.sure + draft.doubts)
+
+
+def _reconciled(draft: Draft, earlier: Draft) -> Draft:
+    """With doubts where an earlier reading was sure of something else, or saw more cells."""
+    if not _is_trusted(earlier):
+        return draft
+    new, old = np.array(draft.rows), np.array(earlier.rows)
+    if new.shape != old.shape:
+        return draft if min(np.subtract(new.shape, old.shape)) >= 0 else earlier
+    rows = np.where((old == DOUBT) | (old == new), new, DOUBT).tolist()
+    return Draft(rows, draft.corners, draft.has_rival or earlier.has_rival)
