@@ -1,8 +1,10 @@
 """The manual's examples, run."""
 
+import os
 import re
 import shlex
 import shutil
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -34,13 +36,14 @@ def test_commands(block, clone):
     for example in block.split("$ fastsearch ")[1:]:
         command, _, shown = example.partition("\n")
         done = process(*shlex.split(command))
-        assert done.returncode in (0, 1), done.stderr
+        assert done.returncode in ((2,) if "blot" in command else (0, 1)), done.stderr
         pattern = ".*".join(map(re.escape, shown.replace("...\n", "...").split("...")))
         assert re.fullmatch(pattern, done.stdout, re.DOTALL), done.stdout
 
 
 @pytest.mark.parametrize("block", blocks("python", "guide.md", "README.md"))
-def test_python(block, clone):
+def test_python(block, clone, monkeypatch):
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     assert "assert" in block
     exec(block, {})
 

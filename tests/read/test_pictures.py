@@ -10,7 +10,7 @@ from string import ascii_uppercase
 import matplotlib
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont, ImageOps
 from reportlab.lib.utils import ImageReader
 
 import fastsearch
@@ -115,6 +115,19 @@ def test_looks(look):
 @pytest.mark.parametrize("name", ["p.jpg", "p.webp"])
 def test_a_photo(name):
     assert reading(photographed(drawn(ruled=True)), name, quality=70) == GRID
+
+
+def test_a_highlighter():
+    marked = Image.new("RGB", drawn().size, "white")
+    ImageDraw.Draw(marked).line([middle(0, 0), middle(6, 6)], "deepskyblue", 14)
+    assert reading(ImageChops.multiply(drawn(), marked)) == GRID
+
+
+def test_a_list_beside_the_grid_is_no_column_of_it():
+    image = ImageOps.expand(drawn(), (0, 0, 60, 0), "white")
+    for row, word in enumerate(WORDS * 2):
+        ImageDraw.Draw(image).text(middle(row, 10.8), word, "black", anchor="lm", font_size=20)
+    assert reading(image) == GRID
 
 
 def test_a_turn_mark():

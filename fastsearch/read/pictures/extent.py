@@ -67,7 +67,7 @@ def _without_rules(flat: F32) -> F32:
 
 
 def _measures(flat: F32) -> F64:
-    """Of each cell: its ink, that of its darkest side as a share of it, and the height of the ink."""
+    """Of each cell: its ink, the share of that on its darkest side, and the ink's height."""
     cells = flat.reshape(len(flat) // _FINE, _FINE, -1, _FINE).swapaxes(1, 2)
     inner = cells[..., _RIM:-_RIM, _RIM:-_RIM]
     middle = inner.sum(axis=(2, 3))

@@ -20,6 +20,7 @@ _NEAR = 0.45  # of a letter's height. A dot or an accent is no further above or 
 # Where accents are looked for, from the top of a glyph and in letter heights.
 _ACROSS, _ABOVE = np.linspace(-0.7, 0.7, 21), np.linspace(0.05, 0.45, 9)
 _ACCENT_ROWS, _ACCENT_REACH = 5, 0.3
+_GRAIN = 0.035  # of a letter's height. Finer things are the grain of the paper or of a screen.
 _PALEST_ACCENT = 0.3  # of the letters' ink
 _TALL_PERCENTILE = 85
 _SOFT_EDGE = 0.08  # of a letter's height
@@ -63,6 +64,7 @@ def _have_accents(marks: Marks, ink: F32, parts: list[list[int]], axes: F64) -> 
     in_glyphs = is_glyph[marks.labels]
     tall = float(np.median(np.linalg.norm(axes[..., 1], axis=1)))
     loose = ink * ~spread(in_glyphs, max(1, round(_SOFT_EDGE * tall)), np.maximum)
+    loose = spread(loose, int(_GRAIN * tall), np.minimum)
     tops = np.zeros((len(parts), 2))
     for cell, own in enumerate(parts):
         if own:

@@ -18,13 +18,17 @@ _LEVELS = 64
 def ink_of(pixels: U8) -> F32:
     """From 0 to 1, by the colour that the ink takes most of. So yellow on white is ink too."""
     reach = max(2, round(max(pixels.shape) * _WIDEST_STROKE / _BLOCK / 2))
-    is_grey = np.ptp(pixels[::_BLOCK, ::_BLOCK], axis=2).max() == 0
     ink = np.zeros(pixels.shape[:2], np.float32)
-    for colour in range(1 if is_grey else 3):
+    for colour in range(1 if is_grey(pixels) else 3):
         channel = np.ascontiguousarray(pixels[..., colour])
         paper = _paper_of(channel, reach)
         np.maximum(ink, (paper - channel) / np.maximum(paper, _DARKEST_PAPER), out=ink)
     return ink
+
+
+def is_grey(pixels: U8) -> bool:
+    some = pixels[::_BLOCK, ::_BLOCK]
+    return bool((some == some[..., :1]).all())
 
 
 def threshold_of(ink: F32) -> float:

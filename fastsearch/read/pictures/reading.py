@@ -8,12 +8,12 @@ from ...model.arrays import F32, U8
 from .draft import DOUBT, Draft
 from .extent import with_doubtful_lines
 from .glyphs import glyphs_of
-from .ink import ink_of, threshold_of
+from .ink import ink_of, is_grey, threshold_of
 from .lattice import Lattice, lattices_of
 from .letters import letters_of
 from .marks import Marks, marks_in
 
-_THRESHOLDS = 1, 0.7, 1.3  # times Otsu's, in the order in which they are tried
+_THRESHOLDS = 0.7, 1.3
 _MOST_LATTICES = 3
 _FEWEST_SURE = 0.3  # of the cells of a lattice that is a grid at all
 _TRUSTED = 0.6  # of the cells of a draft that other readings must agree with
@@ -37,17 +37,25 @@ def draft_of(pixels: U8) -> Draft | None:
 def _drafts(pixels: U8) -> Iterator[Draft]:
     """Of dark letters, and then of light ones unless that gave a good draft."""
     for is_light in False, True:
-        ink = ink_of(255 - pixels if is_light else pixels)
-        threshold, is_good = threshold_of(ink), False
-        for factor in _THRESHOLDS:
-            if draft := _draft(marks_in(ink, factor * threshold), ink):
+        shown = 255 - pixels if is_light else pixels
+        ink, is_good = ink_of(shown), False
+        for own, factor in _partings(shown, ink):
+            if draft := _draft(marks_in(own, factor * threshold_of(own)), own, ink):
                 is_good |= _is_trusted(draft)
                 yield draft
         if is_good:
             return
 
 
-def _draft(marks: Marks, ink: F32) -> Draft | None:
+def _partings(pixels: U8, ink: F32) -> Iterator[tuple[F32, float]]:
+    """Ways to part ink from paper: (the ink, its threshold as a multiple of Otsu's)."""
+    yield ink, 1
+    if not is_grey(pixels):  # Black letters show through a highlighter of any colour.
+        yield ink_of(np.maximum.reduce(np.moveaxis(pixels, 2, 0).copy())[..., None]), 1
+    yield from ((ink, factor) for factor in _THRESHOLDS)
+
+
+def _draft(marks: Marks, ink: F32, all_ink: F32) -> Draft | None:
     found: list[tuple[int, Lattice, list[str]]] = []
     for lattice in lattices_of(marks)[:_MOST_LATTICES]:
         cells = lattice.rows * lattice.cols
@@ -64,7 +72,7 @@ def _draft(marks: Marks, ink: F32) -> Draft | None:
     corners = lattice.place(
         [(col, row) for col in (0, lattice.cols - 1) for row in (0, lattice.rows - 1)]
     )
-    return Draft(with_doubtful_lines(rows, lattice, ink), corners, has_rival)
+    return Draft(with_doubtful_lines(rows, lattice, all_ink), corners, has_rival)
 
 
 def _is_rival(other: Lattice, one: Lattice) -> bool:
