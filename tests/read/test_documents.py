@@ -194,6 +194,16 @@ def test_a_grid_that_runs_onto_the_next_page(cut):
     assert_reads(pdf(first, second), A)
 
 
+def test_a_typewriter_font_whose_letters_overhang():
+    def typed(canvas):
+        canvas.setFont("Courier-BoldOblique", 10)
+        for n, line in enumerate(words):
+            canvas.drawString(70, 380 - 14 * n, line)
+
+    words = ["EEL", "WATER VOLE", "PIKE", "SEA LAMPREY", "MINK"]
+    assert_reads(pdf([only_grid(A), typed]), replace(A, words=words))
+
+
 def test_columns_one_space_apart_and_entries_that_wrap():
     def typed(canvas):
         canvas.setFont("Courier", 10)
@@ -240,7 +250,7 @@ def test_a_picture_that_is_no_grid(page):
         read(pdf(page))
     puzzles, notes = read(pdf(A, page))
     assert list(map(contents, puzzles)) == [contents(A)]
-    assert "page 2 (no grid)" in notes
+    assert "page 2 (no grid that can be read)" in notes
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ from .tokens import UNKNOWN, Page, check_pages
 from .wraps import Wrapped
 
 # Why a page is passed over.
-_GRIDLESS = "no grid"
+_GRIDLESS = "no grid that can be read"
 _ILLUSTRATION = "no word list, and a picture that cannot be read; fastsearch explain shows a draft"
 _ANSWERS = "answers"
 _STRAY_ANSWERS = "answers that fit no earlier grid; compare them with their puzzles"

@@ -9,8 +9,8 @@ _FONT_SIZE = 0.6  # of a cell
 _BASELINE = 0.2  # of a cell, below its middle
 
 
-def lattices_in(picture: Picture) -> list[Lattice]:
-    """Its one grid, or none."""
+def lattices_in(picture: Picture, words: list[Token]) -> list[Lattice]:
+    """Its one grid, or none. The words are the page's text, which is drawn in the picture too."""
     require_extra()
     from ..pictures.reading import draft_of
 
@@ -26,5 +26,9 @@ def lattices_in(picture: Picture) -> list[Lattice]:
         for number, row in enumerate(draft.rows)
         for x, letter in ((left + col * across, letter) for col, letter in enumerate(row))
     ]
+    rows = (word for word in words if top - down / 2 < word.y < bottom + down / 2)
+    typed = sum(len(word.text) for word in rows if word.left < right and word.right > left)
+    if typed > len(letters) / 2:  # It is a list of words whose letters happen to line up.
+        return []
     box = Cluster(letters, across, down, left, right, top, bottom)
     return [Lattice(draft.rows, box, draft.fault, is_picture=True)]

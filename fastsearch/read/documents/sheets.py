@@ -46,7 +46,7 @@ class Sheet:
             lattices, words = find_lattices(page)
             if page.picture and not lattices:
                 try:
-                    lattices = lattices_in(page.picture)
+                    lattices = lattices_in(page.picture, words)
                 except InputError as error:
                     sheet.unread = error.cause
             words, places = without_places(words)

@@ -21,6 +21,7 @@ UNKNOWN = "\ufffd"  # stands for a glyph whose font does not say which letter it
 _TOUCHING = 0.14
 _SPACE = 0.44  # more than one space of any usual font, and less than two
 _TYPED_SPACE = 0.9  # the same for a typewriter font
+_OVERHANG = 1.25  # times its width: the box of a typewriter's M, which takes in all its ink
 _BULLETS = frozenset("•·☐□❏❑○●◦▪■✓")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 
@@ -131,13 +132,17 @@ def _touching(tokens: Iterable[Token]) -> list[Line]:
 
 def one_space_apart(a: Token, b: Token) -> bool:
     gap = (b.left - a.right) / min(a.size, b.size)
-    return gap > -0.1 and (gap < _SPACE or (gap < _TYPED_SPACE and _is_typed(a, b, gap)))
+    return gap > -0.1 and (gap < _SPACE or (gap < _TYPED_SPACE and _is_typed(a, b)))
 
 
-def _is_typed(a: Token, b: Token, gap: float) -> bool:
+def _is_typed(a: Token, b: Token) -> bool:
     """Whether the letters of two words, and the gap between them, are all of one width."""
-    glyphs = [*(a.parts or [a]), *(b.parts or [b])]
-    return all(alike((glyph.right - glyph.left) / glyph.size, gap, 0.08) for glyph in glyphs)
+    left, right = a.parts or [a], b.parts or [b]
+    widths = [glyph.right - glyph.left for glyph in (*left, *right)]
+    pitch = (right[0].x - left[-1].x) / 2
+    least = min(widths)
+    is_even = max(widths) < _OVERHANG * least and alike(median(widths), least, 0.07)
+    return is_even and alike(pitch, least, 0.05)
 
 
 def phrases_of(words: Iterable[Token], by_column: bool) -> list[Token]:

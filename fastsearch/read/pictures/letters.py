@@ -14,8 +14,7 @@ from .glyphs import Glyphs
 from .model import LETTERS, chances_of
 
 _ALIKE_IN_BOTH_CASES = "cjkopsuvwxyz"
-_SURE, _SURE_ALONE = 0.8, 0.93  # chances: of a shape of several glyphs, and of a single glyph
-_LIKELY, _CERTAIN = 0.5, 0.98
+_LIKELY, _SURE, _CERTAIN = 0.5, 0.8, 0.98  # chances
 # Two glyphs differ by the most ink that one has and the other lacks, in any small spot.
 _SAME_SHAPE, _MOST_WEAR = 0.3, 0.45
 _WEAR = 2.4  # times the usual difference within a shape
@@ -117,7 +116,6 @@ def _sure_shapes(patches: F32, chances: F32, names: I64, is_member: Bools, is_up
         of_mean = _in_case(chances_of(patches[members].mean(axis=0, keepdims=True)), is_upper)[
             0, name
         ]
-        least = _SURE if members.sum() > 2 else _SURE_ALONE
-        is_sure[name] = max(of_mean, np.median(chances[members, name])) > least
-        is_sure[name] &= min(of_mean, np.median(chances[members, name])) > _LIKELY
+        least, most = sorted([of_mean, np.median(chances[members, name])])
+        is_sure[name] = least > _LIKELY and most > _SURE
     return is_sure
