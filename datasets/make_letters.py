@@ -34,6 +34,7 @@ NO_LETTERS = (
 # What must not be taken for a letter. Look-alikes, such as 0 and the Cyrillic А, are left out.
 OTHERS = (
     "23456789&@#?%$*+=<>•ÑÉÈÊÁÀÂÃÄÅÇÍÓÔÕÖØÚÜÆŒŁŠŽČĄĘİĞŞÐÞñéèêáàâãäåçíîïóôõöøúüßæłšžčąęğş"
+    "ÌÎÏËÒÙÛÝĆŃŚŹŻŘŐìëòùûýćńśźżřő11111ììííï"  # Those nearest to a letter are drawn more often.
     "БГДЖЗИЙЛПФЦЧШЩЪЫЭЮЯбгджзийлфцчшщъыэюяΔΘΛΞΣΨΩβδζθλξπσφψ"
 )
 TURNABLE = "ABCDEFGJKLPQRTUVYaefghjkmrty"  # They are no other letter when turned or mirrored.

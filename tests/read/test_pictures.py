@@ -148,7 +148,7 @@ def test_modes(mode):
     assert reading(image) == GRID
 
 
-@pytest.mark.parametrize("text", [*"ÉÑÖÇØ478Ж&ße", "QU", " "])
+@pytest.mark.parametrize("text", [*"ÉÑÖÇØ1478Ж&ße", "QU", " "])
 def test_what_is_no_letter_of_the_grid_is_refused(text):
     assert reading(drawn(changed(4, 6, text))) is None
 
@@ -171,9 +171,48 @@ def test_no_edge_is_lost(edge, flaw):
     assert reading(Image.fromarray(pixels)) in (None, GRID)
 
 
-def test_two_grids_are_refused():
-    both = np.hstack([drawn(), drawn(GRID[::-1])])
-    assert reading(Image.fromarray(both)) is None
+@pytest.mark.parametrize("ruled", [False, True])
+@pytest.mark.parametrize("flaw", ["struck", "inverted", "cropped"])
+def test_no_spoilt_row_is_lost(flaw, ruled):
+    image, (left, y), (right, _) = drawn(ruled=ruled), middle(8, -0.5), middle(8, 10.5)
+    band = int(left), y - 22, int(right), y + 22
+    if flaw == "struck":
+        ImageDraw.Draw(image).line([left, y, right, y], "black", 3)
+    elif flaw == "inverted":
+        image.paste(ImageOps.invert(image.crop(band)), band)
+    else:
+        image = image.crop((0, 0, image.width, y - 4))
+    assert reading(image) in (None, GRID)
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [
+        [*GRID, "     X     "],
+        ["ABCD", *(row[:4] for row in GRID)],
+        [label + row for label, row in zip("IHGFEDCBA", GRID, strict=True)],
+        [row.replace("I", "1") for row in GRID],
+        [row.lower().replace("i", "ì") for row in GRID],
+    ],
+    ids=["tip", "labels", "labels that count down", "ones", "graves"],
+)
+def test_grids_that_are_not_what_they_seem(grid):
+    assert reading(drawn(grid)) is None
+
+
+def test_a_title_in_another_colour_is_no_row():
+    grid = ["WORDSEARCHX", *GRID]
+    image = drawn(grid)
+    image.paste(drawn(grid, ink="red").crop((0, 0, image.width, middle(0, 0)[1] + 22)))
+    assert reading(image) in (None, GRID)
+
+
+@pytest.mark.parametrize("size", [5, 9])
+def test_two_grids_are_refused(size):
+    both = drawn().crop((0, 0, 1200, drawn().height))
+    both.paste("white", (drawn().width, 0, *both.size))
+    both.paste(drawn([row[:size] for row in GRID[::-1][:size]]), (drawn().width, 0))
+    assert reading(both) is None
 
 
 def flawed(chance):

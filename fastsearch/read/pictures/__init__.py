@@ -5,7 +5,7 @@
 1. `ink` parts the ink from the paper, and `marks` cuts it into connected pieces.
 2. `lattice` finds marks in rows and columns, and `glyphs` gives each cell one of the `patches`.
 3. `letters` names the glyphs, with the help of `model`.
-4. `extent` looks round the grid for rows and columns that were missed.
+4. `extent` looks round the grid, which `flat` has straightened, for lines that were missed.
 """
 
 from ...inputs import ReadOptions
@@ -24,7 +24,10 @@ def read_picture(data: bytes, path: str, options: ReadOptions, log: Log) -> list
     from .load import pixels_of
     from .reading import draft_of
 
-    draft = draft_of(pixels_of(data))
+    try:
+        draft = draft_of(pixels_of(data))
+    except MemoryError:
+        raise InputError("there is not enough memory for the picture; scale it down") from None
     if draft is None:
         raise InputError(_NO_GRID)
     log.grid(path, draft.rows, is_draft=bool(draft.fault))

@@ -26,8 +26,8 @@ class Draft(NamedTuple):
         """Why it is refused, if it is."""
         if self.has_rival:
             return (
-                "the picture has more than one grid, and fastsearch explain shows only the "
-                "clearest; crop it to one grid"
+                "the picture has more than one grid, or a gap across its grid, and fastsearch "
+                "explain shows only the clearest part; crop it to one grid, or complete that draft"
             )
         if not self.doubts:
             return ""

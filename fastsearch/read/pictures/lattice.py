@@ -21,7 +21,8 @@ _LOOSEST_FIT = 0.15  # cells: how far the usual letter of a new line may
 _UNEVEN = 0.2  # cells: how much wider or narrower a row or a column may be
 _CROWDED = 0.5  # more marks to a cell than the grid has. Such a line is a list of words.
 _FEWEST_FOUND = 0.6  # of the letters of a new line
-_MOST_MARKS, _SEEDS, _MOST_GROWN = 20_000, 160, 25
+_PATTERN = 0.05  # Nine marks whose areas differ by less than this share are no letters.
+_MOST_MARKS, _SEEDS, _MOST_GROWN = 6_000, 160, 25
 FEWEST_CELLS = 16
 _ROUND = np.array([(col, row) for row in (-1, 0, 1) for col in (-1, 0, 1)])
 
@@ -56,7 +57,7 @@ def lattices_of(marks: Marks) -> list[Lattice]:
     centres, heights = marks.centres[chosen], height[chosen]
     grown: list[tuple[Lattice, I64]] = []
     is_taken = np.zeros(len(chosen), bool)
-    for seed, axes in _seeds(centres, heights):
+    for seed, axes in _seeds(centres, heights, marks.areas[chosen]):
         if is_taken[seed] or len(grown) == _MOST_GROWN:
             continue
         alike = np.flatnonzero(_are_alike(heights, heights[seed]))
@@ -75,19 +76,20 @@ def _are_alike(heights: Any, height: Any) -> Any:
     return (heights < _ALIKE * height) & (height < _ALIKE * heights)
 
 
-def _seeds(centres: F64, heights: I64) -> list[tuple[int, F64]]:
+def _seeds(centres: F64, heights: I64, areas: I64) -> list[tuple[int, F64]]:
     """Marks with a neighbour on all eight sides, and the steps to those. The evenest are first."""
     seeds = []
     for seed in np.unique(np.linspace(0, len(centres) - 1, _SEEDS * bool(len(centres)), dtype=int)):
         offsets = centres - centres[seed]
         is_near = np.abs(offsets).max(axis=1) < 1.5 * _WIDEST_PITCH * heights[seed]
-        offsets = offsets[is_near & _are_alike(heights, heights[seed])]
+        near = np.flatnonzero(is_near & _are_alike(heights, heights[seed]))
+        offsets = offsets[near]
         steps = [_step(offsets, axis, sign) for axis in (0, 1) for sign in (1, -1)]
         axes = np.column_stack([steps[0] - steps[1], steps[2] - steps[3]]) / 2
         if not np.isfinite(axes).all() or np.linalg.det(axes) < heights[seed] ** 2 / 2:
             continue
-        misses = _nearest(offsets, _ROUND @ axes.T, axes)[1]
-        if misses.max() < _SLACK:
+        nearest, misses = _nearest(offsets, _ROUND @ axes.T, axes)
+        if misses.max() < _SLACK and np.ptp(areas[near[nearest]]) > _PATTERN * areas[seed]:
             seeds.append((misses.mean(), int(seed), axes))
     return [seed[1:] for seed in sorted(seeds, key=lambda seed: seed[:2])]
 

@@ -20,6 +20,7 @@ _SAME_SHAPE, _MOST_WEAR = 0.3, 0.45
 _WEAR = 2.4  # times the usual difference within a shape
 _CLEARER = 1.15  # times as far from any other shape as from its own
 _SHORTEST_CAPITAL, _TALLEST_CAPITAL = 0.8, 1.17
+_LOPSIDED = 0.3
 _DESCENDERS = "JQ"
 _ROUNDS = 2
 
@@ -47,6 +48,10 @@ def letters_of(glyphs: Glyphs) -> list[str]:
     is_sure = is_member & _stand_apart(distances, names, limit)
     is_sure &= _sure_shapes(glyphs.patches, chances, names, is_member, is_upper)[names]
     if is_upper:  # An accent makes a capital taller, however well it is hidden.
+        # An I is the same upside down, and a 1 is not.
+        is_sure &= (names != alphabet.index("I")) | (
+            np.abs(soft - soft[:, ::-1]).max(axis=1) < _LOPSIDED
+        )
         may_descend = np.isin(names, [alphabet.index(each) for each in _DESCENDERS])
         usual = np.median(glyphs.heights[is_member]) if is_member.any() else 1
         is_sure &= glyphs.heights > _SHORTEST_CAPITAL * usual

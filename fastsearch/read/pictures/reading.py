@@ -17,9 +17,10 @@ _THRESHOLDS = 0.7, 1.3
 _MOST_LATTICES = 3
 _FEWEST_SURE = 0.3  # of the cells of a lattice that is a grid at all
 _TRUSTED = 0.6  # of the cells of a draft that other readings must agree with
-# The letters of a word stand under so many heights apart, and so much closer than a grid's.
-_PACKED, _NARROWER = 1.3, 0.8
-_RIVAL = 0.3  # of the sure cells of the first grid, that a second one has
+# The cells of a list of words are narrower than this, and so much narrower than a grid's.
+_PACKED, _NARROWER = 0.75, 0.8
+# A second grid has this share of the first one's sure cells, or else this many.
+_RIVAL, _RIVAL_CELLS = 0.3, 25
 
 
 def draft_of(pixels: U8) -> Draft | None:
@@ -40,7 +41,7 @@ def _drafts(pixels: U8) -> Iterator[Draft]:
         shown = 255 - pixels if is_light else pixels
         ink, is_good = ink_of(shown), False
         for own, factor in _partings(shown, ink):
-            if draft := _draft(marks_in(own, factor * threshold_of(own)), own, ink):
+            if draft := _draft(marks_in(own, factor * threshold_of(own)), own, ink, shown):
                 is_good |= _is_trusted(draft)
                 yield draft
         if is_good:
@@ -55,11 +56,11 @@ def _partings(pixels: U8, ink: F32) -> Iterator[tuple[F32, float]]:
     yield from ((ink, factor) for factor in _THRESHOLDS)
 
 
-def _draft(marks: Marks, ink: F32, all_ink: F32) -> Draft | None:
+def _draft(marks: Marks, ink: F32, all_ink: F32, pixels: U8) -> Draft | None:
     found: list[tuple[int, Lattice, list[str]]] = []
     for lattice in lattices_of(marks)[:_MOST_LATTICES]:
         cells = lattice.rows * lattice.cols
-        if found and cells < _RIVAL * max(sure for sure, *_ in found):
+        if found and cells < min(_RIVAL_CELLS, _RIVAL * max(sure for sure, *_ in found)):
             break
         letters = letters_of(glyphs_of(lattice, marks, ink))
         if (sure := cells - letters.count(DOUBT)) >= _FEWEST_SURE * cells:
@@ -67,12 +68,15 @@ def _draft(marks: Marks, ink: F32, all_ink: F32) -> Draft | None:
     if not found:
         return None
     (sure, lattice, letters), *others = sorted(found, key=lambda each: -each[0])
-    has_rival = any(n >= _RIVAL * sure and _is_rival(other, lattice) for n, other, _ in others)
+    has_rival = any(
+        n >= min(_RIVAL_CELLS, _RIVAL * sure) and _is_rival(other, lattice)
+        for n, other, _ in others
+    )
     rows = np.reshape(letters, (lattice.rows, lattice.cols)).tolist()
     corners = lattice.place(
         [(col, row) for col in (0, lattice.cols - 1) for row in (0, lattice.rows - 1)]
     )
-    return Draft(with_doubtful_lines(rows, lattice, all_ink), corners, has_rival)
+    return Draft(with_doubtful_lines(rows, lattice, all_ink, pixels), corners, has_rival)
 
 
 def _is_rival(other: Lattice, one: Lattice) -> bool:
@@ -84,7 +88,9 @@ def _is_rival(other: Lattice, one: Lattice) -> bool:
 
 
 def _spacing(lattice: Lattice) -> float:
-    return float(np.linalg.norm(lattice.axes(np.zeros(2))[:, 0])) / lattice.height
+    """The width of a cell, as a share of its height."""
+    across, down = np.linalg.norm(lattice.axes(np.zeros(2)), axis=0)
+    return float(across / down)
 
 
 def _is_trusted(draft: Draft) -> bool:
