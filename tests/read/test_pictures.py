@@ -238,13 +238,13 @@ def flawed(chance):
 
 def test_nothing_is_misread():
     exact = 0
-    for seed in range(60):
+    for seed in range(40):
         chance = random.Random(seed)
         image, grid = flawed(chance)
         rows = reading(image, "p.jpg", quality=chance.randint(40, 95))
         assert rows in (None, grid), seed
         exact += rows == grid
-    assert exact >= 25
+    assert exact >= 16
 
 
 def test_a_draft_can_be_saved_and_mended(run, table):

@@ -14,7 +14,7 @@ from .glyphs import Glyphs
 from .model import LETTERS, chances_of
 
 _ALIKE_IN_BOTH_CASES = "cjkopsuvwxyz"
-_LIKELY, _SURE, _CERTAIN = 0.5, 0.8, 0.98  # chances
+_POSSIBLE, _LIKELY, _SURE, _CERTAIN = 0.05, 0.5, 0.8, 0.98  # chances
 # Two glyphs differ by the most ink that one has and the other lacks, in any small spot.
 _SAME_SHAPE, _MOST_WEAR = 0.3, 0.45
 _WEAR = 2.4  # times the usual difference within a shape
@@ -47,6 +47,8 @@ def letters_of(glyphs: Glyphs) -> list[str]:
     distances = _distances(soft, names, is_member)
     is_sure = is_member & _stand_apart(distances, names, limit)
     is_sure &= _sure_shapes(glyphs.patches, chances, names, is_member, is_upper)[names]
+    is_sure &= chances[np.arange(len(names)), names] > _POSSIBLE
+    is_sure &= ~glyphs.is_dotted | np.isin(np.array(list(alphabet))[names], list("ij"))
     if is_upper:  # An accent makes a capital taller, however well it is hidden.
         # An I is the same upside down, and a 1 is not.
         is_sure &= (names != alphabet.index("I")) | (
