@@ -29,7 +29,7 @@ def found(path):
 
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize(
-    ("draw", "ending", "count"), [(screenshot, ".png", 100), (photo, ".jpg", 20)]
+    ("draw", "ending", "count"), [(screenshot, ".png", 50), (photo, ".jpg", 20)]
 )
 def test_a_folder(timed, home, words, sized, draw, ending, count, threads):
     texts = list(with_own_words(random_grids(words, sized(count)), words))

@@ -4,18 +4,15 @@ PDFium unpacks whatever a page refers to, and ends its process when memory runs 
 file's bytes can tell how much that will be, since streams may be encrypted, chained or shared.
 """
 
-import atexit
 import faulthandler
-import os
 import pickle
 import sys
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from subprocess import PIPE, Popen
 from typing import Any
 
 from ...model.errors import InputError, require
-from ...system.children import start_child
+from ...system.pool import Pool
 from .glyphs import Glyphs, visible_glyphs
 from .render import picture_of
 from .tokens import check_pages
@@ -26,7 +23,7 @@ MAX_SECONDS = 60  # for one page
 _MOST_LOST = 3  # pages that end their child, after which the rest are not tried
 _PAGES_KEPT = 200  # PDFium keeps what it has parsed, so the file is opened afresh this often.
 _PASSWORD_ERRORS = (4, 5)
-_idle: list[Popen[bytes]] = []  # To start a child takes longer than to read a worksheet.
+_POOL = Pool(__name__, "a PDF")
 
 
 def pdf_pages(data: bytes) -> Iterator[Glyphs | InputError]:
@@ -61,46 +58,8 @@ def _over_limit(what: str) -> InputError:
 
 def _answers(data: bytes, first: int) -> Any:
     """What `_read` yields in a child. Raises EOFError if the child ends."""
-    child: Any = _free_child()
-    try:
-        require("pypdfium2", "documents")
-        pickle.dump((data, first, MAX_BYTES, MAX_SECONDS), child.stdin)
-        child.stdin.flush()
-        while (answer := pickle.load(child.stdout)) is not StopIteration:
-            yield answer
-    except BaseException as error:
-        _stop(child)
-        if isinstance(error, OSError | pickle.UnpicklingError):
-            raise EOFError from None
-        raise
-    _idle.append(child)
-
-
-def _free_child() -> Popen[bytes]:
-    with suppress(IndexError):
-        while (child := _idle.pop()).poll() is not None:
-            _stop(child)
-        return child
-    env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # Its buffers would count against the limit.
-    try:
-        return start_child(__name__, "serve", stdin=PIPE, stdout=PIPE, env=env)
-    except OSError as error:
-        raise InputError(f"a PDF is read in a second process, which failed: {error}") from None
-
-
-def _stop(child: Popen[bytes]) -> None:
-    with suppress(OSError), child:
-        child.kill()
-
-
-@atexit.register
-def _stop_idle() -> None:
-    while _idle:
-        _stop(_idle.pop())
-
-
-if hasattr(os, "register_at_fork"):  # Two processes must not share one child.
-    os.register_at_fork(after_in_child=_idle.clear)
+    request = data, first, MAX_BYTES, MAX_SECONDS
+    return _POOL.answers(request, lambda: require("pypdfium2", "documents"))
 
 
 def serve() -> None:

@@ -1,6 +1,6 @@
 """The grid in a page's picture, placed among the page's text."""
 
-from ..pictures import require_extra
+from ..pictures.child import draft_in
 from .clusters import Cluster
 from .lattices import Lattice
 from .tokens import Picture, Token
@@ -11,10 +11,7 @@ _BASELINE = 0.2  # of a cell, below its middle
 
 def lattices_in(picture: Picture, words: list[Token]) -> list[Lattice]:
     """Its one grid, or none. The words are the page's text, which is drawn in the picture too."""
-    require_extra()
-    from ..pictures.reading import draft_of
-
-    draft = draft_of(picture.pixels)
+    draft = draft_in(picture.pixels)
     if draft is None:
         return []
     corners = draft.corners / picture.scale + (picture.left, 0)

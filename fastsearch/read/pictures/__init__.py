@@ -1,6 +1,6 @@
 """A grid in a picture, which comes out exact or is refused with a draft.
 
-`reading` takes the pixels from `load` through these steps:
+In a `child` process, `reading` takes the pixels from `load` through these steps:
 
 1. `ink` parts the ink from the paper, and `marks` cuts it into connected pieces.
 2. `lattice` finds marks in rows and columns, and `glyphs` gives each cell one of the `patches`.
@@ -9,9 +9,10 @@
 """
 
 from ...inputs import ReadOptions
-from ...model.errors import InputError, MissingExtra, require
+from ...model.errors import InputError
 from ...model.log import Log
 from ...model.puzzles import Puzzle, grid_of
+from .child import draft_in
 
 _NO_GRID = (
     "no upright grid of the letters A to Z was found in the picture, so fastsearch explain has no "
@@ -20,14 +21,7 @@ _NO_GRID = (
 
 
 def read_picture(data: bytes, path: str, options: ReadOptions, log: Log) -> list[Puzzle]:
-    require_extra()
-    from .load import pixels_of
-    from .reading import draft_of
-
-    try:
-        draft = draft_of(pixels_of(data))
-    except MemoryError:
-        raise InputError("there is not enough memory for the picture; scale it down") from None
+    draft = draft_in(data)
     if draft is None:
         raise InputError(_NO_GRID)
     log.grid(path, draft.rows, is_draft=bool(draft.fault))
@@ -35,14 +29,6 @@ def read_picture(data: bytes, path: str, options: ReadOptions, log: Log) -> list
         raise InputError(draft.fault)
     note_picture(draft.rows, path, log)
     return [Puzzle(path, grid_of(draft.rows))]
-
-
-def require_extra() -> None:
-    try:
-        require("PIL", "pictures", "pillow")
-        require("cc3d", "pictures", "connected-components-3d")
-    except MissingExtra as error:
-        raise InputError(str(error)) from None
 
 
 def note_picture(rows: list[list[str]], name: str, log: Log) -> None:
