@@ -153,7 +153,7 @@ def list_matches(
     for hit in range(work.cursor[HIT], work.cursor[HITS]):
         index = 0 + work.hits[u(hit)]
         cell, direction, begin = index >> 3, index & 7, size
-        row: Any = 0 + np.uint32(np.uint32(cell) // np.uint32(pitch))  # 64 bits would be slower.
+        row: Any = np.int64(np.uint32(cell) // np.uint32(pitch))  # 64 bits would be slower.
         place = tile.puzzle + grid, first_row + row, first_col + cell - row * pitch, direction
         ending = 0 + work.moves[u(index)]
         while ending != NONE:
