@@ -10,6 +10,7 @@ from ..aot import helper, kernel, prefetch, rarely, u
 from ..model.arrays import I16, I32, I64, U8, U32
 from ..model.texts import Texts
 from .characters import NO_ROOM, point_at
+from .texts import hashed, slot_for_bytes
 
 # How a character may join its neighbours.
 JOINS_PREVIOUS, JOINS_NEXT = 1, 2
@@ -75,10 +76,7 @@ def next_piece(data: U8, at: int, stop: int, joins: U8) -> tuple[int, int]:
 @helper
 def slot_of(data: U8, start: int, stop: int, pieces: Pieces) -> int:
     """Where a run is in the table, or would be."""
-    slot, mask = 0, len(pieces.table) - 1
-    for at in range(start, stop):
-        slot = (slot + data[u(at)]) * 0x2545F491 & 0xFFFFFFFF
-    slot = (slot ^ slot >> 15) & mask
+    slot, mask = slot_for_bytes(data, start, stop, pieces.table), len(pieces.table) - 1
     while pieces.table[u(slot)]:
         run = 2 * (pieces.table[u(slot)] - 1)
         other, same = pieces.runs[u(run)], 0
@@ -135,12 +133,11 @@ def spell_keys(words: Texts, pieces: Pieces, folded: Folded, out: Keys) -> int:
             size += last - code
             traits |= folded.traits[u(piece)]
             end = end if last == code or folded.traits[u(piece)] & CLOSING else size
-        size, hashed = end, 0
+        size, key = end, 0
         for i in range(first, end):
-            hashed = (hashed * 0x2545F491 + out.letters[u(i)]) & 0xFFFFFFFF
-        hashed = hashed * 0x2545F491 & 0xFFFFFFFF
+            key = hashed(key, out.letters[u(i)])
         out.start[u(entry)], out.length[u(entry)] = first, min(end - first, LONGEST)
-        out.traits[u(entry)], out.hashes[u(entry)] = traits, hashed ^ hashed >> 15
+        out.traits[u(entry)], out.hashes[u(entry)] = traits, key ^ key >> 15
     return size
 
 

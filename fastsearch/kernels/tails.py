@@ -13,6 +13,7 @@ from ..aot import helper, kernel, prefetch, u
 from ..model.arrays import I16, I32, I64, U8, U32
 from ..model.matches import Matches
 from ..model.patterns import Patterns
+from .texts import hashed, slot_for
 
 # A longer word stays whole, since a hit of its stem costs a lookup for each further letter.
 LONGEST_TAILED = 32
@@ -21,7 +22,6 @@ STARTS_PER_WORD = 32
 FEWEST_STARTS = 2_000_000  # and in this many at least.
 # A stem's word is this bit, and below it one for each letter that can follow, modulo their number.
 STEM, LETTER_BITS = 1 << 31, 31
-MIXER = 0x2545F491
 AHEAD = 16
 _SAMPLE = 4096
 
@@ -78,16 +78,6 @@ def _stem_length(patterns: Patterns) -> int:
     variety = shares.sum() ** 2 / (shares**2).sum()
     starts = max(FEWEST_STARTS, STARTS_PER_WORD * len(patterns.word))
     return int(min(np.ceil(np.log(starts) / np.log(variety)), LONGEST_TAILED))
-
-
-@helper
-def hashed(code: int, letter: int) -> int:
-    return (code + letter) * MIXER & 0xFFFFFFFF
-
-
-@helper
-def slot_for(code: int, table: I32) -> int:
-    return (code ^ code >> 15) & len(table) - 1
 
 
 @kernel

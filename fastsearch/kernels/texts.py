@@ -9,10 +9,30 @@ from ..model.texts import Texts
 
 LF, SPACE, SEMICOLON = b"\n ;"
 
+MIXER = 0x2545F491
+
 
 def new_hash_table(entries: int) -> I32:
     """A power of two, and over half empty, so that every search of it soon ends."""
     return np.zeros(2 << entries.bit_length(), np.int32)
+
+
+@helper
+def hashed(code: int, letter: int) -> int:
+    return (code + letter) * MIXER & 0xFFFFFFFF
+
+
+@helper
+def slot_for(code: int, table: I32) -> int:
+    return (code ^ code >> 15) & len(table) - 1
+
+
+@helper
+def slot_for_bytes(data: U8, start: int, stop: int, table: I32) -> int:
+    code = 0
+    for at in range(start, stop):
+        code = hashed(code, data[u(at)])
+    return slot_for(code, table)
 
 
 def distinct_texts(texts: Texts) -> tuple[Texts, I32]:
@@ -45,10 +65,7 @@ def find_equal(texts: Texts, table: I32, first: I32) -> int:
     mask = len(table) - 1
     for entry in range(len(first)):
         start, stop = texts.bounds[u(entry)], texts.bounds[u(entry + 1)]
-        slot = 0
-        for at in range(start, stop):
-            slot = (slot + texts.data[u(at)]) * 0x2545F491 & 0xFFFFFFFF
-        slot = (slot ^ slot >> 15) & mask
+        slot = slot_for_bytes(texts.data, start, stop, table)
         while table[u(slot)] and not equals(texts, table[u(slot)] - 1, start, stop):
             slot = slot + 1 & mask
         if not table[u(slot)]:

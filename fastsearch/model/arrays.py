@@ -31,6 +31,11 @@ def bounds_of(sizes: "ArrayLike") -> I64:
     return bounds
 
 
+def run_bounds(values: NDArray[Any]) -> list[int]:
+    """Bounds for the runs of equal values."""
+    return [0, *(np.flatnonzero(values[1:] != values[:-1]) + 1).tolist(), len(values)]
+
+
 def owners(bounds: I64) -> I64:
     """For each element, the item that it belongs to."""
     return np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))

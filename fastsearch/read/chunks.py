@@ -14,7 +14,7 @@ from ..inputs.paths import has_ending, with_ending
 from ..inputs.raw import FAILURES, blaming, explained, is_gzip, unpacked
 from ..inputs.walk import Walk
 from ..kernels.fetch import mark_suspects
-from ..model.arrays import I64, bounds_of
+from ..model.arrays import I64, bounds_of, run_bounds
 from ..model.errors import InputError
 from ..model.log import Log
 from ..model.puzzles import Banks, Puzzle, Puzzles
@@ -109,7 +109,7 @@ def _read_together(
     """The files of text or of plain JSON in one call each, and the others one by one."""
     is_json = np.zeros(len(contents.paths), bool)
     is_json[with_ending(contents.paths, (".json",))] = options.encoding is None
-    cuts = [0, *(np.flatnonzero(is_json[1:] != is_json[:-1]) + 1).tolist(), len(is_json)]
+    cuts = run_bounds(is_json)
     if len(cuts) > _MOST_RUNS:
         cuts, is_json[0] = [0, len(is_json)], False
     for first, stop in pairwise(cuts):

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..model.arrays import I64, U32, bounds_of, spans
+from ..model.arrays import I64, U32, bounds_of, run_bounds, spans
 from ..model.matches import Matches
 from ..model.patterns import Tile
 from ..model.puzzles import Grids, Puzzles
@@ -115,8 +115,7 @@ def _scan_wrapped(scan: Scan, whole: Tile, longest: int | I64) -> Iterator[Match
     margins = np.maximum(needed, needed[needed <= _USUAL_MARGIN].max(initial=0))
     rows, cols = ((side + 2 * margins) * (side > 0) for side in (grids.rows, grids.cols))
     cuts = {first for first, _ in spans(bounds_of(rows * cols), TILE_CELLS)}
-    cuts.update((np.flatnonzero(np.diff(margins)) + 1).tolist())
-    for first, stop in pairwise([*sorted(cuts), len(margins)]):
+    for first, stop in pairwise(sorted(cuts.union(run_bounds(margins)))):
         margin = int(margins[first])
         cells = [_with_margins(grids.grid(grid), margin) for grid in range(first, stop)]
         tiled = Grids.of(np.concatenate(cells), rows[first:stop], cols[first:stop])

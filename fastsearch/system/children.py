@@ -132,7 +132,7 @@ class Worker:
     def _write(self, pipe: IO[bytes]) -> None:
         with suppress(OSError), pipe:
             while (message := self._outbox.get()) is not _END:
-                _send(pipe, message)
+                send_pickled(pipe, message)
 
     def _read(self, pipe: IO[bytes]) -> None:
         with suppress(Exception), pipe:  # A child may end in the middle of a message.
@@ -146,7 +146,7 @@ def _pipe() -> tuple[IO[bytes], IO[bytes]]:
     return open(reader, "rb"), open(writer, "wb")
 
 
-def _send(pipe: IO[bytes], message: object) -> None:
+def send_pickled(pipe: IO[bytes], message: object) -> None:
     pipe.write(pickle.dumps(message))
     pipe.flush()
 
@@ -159,8 +159,8 @@ def _spawned(parent: int) -> None:
 
 def _talk(serve: Serve, requests: IO[bytes], replies: IO[bytes]) -> None:
     with suppress(EOFError, OSError), requests, replies:
-        _send(replies, None)  # It has started.
-        serve(partial(pickle.load, requests), partial(_send, replies))
+        send_pickled(replies, None)  # It has started.
+        serve(partial(pickle.load, requests), partial(send_pickled, replies))
 
 
 def _detach(parent: int) -> None:

@@ -3,17 +3,18 @@
 import atexit
 import os
 import pickle
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from subprocess import PIPE, Popen
 from typing import Any
 
 from ..model.errors import InputError
-from .children import start_child
+from .children import send_pickled, start_child
 
 
 class Pool:
-    """Each child runs `serve` of a module. To each request it pickles answers, and StopIteration.
+    """Each child runs `serve` of a module, which calls `answer_requests`.
 
     There are as many children as threads that ask at once.
     """
@@ -30,8 +31,7 @@ class Pool:
         child: Any = self._free_child()
         try:
             check()
-            pickle.dump(request, child.stdin)
-            child.stdin.flush()
+            send_pickled(child.stdin, request)
             while (answer := pickle.load(child.stdout)) is not StopIteration:
                 yield answer
         except BaseException as error:
@@ -56,6 +56,15 @@ class Pool:
     def _stop_idle(self) -> None:
         while self._idle:
             _stop(self._idle.pop())
+
+
+def answer_requests(answers_to: Callable[[Any], Iterable[Any]]) -> None:
+    """A child's whole life. It runs ahead of its parent by as much as the pipe holds."""
+    with suppress(EOFError):
+        while True:
+            for answer in answers_to(pickle.load(sys.stdin.buffer)):
+                send_pickled(sys.stdout.buffer, answer)
+            send_pickled(sys.stdout.buffer, StopIteration)
 
 
 def _stop(child: Popen[bytes]) -> None:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..inputs.paths import has_ending
+from ..model.arrays import run_bounds
 from ..model.errors import InputError
 from ..model.faults import FAULT_SCHEMA, Fault, Proof, fault_table
 from ..model.grids import MAX_CELL_LETTERS, puzzle_of
@@ -79,8 +80,7 @@ class Checking(Task[Any]):
             are_lacking = part.grids.rows == 0, np.diff(part.banks.bounds) == 0, sought == 0
             lacks = np.select(are_lacking, [_CELLS, _WORDS, _SOUGHT], _NOTHING)
             _note_skipped(reading.search, log)
-            cuts = [0, *(np.flatnonzero(np.diff(lacks)) + 1).tolist(), len(part)]
-            for first, stop in pairwise(cuts):
+            for first, stop in pairwise(run_bounds(lacks)):
                 proofs = [
                     Proof(
                         part.names[index], faults[index], part[index] if self._with_grids else None

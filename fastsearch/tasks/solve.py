@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from ..model.arrays import run_bounds
 from ..model.errors import InputError, require
 from ..model.lists import optional_list
 from ..model.log import Log
@@ -76,7 +77,7 @@ class Solving(Task[Result]):
 def _alike(group: Puzzles) -> list[Puzzles]:
     """Runs of puzzles that all have words of their own (or no cells), or that all have none."""
     own = (np.diff(group.banks.bounds) > 0) | (group.grids.rows == 0)
-    cuts = [0, *(np.flatnonzero(np.diff(own)) + 1).tolist(), len(group)]
+    cuts = run_bounds(own)
     return [group.part(first, stop) for first, stop in pairwise(cuts)]
 
 

@@ -49,8 +49,9 @@ def new_sweep(
     if one_of("by", by, SCHEMAS) != "word" and zeros:
         raise InputError(f"--zeros is for --by word; the rows by {by} have their zeros already")
     census = Census(lists, rules, engine)
-    task: Sweeping[Any] = SweepTotals(census, by, top, zeros)
-    if by == "puzzle":
+    if by != "puzzle":
+        task: Sweeping[Any] = SweepTotals(census, by, top, zeros)
+    else:
         task = SweepPuzzles(census) if top is None else SweepTopPuzzles(census, top)
     task.has_cut_list = has_cut_list
     return task

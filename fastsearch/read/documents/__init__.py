@@ -107,7 +107,7 @@ def _puzzles(
             ]
             role = "key" if reason in (_ANSWERS, _STRAY_ANSWERS) else "other"
             log.explain(name, ((n, role, "\t".join(row)) for n, row in enumerate(rows, 1) if row))
-        count += bool(sheet.fault) + sum(not _may_be_illustration(each) for each in regions)
+        count += len(regions) + bool(sheet.fault)
         if sheet.fault:
             yield InputError(sheet.fault, path, page, name)
         elif reason == _STRAY_ANSWERS or (not regions and (sheet.regions or not sheet.lent)):
@@ -137,7 +137,7 @@ def _puzzles(
             passed[_ILLUSTRATION].append(page)
         else:
             yield failure
-    if not count and not doubtful:
+    if not count:
         raise InputError(_why_none(unread, bool(passed[_STRAY_ANSWERS])))
     if joined:
         log.note(
@@ -154,10 +154,8 @@ def _puzzles(
         )
 
 
-def _may_be_illustration(region: Region | Puzzle) -> bool:
+def _may_be_illustration(region: Region) -> bool:
     """A refused picture without a bank is a cover or a key, if the book's other grids are text."""
-    if isinstance(region, Puzzle):
-        return False
     return region.lattice.is_picture and bool(region.lattice.fault) and not has_bank(region)
 
 

@@ -8,12 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...model.arrays import NDArray
+from ...model.arrays import F64, NDArray
 from ...model.errors import require
 from .ink import leave_marks
 from .tokens import UNKNOWN, Picture, check_glyphs
-
-Floats = NDArray[np.float64]
 
 _SPACES = frozenset([9, 10, 13, 32, 0xA0])
 _HYPHENS = {
@@ -33,7 +31,7 @@ class Glyphs(NamedTuple):
     """Those of one page."""
 
     texts: list[str]
-    places: Floats  # for each: its box, its origin, its size and its angle
+    places: F64  # for each: its box, its origin, its size and its angle
     edges: tuple[float, ...]  # of the paper
     picture: Picture | None = None
 
@@ -117,7 +115,7 @@ def visible_glyphs(page: Any, text: Any) -> Glyphs:
     return Glyphs(list(compress(texts, seen.tolist())), places[seen], page.get_bbox())
 
 
-def _ink_boxes(text: Any, indices: list[int], sizes: Floats) -> Floats:
+def _ink_boxes(text: Any, indices: list[int], sizes: F64) -> F64:
     """The left, bottom, right and top of where each glyph's ink may be."""
     left, right, bottom, top = _table("GetCharBox", text, indices, np.float64, 4).T
     slack = np.outer(sizes, [-_STRAY, -_STRAY, _STRAY, _STRAY])

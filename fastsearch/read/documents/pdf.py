@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...model.arrays import NDArray
+from ...model.arrays import F64, NDArray
 from ...model.letters import composed
-from .glyphs import Floats, Glyphs
+from .glyphs import Glyphs
 from .tokens import UNKNOWN, Page, Token, words_of
 
 _BLANKS = re.compile("[|\u2500-\u257f\u2000-\u200f\u202f\u3000\ufeff]")  # rules and spaces
@@ -48,7 +48,7 @@ def turned(page: Glyphs) -> Iterator[Page]:
         yield Page(words, float(np.ptp(paper)), askew, drawn)
 
 
-def _doubles(texts: NDArray[np.str_], table: Floats) -> NDArray[np.bool_]:
+def _doubles(texts: NDArray[np.str_], table: F64) -> NDArray[np.bool_]:
     """Which glyphs are drawn again over themselves, to look bold or to cast a shadow."""
     left, right, y, size = table.T
     order = np.lexsort((y, texts))

@@ -5,14 +5,13 @@ file's bytes can tell how much that will be, since streams may be encrypted, cha
 """
 
 import faulthandler
-import pickle
 import sys
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from typing import Any
 
 from ...model.errors import InputError, require
-from ...system.pool import Pool
+from ...system.pool import Pool, answer_requests
 from .glyphs import Glyphs, visible_glyphs
 from .render import picture_of
 from .tokens import check_pages
@@ -63,23 +62,20 @@ def _answers(data: bytes, first: int) -> Any:
 
 
 def serve() -> None:
-    """The child's whole life. It runs ahead of its parent by as much as the pipe holds."""
     require("pypdfium2", "documents")
-    with suppress(EOFError):
-        while True:
-            _answer(*pickle.load(sys.stdin.buffer))
-            _limit_memory(sys.maxsize)  # The next file may be larger.
+    answer_requests(lambda request: _within_limits(*request))
 
 
-def _answer(data: bytes, first: int, most_bytes: int, most_seconds: int) -> None:
+def _within_limits(data: bytes, first: int, most_bytes: int, most_seconds: int) -> Iterator[Any]:
+    """What `_read` yields. The time that the parent takes over an answer does not count."""
     _limit_memory(most_bytes + 2 * len(data))
-    answers, answer = _read(data, first), None
-    while answer is not StopIteration:
-        faulthandler.dump_traceback_later(most_seconds, exit=True)
-        answer = next(answers, StopIteration)
+    faulthandler.dump_traceback_later(most_seconds, exit=True)
+    for answer in _read(data, first):
         faulthandler.cancel_dump_traceback_later()
-        pickle.dump(answer, sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+        yield answer
+        faulthandler.dump_traceback_later(most_seconds, exit=True)
+    faulthandler.cancel_dump_traceback_later()
+    _limit_memory(sys.maxsize)  # The next file may be larger.
 
 
 def _limit_memory(size: int) -> None:

@@ -7,10 +7,9 @@ import numpy as np
 
 from ...model.errors import require
 from .glyphs import Glyphs
-from .tokens import Picture
+from .tokens import TOUCHING, Picture
 
 _FEWEST_LONE = 30  # glyphs. A page with so many that touch no other has its grid as text.
-_GAP = 0.14  # of the font size
 _SMALLEST = 90 * 90  # square points, of all the pictures of a page
 _COARSEST = 1.5  # pixels to a point
 _MOST_PIXELS = 4_000_000
@@ -42,7 +41,7 @@ def _drawn(page: Any, glyphs: Glyphs) -> Picture | None:
 def _lone(glyphs: Glyphs) -> int:
     steps = np.diff(glyphs.places[:, 4:6], axis=0)
     widths = np.abs(glyphs.places[:-1, 2:4] - glyphs.places[:-1, :2])
-    is_apart: Any = (np.abs(steps) > widths + _GAP * glyphs.places[:-1, 6:7]).any(axis=1)
+    is_apart: Any = (np.abs(steps) > widths + TOUCHING * glyphs.places[:-1, 6:7]).any(axis=1)
     is_letter = np.array([text.isalpha() for text in glyphs.texts[1:-1]], bool)
     return int(np.count_nonzero(is_apart[1:] & is_apart[:-1] & is_letter))
 

@@ -18,7 +18,7 @@ MAX_GLYPHS = 500_000
 UNKNOWN = "\ufffd"  # stands for a glyph whose font does not say which letter it is
 
 # Gaps, as shares of the font size.
-_TOUCHING = 0.14
+TOUCHING = 0.14
 _SPACE = 0.44  # more than one space of any usual font, and less than two
 _TYPED_SPACE = 0.9  # the same for a typewriter font
 _OVERHANG = 1.25  # times its width: the box of a typewriter's M, which takes in all its ink
@@ -120,7 +120,7 @@ def _touching(tokens: Iterable[Token]) -> list[Line]:
     for token in tokens:
         size = last.size
         if (
-            -0.3 * size < token.left - last.right < _TOUCHING * size
+            -0.3 * size < token.left - last.right < TOUCHING * size
             and abs(token.y - last.y) < 0.2 * size
         ):
             runs[-1].append(token)
@@ -191,7 +191,7 @@ def _closed_up(line: Line) -> Line:
     spacing = median(gaps)
     words = [[line[0]]]
     for a, b in pairwise(line):
-        if b.left - a.right < spacing + _TOUCHING * a.size:
+        if b.left - a.right < spacing + TOUCHING * a.size:
             words[-1].append(b)
         else:
             words.append([b])

@@ -1,12 +1,8 @@
 """Reads pictures in child processes. In threads, their many small steps would wait for the GIL."""
 
-import pickle
-import sys
-from contextlib import suppress
-
 from ...model.arrays import U8
 from ...model.errors import InputError, MissingExtra, require
-from ...system.pool import Pool
+from ...system.pool import Pool, answer_requests
 from .draft import Draft
 
 _POOL = Pool(__name__, "a picture")
@@ -32,12 +28,7 @@ def _require_extra() -> None:
 
 
 def serve() -> None:
-    """The child's whole life."""
-    with suppress(EOFError):
-        while True:
-            for answer in _answer(pickle.load(sys.stdin.buffer)), StopIteration:
-                pickle.dump(answer, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
+    answer_requests(lambda picture: [_answer(picture)])
 
 
 def _answer(picture: bytes | U8) -> Draft | InputError | None:

@@ -34,7 +34,7 @@ def with_doubtful_lines(
     grey = Image.fromarray(pixels).convert("L").filter(ImageFilter.BoxBlur(sampler.reach + 0.5))
     slopes = np.abs(np.gradient(sampler.sample(np.asarray(grey)))) * sampler.is_inside
     hues, cells = _hues(colours), np.array(rows)
-    widths = np.zeros((2, 2), int)
+    widths, usual = np.zeros((2, 2), int), _usual(flat)
     for axis in 0, 1:
         # Changes along a line show letters that are light on dark, and no stroke through them.
         changes = np.maximum(without_rules(slopes[1 - axis]) - slopes[axis], 0)
@@ -43,7 +43,7 @@ def with_doubtful_lines(
             if _are_labels("".join(line)) or _has_other_hue(_facing(hues, axis, side)):
                 line[:] = DOUBT
             is_boxed = _has_boxes(_facing(slopes[1 - axis], axis, side))
-            widths[axis, side] = _has_line(flat, axis, side)
+            widths[axis, side] = _has_line(flat, axis, side, usual)
             widths[axis, side] |= _is_patterned(changes, axis, side, is_boxed)
     return np.pad(cells, widths, constant_values=DOUBT).tolist()
 
@@ -96,9 +96,8 @@ def _beyond(flat: F32, axis: int, side: int, offset: int, usual: F64) -> tuple[F
     return ink / usual[0], rim < _CLEAR_RIM + _RIM_GROWTH * usual[1], height / usual[2]
 
 
-def _has_line(flat: F32, axis: int, side: int) -> bool:
+def _has_line(flat: F32, axis: int, side: int, usual: F64) -> bool:
     """Whether letters stand in a line beyond one side, each opposite a row or column."""
-    usual = _usual(flat)
     for offset in range(0, MARGIN - FINE + 1, 2):
         ink, is_clear, height = _beyond(flat, axis, side, offset, usual)
         is_letter = is_clear & (ink > _FAINTEST) & (height >= _LEAST_HEIGHT)

@@ -72,7 +72,7 @@ def _have_accents(marks: Marks, ink: F32, parts: list[list[int]], axes: F64) -> 
     tops = np.zeros((len(parts), 2))
     for cell, own in enumerate(parts):
         if own:
-            low, high = marks.low[own].min(axis=0), marks.high[own].max(axis=0)
+            low, high = marks.box(own)
             tops[cell] = (low[0] + high[0]) / 2, low[1]
     steps = np.stack(np.meshgrid(_ACROSS, -_ABOVE), axis=-1)
     places = tops[:, None, None] + np.einsum("cij,rkj->crki", axes, steps)
@@ -133,13 +133,14 @@ def _in_cells(lattice: Lattice, marks: Marks) -> tuple[I64, I64, F64, F64]:
 
 
 def _gaps(marks: Marks, mark: int, others: list[int]) -> I64:
-    low, high = marks.low[others].min(axis=0), marks.high[others].max(axis=0)
+    low, high = marks.box(others)
     return np.maximum(marks.low[mark] - high, low - marks.high[mark])
 
 
 def _own_pixels(marks: Marks, own: list[int], margin: int) -> tuple[tuple[slice, slice], Bools]:
-    left, top = np.maximum(marks.low[own].min(axis=0) - margin, 0).tolist()
-    right, bottom = (marks.high[own].max(axis=0) + margin).tolist()
+    low, high = marks.box(own)
+    left, top = np.maximum(low - margin, 0).tolist()
+    right, bottom = (high + margin).tolist()
     box = slice(top, bottom), slice(left, right)
     return box, np.any([marks.labels[box] == mark + 1 for mark in own], axis=0)
 

@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Callable
-from contextlib import ExitStack
 from math import ceil
 
 import numpy as np
@@ -25,8 +24,7 @@ _DAMAGED = "the picture is damaged, or is no PNG, JPEG or WebP; save it again as
 def pixels_of(data: bytes) -> U8:
     """Shaped (rows, columns, 3)."""
     try:
-        with ExitStack() as stack:
-            image: Image.Image = stack.enter_context(_OPENERS[data[:2]](io.BytesIO(data)))
+        with _OPENERS[data[:2]](io.BytesIO(data)) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise InputError(
                     f"the picture is over the limit of {MAX_PIXELS:,} pixels; scale it down"

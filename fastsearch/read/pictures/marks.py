@@ -24,6 +24,10 @@ class Marks(NamedTuple):
     def sizes(self) -> I64:
         return self.high - self.low
 
+    def box(self, some: list[int]) -> tuple[I64, I64]:
+        """The `low` and `high` of several marks together."""
+        return self.low[some].min(axis=0), self.high[some].max(axis=0)
+
 
 def marks_in(ink: F32, threshold: float) -> Marks:
     labels = cc3d.connected_components(ink > threshold, connectivity=8, binary_image=True)

@@ -13,7 +13,7 @@ from .lattice import Lattice, lattices_of
 from .letters import letters_of
 from .marks import Marks, marks_in
 
-_THRESHOLDS = 0.7, 1.3
+_THRESHOLDS = 0.7, 1.3  # times Otsu's
 _MOST_LATTICES = 3
 _FEWEST_SURE = 0.3  # of the cells of a lattice that is a grid at all
 _TRUSTED = 0.6  # of the cells of a draft that other readings must agree with
@@ -40,8 +40,8 @@ def _drafts(pixels: U8) -> Iterator[Draft]:
     for is_light in False, True:
         shown = 255 - pixels if is_light else pixels
         ink, is_good = ink_of(shown), False
-        for own, factor in _partings(shown, ink):
-            if draft := _draft(marks_in(own, factor * threshold_of(own)), own, ink, shown):
+        for own, threshold in _partings(shown, ink):
+            if draft := _draft(marks_in(own, threshold), own, ink, shown):
                 is_good |= _is_trusted(draft)
                 yield draft
         if is_good:
@@ -49,11 +49,13 @@ def _drafts(pixels: U8) -> Iterator[Draft]:
 
 
 def _partings(pixels: U8, ink: F32) -> Iterator[tuple[F32, float]]:
-    """Ways to part ink from paper: (the ink, its threshold as a multiple of Otsu's)."""
-    yield ink, 1
+    """Ways to part ink from paper: (the ink, its threshold)."""
+    threshold = threshold_of(ink)
+    yield ink, threshold
     if not is_grey(pixels):  # Black letters show through a highlighter of any colour.
-        yield ink_of(np.maximum.reduce(np.moveaxis(pixels, 2, 0).copy())[..., None]), 1
-    yield from ((ink, factor) for factor in _THRESHOLDS)
+        black = ink_of(np.maximum.reduce(np.moveaxis(pixels, 2, 0).copy())[..., None])
+        yield black, threshold_of(black)
+    yield from ((ink, factor * threshold) for factor in _THRESHOLDS)
 
 
 def _draft(marks: Marks, ink: F32, all_ink: F32, pixels: U8) -> Draft | None:
