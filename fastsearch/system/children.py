@@ -34,12 +34,15 @@ def start_child(module: str, function: str, *arguments: object, **streams: Any) 
 
 
 def command_for(module: str, function: str, *arguments: object) -> list[str]:
-    """It sets the path itself, as pip's build environment would undo a PYTHONPATH."""
+    """It sets the path itself, as pip's build environment would undo a PYTHONPATH.
+
+    Without -P, Python 3.13 imports `linecache` from the current folder before the code starts.
+    """
     path = [os.path.abspath(entry) for entry in sys.path]
     code = (
         f"import sys; sys.path[:] = {path!a}; import {module}; {module}.{function}(*{arguments!a})"
     )
-    return [_python(), "-c", code]
+    return [_python(), "-P", "-c", code]
 
 
 def _python() -> str:
