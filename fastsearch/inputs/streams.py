@@ -14,6 +14,8 @@ from .paths import LINES_ENDINGS, has_ending, is_gzip_name
 from .raw import read_rest, unpacking
 
 ENDINGS = (*LINES_ENDINGS, ".npy")
+# bytes. With longer ones in flight, a stream takes twice the memory, and is slow to level off.
+_LONGEST_STRETCH = 1 << 19
 _BLANK_LINE = re.compile(rb"\n(?=[ \t\r]*+\n)")
 
 
@@ -85,8 +87,12 @@ def _is_record(line: bytes) -> bool:
         return False
 
 
+def _stretch_bytes() -> int:
+    return min(chunks.CHUNK_BYTES, _LONGEST_STRETCH)
+
+
 def _next_lines(file: Any) -> bytes:
-    return read_rest(file, file.read(chunks.CHUNK_BYTES), of_line=True)
+    return read_rest(file, file.read(_stretch_bytes()), of_line=True)
 
 
 def _count_lines(data: bytes) -> tuple[int, int]:
@@ -99,7 +105,7 @@ def _count_lines(data: bytes) -> tuple[int, int]:
 def _slices(file: Any, stack: stacks.Stack) -> Iterator[tuple[int, bytes]]:
     """(the number of its first grid, its bytes) of each slice."""
     each = stack.puzzle_bytes
-    step = stack.puzzles if stack.by_column else max(1, chunks.CHUNK_BYTES // each)
+    step = stack.puzzles if stack.by_column else max(1, _stretch_bytes() // each)
     for first in range(0, stack.puzzles, step):
         size = min(step, stack.puzzles - first) * each
         data = file.read(size)

@@ -177,11 +177,10 @@ def peak_megabytes(*arguments):
     "command", [["solve", "-f", "tsv"], ["sweep", "--english"]], ids=["solve", "sweep"]
 )
 def test_memory_is_flat(command):
-    """The smaller run must fill the chunks in flight. Their peak varies by a quarter."""
     small, large = (
-        peak_megabytes(*command, write("in.jsonl", RECORD * n)) for n in (500_000, 2_000_000)
+        peak_megabytes(*command, write("in.jsonl", RECORD * n)) for n in (40_000, 400_000)
     )
-    assert large < 1.5 * small
+    assert large < 1.2 * small
 
 
 @linux
