@@ -1,27 +1,18 @@
 """Many puzzles, awkward shapes, very long lists, the limits, and a cluster."""
 
 import json
-import os
 
 import numpy as np
 import pytest
 
 import fastsearch
 from plain_script import joined_lines, new_automaton
-from workloads import FASTSEARCH, as_rows, random_grids, write_folder
+from workloads import FASTSEARCH, as_rows, random_grids, solve_to_nowhere, write_folder
 
 
 def count_matches(words, grids):
     automaton = new_automaton(words)
     return sum(1 for rows in grids for _ in automaton.iter(joined_lines(rows)))
-
-
-def solve_to_nowhere(timed, home, group, *arguments, rounds=3):
-    """The number of matches. They are formatted and then thrown away, as they would fill a disk."""
-    timings = home / "timings.json"
-    job = "-f", "tsv", "-o", os.devnull, "--palindromes", "twice", "--timings", timings
-    timed(group, timings, *FASTSEARCH, "solve", *arguments, *job, rounds=rounds)
-    return json.loads(timings.read_text())["matches"]
 
 
 @pytest.mark.parametrize(

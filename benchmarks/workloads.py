@@ -1,5 +1,7 @@
 """Seeded puzzles for the benchmarks, and the command as a process."""
 
+import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -58,3 +60,11 @@ def peak_megabytes(*command):
         "sys.exit(done.returncode)"
     )
     return int(run(sys.executable, "-c", parent, *command))
+
+
+def solve_to_nowhere(timed, home, group, *arguments, rounds=3):
+    """The number of matches. They are formatted and then thrown away, as they would fill a disk."""
+    timings = home / "timings.json"
+    job = "-f", "tsv", "-o", os.devnull, "--palindromes", "twice", "--timings", timings
+    timed(group, timings, *FASTSEARCH, "solve", *arguments, *job, rounds=rounds)
+    return json.loads(timings.read_text())["matches"]

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .tasks.sweep import sweep
     from .words.builtin import english_words
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 # Names load on first use, so that the command can set itself up before numpy is imported.
 _HOMES = {

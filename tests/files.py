@@ -9,10 +9,9 @@ import numpy as np
 import openpyxl
 
 from fastsearch.inputs import OwnFiles, ReadOptions
-from fastsearch.inputs.plan import plan
 from fastsearch.model.errors import InputError
 from fastsearch.model.log import Log
-from fastsearch.read.chunks import read_chunk
+from fastsearch.read.named import inputs_of, read_input
 from support import GRID, WORDS, lines_of
 
 LETTERS = [list(row) for row in GRID]
@@ -61,15 +60,12 @@ def tarred(members, packing=""):
 
 
 def chunks_of(*paths, log=None, **options):
-    return plan(paths, ReadOptions.of(**options), OwnFiles(), log or Log())
+    return inputs_of(paths, ReadOptions.of(**options), OwnFiles(), log or Log())
 
 
 def runs_of(chunks, log=None, **options):
     for chunk in chunks:
-        if isinstance(chunk, InputError):
-            yield chunk
-        else:
-            yield from read_chunk(chunk, ReadOptions.of(**options), log or Log())
+        yield from read_input(chunk, ReadOptions.of(**options), log or Log())
 
 
 def described(runs):

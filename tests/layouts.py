@@ -27,7 +27,7 @@ def alone(text, **options):
     log = Log()
     log.roles = []
     try:
-        puzzles = read_text(_encoded(text), "p", ReadOptions(**options), log)
+        [puzzles] = read_text(_encoded(text), "p", ReadOptions(**options), log)
     except InputError as error:
         return error, []
     return list(map(summary, puzzles)), list(map(str, log.notes.values()))

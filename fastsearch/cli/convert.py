@@ -58,6 +58,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     group.add_argument("--hide-words", action="store_true", help="print pages without their banks")
     group.add_argument("--timings", metavar="FILE", help="write the timings and errors as JSON")
+    shared.add_keep(group)
     shared.add_quiet(group)
     group = parser.add_argument_group("speed")
     group.add_argument("--threads", type=shared.at_least(1), metavar="N", help="default: all cores")
@@ -71,6 +72,7 @@ def main(options: Namespace, console: Console) -> None:
     output = _PuzzleOutput(options, console, _FORMATS)
     if options.hide_words and (output.is_folder or output.format != "html"):
         raise InputError("--hide-words is for pages to print; give -o pages.html, or leave it out")
+    output.note_unless_rows()
     run = new_run(options, console, output.files())
     with reading_lists(run) as log:
         words = shared.words_of(options, log)

@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from ..model.table import Table
 from ..tasks.explain import ROLE_SCHEMA, explain
 from ..write.files import output_file
 from ..write.formats import ROW_FORMATS
@@ -26,19 +25,20 @@ def add_arguments(parser: ArgumentParser) -> None:
         "-f", "--format", choices=_FORMATS, help="default: the ending of -o, or else text"
     )
     group.add_argument("-o", "--output", metavar="FILE", help="write to this file")
+    shared.add_keep(group)
     shared.add_quiet(group)
     parser.set_defaults(scheduler=None, timings=None, threads=1, origin=0, sources=None)
 
 
 def main(options: Namespace, console: Console) -> None:
     output = Output(options, console, _FORMATS)
+    output.note_unless_rows()
     run = new_run(options, console, [output.path])
     sink: Sink[Any, Any] = RoleReport() if output.format == "text" else output.rows(ROLE_SCHEMA)
-    tables = (Table.of_rows(ROLE_SCHEMA, roles) for roles in explain(run) if roles)
     with output_file(output.path) as file:
 
         def blocks() -> Iterator[Any]:
-            for table in tables:
+            for table in explain(run):
                 yield sink.encode(table)
                 file.flush()  # A file's lines come before its error, also on a terminal.
 

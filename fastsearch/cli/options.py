@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..inputs import LAYOUTS, READ_OPTIONS, ReadOptions
+from ..inputs import LAYOUTS, READ_OPTIONS, ROLES, ReadOptions
 from ..model.errors import InputError
 from ..model.lists import word_list
 from ..model.log import Log
@@ -37,12 +37,20 @@ class _WordSource(argparse.Action):
         options.sources = [*(options.sources or ()), (self.const, value)]
 
 
+class _Field(argparse.Action):
+    def __call__(
+        self, parser: ArgumentParser, options: Namespace, value: object, flag: str | None = None
+    ) -> None:
+        role, _, name = str(value).partition("=")
+        options.fields = {**(options.fields or {}), role.strip().lower(): name}
+
+
 def add_paths(parser: ArgumentParser, count: str = "+") -> None:
     parser.add_argument(
         "paths",
         nargs=count,
         metavar="PATH",
-        help="a file, a folder, a zip or tar archive, or - for standard input",
+        help="a file, a folder, a zip or tar archive, a puzzle's name, or - for standard input",
     )
 
 
@@ -151,7 +159,22 @@ def add_reading(parser: ArgumentParser) -> "argparse._ActionsContainer":
         "--layout",
         choices=LAYOUTS,
         default="auto",
-        help="with grid, read every line that is not blank as a row (default: work out the layout)",
+        help="read every line that is not blank as a row (grid), or as a whole puzzle (lines); "
+        "the default is to work out the layout",
+    )
+    group.add_argument(
+        "--pair",
+        nargs=2,
+        metavar=("GRIDS", "LISTS"),
+        help="give each grid file the word list that goes with it, as in 'P*.txt' 'W*.txt'",
+    )
+    group.add_argument(
+        "--field",
+        action=_Field,
+        dest="fields",
+        metavar="ROLE=NAME",
+        help=f"the column or key that holds a record's {', '.join(ROLES[:-1])} or {ROLES[-1]}, "
+        "as in grid=state; you can give several",
     )
     group.add_argument(
         "--shape",
@@ -192,6 +215,7 @@ def add_run(
     group.add_argument(
         "--timings", metavar="FILE", help="write the run's timings and errors to this file, as JSON"
     )
+    add_keep(group)
     add_quiet(group)
     group = parser.add_argument_group("speed")
     group.add_argument(
@@ -210,6 +234,16 @@ def add_run(
         "--scheduler",
         metavar="ADDRESS",
         help="run on the Dask cluster at this address, or give local to start one here",
+    )
+
+
+def add_keep(group: "argparse._ActionsContainer") -> None:
+    group.add_argument(
+        "--keep",
+        action="extend",
+        type=lambda names: names.split(","),
+        metavar="NAMES",
+        help="add these fields of each record, such as split,level, as the last columns",
     )
 
 
@@ -234,9 +268,10 @@ def read_options_of(options: Namespace) -> ReadOptions:
 
 
 def list_files(options: Namespace) -> list[str]:
-    """The paths of every word list that is read."""
+    """The paths of the word lists and answers that are read."""
     files = [value for kind, value in options.sources or () if kind == "file"]
-    return files + getattr(options, "block", [])
+    answers = getattr(options, "answers", None)
+    return files + getattr(options, "block", []) + ([answers] if answers else [])
 
 
 def named_lists(options: Namespace, log: Log) -> list[tuple[str, Texts]]:

@@ -10,8 +10,8 @@ from typing import IO, TYPE_CHECKING, Any
 from .. import __version__
 from ..inputs import OwnFiles
 from ..model.errors import InputError, counted
-from ..model.log import Log
-from ..model.table import Schema
+from ..model.log import Log, Note
+from ..model.table import Schema, extended
 from ..run.run import Run
 from ..run.task import Task
 from ..system.threads import thread_count
@@ -51,6 +51,12 @@ class Output:
             cause = f"is a folder, which takes only -f {', '.join(ROW_FORMATS)}; name a file"
             raise InputError(cause, self.path)
 
+    def note_unless_rows(self) -> None:
+        """For a command whose other formats have no columns."""
+        if self._options.keep and self.format not in ROW_FORMATS:
+            text = f"--keep adds columns, and {self.format} has none; give -f tsv or -f csv"
+            self._console.tell(Note("keep", text))
+
     def files(self) -> list[str | None]:
         """All that will be written over."""
         if not self.is_folder:
@@ -60,6 +66,7 @@ class Output:
         return [self._options.timings, *parts_in(self.path)]
 
     def rows(self, schema: Schema) -> RowSink:
+        schema = extended(schema, read_options_of(self._options).keep)
         return ROW_FORMATS[self.format](schema, self._options.origin, self._is_terminal)
 
     def style(self) -> "Style":

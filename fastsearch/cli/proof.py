@@ -16,6 +16,7 @@ from . import main
 _FILES = {
     "in/a.txt": "Pets; farm\n\nC A T\nX O X\nD O G\n\ncat\ndog\ncow\n",
     "in/b.jsonl": '{"grid": ["GOD"], "words": ["dog"]}\n{"grid": ["OX"], "words": ["ox"]}\n',
+    "in/c.csv": 'id,grid,words\nc,"OX/QQ","[""ox""]"\n',
     "list": "cog\ndog\n",
 }
 # The rows of each command, below their header.
@@ -25,6 +26,7 @@ _ANSWERS = {
         "in/a.txt,dog,2,0,E,2,2",
         "in/b.jsonl:1,dog,0,2,W,0,0",
         "in/b.jsonl:2,ox,0,0,E,0,1",
+        "in/c.csv,ox,0,0,E,0,1",
     ],
     "solve in/a.txt --by puzzle": ["in/a.txt,Pets; farm,3,3,3,2,2,cow,XOX,"],
     "sweep in -w list --by dictionary": ["list,2,2,3,2"],

@@ -34,6 +34,7 @@ def main(options: Namespace, console: Console) -> None:
         raise InputError(
             f"--by puzzle cannot be written as {output.format}; give -f text or -f tsv"
         )
+    output.note_unless_rows()
     run, rules = new_run(options, console, output.files()), shared.rules_of(options)
     with reading_lists(run) as log:
         words = shared.words_of(options, log)

@@ -8,7 +8,7 @@ from ..draw.sweep import SweepChart
 from ..model.texts import Texts
 from ..run.task import MergingTask
 from ..search.engines import engine_named
-from ..tasks.sweep import SCHEMAS, new_sweep
+from ..tasks.sweep import SCHEMAS, check_keep, new_sweep
 from ..words.builtin import english
 from ..write.charts import ChartFile, ChartingSink
 from ..write.formats import ROW_FORMATS
@@ -45,6 +45,7 @@ def main(options: Namespace, console: Console) -> None:
     output, rules = Output(options, console, _FORMATS), shared.rules_of(options)
     plot = None if options.plot is None else ChartFile(options.plot)
     run = new_run(options, console, [*output.files(), options.plot])
+    check_keep(run.options.keep, options.by)
     lists: dict[str, Texts] = {}
     with reading_lists(run) as log:
         for name, words in shared.named_lists(options, log):

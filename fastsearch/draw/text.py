@@ -9,6 +9,7 @@ from ..model.arrays import Bools
 from ..model.directions import DIRECTIONS, STEPS
 from ..model.errors import counted
 from ..model.faults import Fault, Proof
+from ..model.kept import as_text
 from ..model.letters import width_of
 from ..model.log import Log
 from ..model.matches import Match
@@ -149,11 +150,14 @@ class TableText:
     def block(self, table: Table) -> str:
         kinds = list(table.schema.values())
         rows = [
-            [f"{value:,}" if isinstance(value, int) else visible(value or "") for value in row]
+            [
+                f"{value:,}" if kind is int and value is not None else visible(as_text(value) or "")
+                for kind, value in zip(kinds, row, strict=True)
+            ]
             for row in table
         ]
         headed = not self._widths
-        rows = [list(table.schema)] * headed + rows
+        rows = [list(map(visible, table.schema))] * headed + rows
         widths = [max((width_of(row[n]) for row in rows), default=0) for n in range(len(kinds))]
         self._widths = list(map(max, widths, self._widths or widths))
         lines = [

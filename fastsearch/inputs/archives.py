@@ -3,18 +3,19 @@
 import io
 import tarfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import groupby
+from itertools import groupby, starmap
 from posixpath import dirname, join, normpath
 from typing import IO, Any
 
 from ..model.errors import InputError
 from . import chunks, streams
 from .chunks import Chunk, Files, Span
-from .paths import PICTURE_ENDINGS, sidecar_of, with_ending
+from .paths import has_ending
 from .raw import FAILURES, check_size, explained
-from .walk import Listing, Walk
+from .tree import archive_tree
+from .walk import Selection, Walk
 
 # A compressed tar can only be read forwards, but its files are wanted in natural order. So it is
 # read in at most this many passes, each of which keeps the next window's worth of files.
@@ -131,22 +132,23 @@ def _start_of(archive: Archive, name: str) -> bytes:
 def archive_chunks(
     archive: Archive, path: str, walk: Walk, depth: int = 1
 ) -> Iterator[Chunk | InputError]:
-    if archive.sizes or not archive.damage:
-        listing = walk.archive(path, archive.sizes)
-        for names in _batches(listing, archive):
-            yield from _chunks(listing._replace(names=names), archive, depth)
+    tree = archive_tree(path, archive.sizes)
+    for item in walk.select(tree) if archive.sizes or not archive.damage else ():
+        if isinstance(item, InputError):
+            yield item
+            continue
+        for names in _batches(item, archive):
+            yield from _chunks(item._replace(names=names), archive, walk, depth)
     if archive.damage:
         raise archive.damage
 
 
-def _batches(listing: Listing, archive: Archive) -> Iterator[list[str]]:
+def _batches(selection: Selection, archive: Archive) -> Iterator[list[str]]:
     """Runs of files that fit in the archive's window. A larger file stands alone."""
     names: list[str] = []
     room = archive.window
-    for name in listing.names:
-        size = archive.sizes[name]
-        if listing.sidecars:
-            size += archive.sizes.get(sidecar_of(name), 0)
+    for name in selection.names:
+        size = archive.sizes[name] + archive.sizes.get(selection.lists.get(name, ""), 0)
         if names and size > room:
             yield names
             names, room = [], archive.window
@@ -155,11 +157,12 @@ def _batches(listing: Listing, archive: Archive) -> Iterator[list[str]]:
     yield names
 
 
-def _chunks(listing: Listing, archive: Archive, depth: int) -> Iterator[Chunk | InputError]:
-    folder, names, beside = listing
-    lists = {name: sidecar_of(name) for name in (names if beside else ())}
-    lists = {name: words for name, words in lists.items() if words in beside}
-    long = {name for name in names if streams.is_long(name, archive.sizes[name])}
+def _chunks(
+    selection: Selection, archive: Archive, walk: Walk, depth: int
+) -> Iterator[Chunk | InputError]:
+    root, names, _ = selection
+    lists = {name: selection.lists[name] for name in names if name in selection.lists}
+    long = {name for name in names if streams.is_to_cut(name, archive.sizes[name], walk.formats)}
     huge = {name for name in long if archive.sizes[name] > archive.window}
     held: dict[str, bytes] = {}
     failed: dict[str, InputError] = {}
@@ -168,21 +171,32 @@ def _chunks(listing: Listing, archive: Archive, depth: int) -> Iterator[Chunk | 
             check_size(archive.sizes[name])
             held[name] = archive.read(name)
         except Exception as error:
-            failed[name] = _damaged(error).at(folder + name)
+            failed[name] = _damaged(error).at(root + name)
 
     def is_whole(name: str) -> bool:
         return not (name in long or name in failed or lists.get(name) in failed)
 
+    def files_of(some: list[str], weight: int) -> Files:
+        paired = {name: lists[name] for name in some if name in lists}
+        return Files(
+            [root + name for name in some],
+            {root + name: root + words for name, words in paired.items()},
+            weight,
+            True,
+            {root + name: held[name] for name in (*some, *paired.values()) if name in held},
+            depth,
+        )
+
     for whole, run in groupby(names, is_whole):
         if whole:
-            yield from _files(folder, list(run), lists, held, depth)
+            yield from starmap(files_of, _chunkfuls(run, archive, walk))
             continue
         for name in run:
             words = lists.get(name)
             if failure := failed.get(name) or failed.get(words or ""):
                 yield failure
                 continue
-            sidecar = Span(folder + words, held[words]) if words else None
+            span = Span(root + words, held[words]) if words else None
             try:
                 with _blaming_damage():
                     file = (
@@ -190,31 +204,28 @@ def _chunks(listing: Listing, archive: Archive, depth: int) -> Iterator[Chunk | 
                         if name in huge
                         else io.BufferedReader(io.BytesIO(held[name]))
                     )
-                    yield from streams.cut(file, folder + name, sidecar, True, False)
+                    yield from streams.cut(
+                        file, files_of([name], 0), span, walk.formats, walk.options, False
+                    )
             except FAILURES as error:
-                yield explained(error, folder + name)
+                yield explained(error, root + name)
 
 
-def _files(
-    folder: str, names: list[str], lists: dict[str, str], held: dict[str, bytes], depth: int
-) -> Iterator[Files]:
-    first = size = 0
-    pictures = set(with_ending(names, PICTURE_ENDINGS))
-    for stop, name in enumerate(names, 1):
-        size += len(held[name])
-        is_full = size >= chunks.CHUNK_BYTES or stop - first >= chunks.CHUNK_FILES
-        if is_full or stop == len(names) or stop - 1 in pictures:
-            some = names[first:stop]
-            beside = {name: lists[name] for name in some if name in lists}
-            yield Files(
-                [folder + name for name in some],
-                {folder + name: folder + words for name, words in beside.items()},
-                chunks.text_size(name, size),
-                True,
-                {folder + name: held[name] for name in (*some, *beside.values())},
-                depth,
-            )
-            first, size = stop, 0
+def _chunkfuls(
+    names: Iterable[str], archive: Archive, walk: Walk
+) -> Iterator[tuple[list[str], int]]:
+    """(the names, their weight) of each chunk."""
+    some, weight = [], 0
+    weighed = walk.formats.endings(lambda each: each.weigh is not int)
+    for name in names:
+        some.append(name)
+        size = archive.sizes[name]
+        weight += max(size, walk.formats.weigh(name, size)) if has_ending(name, weighed) else size
+        if weight >= chunks.CHUNK_BYTES or len(some) >= chunks.CHUNK_FILES:
+            yield some, weight
+            some, weight = [], 0
+    if some:
+        yield some, weight
 
 
 def _zip_name(member: zipfile.ZipInfo) -> str:

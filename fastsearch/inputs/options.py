@@ -1,12 +1,14 @@
 """The options that overrule what readers would guess."""
 
 import re
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ..model.errors import InputError, one_of, whole_number
+from .pairs import Pair
 
-LAYOUTS = ("auto", "grid")
-READ_OPTIONS = ("layout", "shape", "encoding", "split_words", "whole_lines", "column", "glob")
+LAYOUTS = ("auto", "grid", "lines")
+ROLES = ("grid", "words", "key", "id", "title")  # of the fields of a record
 
 
 class ReadOptions(NamedTuple):
@@ -17,6 +19,12 @@ class ReadOptions(NamedTuple):
     glob: str | None = None
     whole_lines: bool = False
     column: str | int | None = None  # its name in small letters, or its number from 1
+    pair: Pair | None = None
+    fields: tuple[tuple[str, str], ...] = ()  # (role, name in small letters)
+    keep: tuple[str, ...] = ()
+    # What the task has a use for. No list is guessed, and no key of a record read, without one.
+    needs_words: bool = True
+    needs_keys: bool = True
     home: str = ""  # what relative paths start from, for a worker in another folder
 
     @classmethod
@@ -30,6 +38,9 @@ class ReadOptions(NamedTuple):
         whole_lines: bool = False,
         column: str | int | None = None,
         glob: str | None = None,
+        pair: tuple[str, str] | None = None,
+        fields: Mapping[str, str] | None = None,
+        keep: str | Iterable[str] | None = None,
     ) -> "ReadOptions":
         """From the options as users give them."""
         if encoding is not None:
@@ -47,7 +58,40 @@ class ReadOptions(NamedTuple):
         elif column is not None:
             column = whole_number("column", int(column) if isinstance(column, str) else column, 1)
         layout = one_of("layout", layout, LAYOUTS)
-        return cls(layout, size, encoding, bool(split_words), glob, bool(whole_lines), column)
+        lists = encoding, bool(split_words), glob, bool(whole_lines), column
+        return cls(layout, size, *lists, _pair(pair), _fields(fields), _kept(keep))
+
+
+READ_OPTIONS = tuple(ReadOptions.of.__kwdefaults__ or ())
+
+
+def _pair(pair: object) -> Pair | None:
+    match pair:
+        case None:
+            return None
+        case [str(grids), str(lists)]:
+            return Pair(grids, lists)
+    raise InputError(f"pair must be two patterns, such as ('P*.txt', 'W*.txt'), not {pair!r}")
+
+
+def _fields(fields: object) -> tuple[tuple[str, str], ...]:
+    if not isinstance(fields, Mapping | None) or not all(map(_is_name, (fields or {}).values())):
+        raise InputError("a field is given as ROLE=NAME, such as grid=state or {'grid': 'state'}")
+    return tuple(
+        (one_of("the role of a field", role, ROLES), name.strip().lower())
+        for role, name in (fields or {}).items()
+    )
+
+
+def _kept(keep: object) -> tuple[str, ...]:
+    names = keep.split(",") if isinstance(keep, str) else () if keep is None else keep
+    if not isinstance(names, Iterable) or not all(map(_is_name, names := list(names))):
+        raise InputError(f"keep takes the names of fields, such as split,level; not {keep!r}")
+    return tuple(dict.fromkeys(name.strip() for name in names))
+
+
+def _is_name(name: object) -> bool:
+    return isinstance(name, str) and bool(name.strip())
 
 
 def parse_size(name: str, size: object) -> tuple[int, int]:

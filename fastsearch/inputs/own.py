@@ -1,9 +1,11 @@
 """Keeps a run from reading its own word lists and results as puzzles, or overwriting an input."""
 
+import io
 import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import IO
 
 from ..model.errors import InputError
 from .paths import has_ending
@@ -19,9 +21,15 @@ _START = rb"""(?x)
        | \{"dictionary":"(?:[^"\\]|\\.)*+","(word|puzzle|length|direction|listed)":
        | \{\n\ \ "fastsearch":\ "
        | <!doctype\ html>\n<meta\ name="generator"\ content="fastsearch"
-       | [\d,]+\ puzzles?,\ [\d,]+\ words?,\ \d+\ threads?,
-       | PAR1\x15"""
-_FIRST_BYTES = frozenset(b"pfd{<P0123456789")  # Most puzzles are told by this alone.
+       | [\d,]+\ puzzles?,\ [\d,]+\ words?,\ \d+\ threads?,"""
+_FIRST_BYTES = frozenset(b"pfd{<0123456789")  # Most puzzles are told by this alone.
+# One of these stands near the start or the end of any result.
+RESULT_MARKS = (
+    b"puzzle,", b"puzzle\t", b"dictionary,", b"dictionary\t", b"file,l", b"file\tl", b"<!doctype",
+    b" puzzles, ", b"(fastsearch)",
+)  # fmt: skip
+PARQUET = b"PAR1"
+_PARQUET_END = 8  # bytes: the size of the footer, and the mark again
 # The last line of a report as text.
 _TOTALS = rb"[\d,]+ (match|matches|faults?|lines?) in [\d,]+ puzzles?.* \(fastsearch\)"
 
@@ -30,6 +38,8 @@ def is_result(data: bytes, path: str) -> bool:
     """Whether fastsearch wrote this. Puzzles that it generated or converted do not count."""
     if not data:
         return has_ending(path, ".jsonl")  # A result with no rows.
+    if data.startswith(PARQUET):
+        return bool(re.match(_START, _columns_of_parquet(io.BytesIO(data))))
     if data[0] in _FIRST_BYTES and re.match(_START, data):
         return True
     last = data[-_ENDS:].rstrip().rpartition(b"\n")[2]
@@ -38,10 +48,20 @@ def is_result(data: bytes, path: str) -> bool:
 
 def is_result_file(path: str) -> bool:
     with suppress(OSError), open(path, "rb") as file:
-        start = file.read(16 * _ENDS)
+        if (start := file.read(16 * _ENDS)).startswith(PARQUET):
+            return bool(re.match(_START, _columns_of_parquet(file)))
         file.seek(max(len(start), os.fstat(file.fileno()).st_size - _ENDS))
         return is_result(start + file.read(_ENDS), path)
     return False
+
+
+def _columns_of_parquet(file: IO[bytes]) -> bytes:
+    """The first of them, as a header of CSV. They open its footer, so pyarrow is not needed."""
+    size = file.seek(0, os.SEEK_END)
+    file.seek(end := max(0, size - _PARQUET_END))
+    file.seek(max(0, end - int.from_bytes(file.read(4), "little")))
+    names = re.findall(rb"\x18[\x01-\x10]([a-z_]+)", file.read(_ENDS))[1:]
+    return b",".join(names).replace(b"direction,matches,", b"direction,matches\n")
 
 
 class OwnFiles:
@@ -62,12 +82,18 @@ class OwnFiles:
                 "this input would be overwritten by the output; write to another file", path
             )
 
+    def has(self, path: str) -> bool:
+        return bool(_identities([path]) & (self._lists | self._outputs | self._streams))
+
     def claims(self, path: str) -> bool:
         """Whether a file met in a walk is no puzzle, being one of these."""
-        identity = _identities([path])
-        if identity & self._outputs and os.path.getsize(path) and not is_result_file(path):
+        if (
+            _identities([path]) & self._outputs
+            and os.path.getsize(path)
+            and not is_result_file(path)
+        ):
             self.protect(path)
-        return bool(identity & (self._lists | self._outputs | self._streams))
+        return self.has(path)
 
 
 def _identities(files: Iterable[str | int]) -> set[tuple[int, int]]:

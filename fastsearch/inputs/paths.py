@@ -1,17 +1,16 @@
-"""What can be told from a path alone: its ending, its word list and its place in order."""
+"""What can be told from a path alone: its ending and its place in order."""
 
 import os
 import re
 from collections.abc import Iterable
+from itertools import repeat
 
 from ..model.errors import InputError
 
 Path = str | os.PathLike[str]
-SIDECAR = ".words"
-PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp")
-LINES_ENDINGS = (".jsonl", ".ndjson")
 ARCHIVE_ENDINGS = (".zip", ".tar", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
 _DIGITS = re.compile(r"([0-9]+)")
+_WIDEST_NUMBER = 255  # digits, which is as long as a name on disk can be
 _ZEROS = str.maketrans("123456789", "0" * 9)
 
 
@@ -46,26 +45,31 @@ def with_ending(paths: list[str], endings: tuple[str, ...]) -> list[int]:
     joined = "".join(paths).lower()
     if not any(ending in joined for ending in endings):
         return []
-    return [index for index, path in enumerate(paths) if has_ending(path, endings)]
+    endings += tuple(ending + ".gz" for ending in endings if ".gz" in joined)
+    return [index for index, path in enumerate(paths) if path.lower().endswith(endings)]
 
 
-def sidecar_of(path: str) -> str:
-    """Where the puzzle's word list would be."""
+def stem_of(path: str) -> str:
+    """Less its ending, and any `.gz`."""
     plain = path[:-3] if is_gzip_name(path) else path
     stem, _, ending = plain.rpartition(".")  # os.path.splitext is slow for a folder's worth.
-    return (stem if stem and "/" not in ending and os.sep not in ending else plain) + SIDECAR
+    return stem if stem and "/" not in ending and os.sep not in ending else plain
 
 
 def natural_order(names: list[str]) -> list[str]:
     """`p2` before `p10`, without regard to case. The files of a folder stay together."""
-    if names and "".join(names).translate(_ZEROS) == names[0].translate(_ZEROS) * len(names):
-        return sorted(names)  # They differ only in digits, at the same places.
-    if any("/" in name for name in names):
-        return sorted(names, key=lambda name: list(map(_natural_key, name.split("/"))))
-    return sorted(names, key=_natural_key)
-
-
-def _natural_key(name: str) -> tuple[list[str | float], str]:
-    parts: list[str | float] = list(_DIGITS.split(name.casefold()[:1000]))
-    parts[1::2] = map(int, parts[1::2])
-    return parts, name
+    if "/" in "".join(names):
+        paths = {name: name.split("/") for name in names}
+        parts = natural_order(list({part for path in paths.values() for part in path}))
+        rank = {part: number for number, part in enumerate(parts)}.__getitem__
+        return sorted(names, key=lambda name: list(map(rank, paths[name])))
+    names = sorted(names)
+    text = "\0".join([*names, ""])
+    if not names or text.translate(_ZEROS) == (names[0].translate(_ZEROS) + "\0") * len(names):
+        return names  # They differ only in digits, at the same places.
+    # Numbers are made equally wide, and set off by a character that comes before any text.
+    parts = _DIGITS.split(text.casefold())
+    width = min(max(map(len, parts[1::2]), default=0), _WIDEST_NUMBER)
+    parts[1::2] = map(str.zfill, parts[1::2], repeat(width))
+    keys = "\1".join(parts).split("\0")
+    return list(map(names.__getitem__, sorted(range(len(names)), key=keys.__getitem__)))

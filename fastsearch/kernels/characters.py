@@ -116,6 +116,11 @@ def is_ascii_letter(byte: int) -> bool:
 
 
 @helper
+def small(byte: int) -> int:
+    return byte | 32 if 65 <= byte <= 90 else byte
+
+
+@helper
 def is_digit(byte: int) -> bool:
     return (byte >= 48) & (byte <= 57)
 

@@ -45,12 +45,16 @@ def format_matches(
 ) -> int:
     """Write a row for each match, and return the bytes used. Each name has its marks around it.
 
-    A row takes a name, a word, five marks and four numbers.
+    A row takes a name, a word, five marks and four numbers. There may be a LINE_END for each
+    puzzle, which holds its kept fields.
     """
     at, count = 0, len(matches.word_index)
     after_word, after_row = span(marks, AFTER_WORD), span(marks, AFTER_ROW)
     after_end_row, line_end = span(marks, AFTER_END_ROW), span(marks, LINE_END)
+    has_own_ends = len(marks.bounds) > LINE_END + 2
     for i in range(count):
+        if rarely(has_own_ends):
+            line_end = span(marks, LINE_END + matches.puzzle_index[i])
         if i + 2 * AHEAD < count:  # The words of a large list lie all over memory.
             prefetch(words.bounds, matches.word_index[u(i + 2 * AHEAD)])
             prefetch(words.data, words.bounds[u(matches.word_index[u(i + AHEAD)])])

@@ -5,7 +5,7 @@ import numpy as np
 from ..aot import helper, kernel, u
 from ..model.arrays import I32, I64, U8, U32, bounds_of
 from ..model.puzzles import Grids
-from ..model.texts import Texts
+from ..model.texts import Spans, Texts
 
 LF, SPACE, SEMICOLON = b"\n ;"
 
@@ -53,9 +53,14 @@ def ranked(first: I32) -> tuple[I64, I32]:
 
 def gathered(texts: Texts, picked: I32 | I64) -> Texts:
     """As `Texts.take`, which for a long list would need a number for every byte."""
-    picked = picked.astype(np.int64, copy=False)
-    bounds = bounds_of(texts.bounds[1:].take(picked) - texts.bounds.take(picked))
-    gather_entries(texts, picked, out := Texts(np.empty(bounds[-1], np.uint8), bounds))
+    stops = texts.bounds[1:].take(picked)
+    stops -= 1
+    return copied(Spans(texts.data, texts.bounds.take(picked), stops))
+
+
+def copied(spans: Spans) -> Texts:
+    bounds = bounds_of(spans.stops - spans.starts + 1)
+    copy_spans(spans, out := Texts(np.empty(bounds[-1], np.uint8), bounds))
     return out
 
 
@@ -85,12 +90,13 @@ def equals(texts: Texts, entry: int, start: int, stop: int) -> bool:
 
 
 @kernel
-def gather_entries(texts: Texts, picked: I64, out: Texts) -> int:
-    """`Texts.take`, given the bounds of the result."""
-    for i in range(len(picked)):
-        shift = texts.bounds[u(picked[i])] - out.bounds[i]
-        for at in range(out.bounds[i], out.bounds[i + 1]):
-            out.data[u(at)] = texts.data[u(at + shift)]
+def copy_spans(spans: Spans, out: Texts) -> int:
+    """Given the bounds of the result."""
+    for i in range(len(spans.starts)):
+        shift, end = spans.starts[i] - out.bounds[i], out.bounds[i + 1] - 1
+        for at in range(out.bounds[i], end):
+            out.data[u(at)] = spans.data[u(at + shift)]
+        out.data[u(end)] = LF
     return 0
 
 

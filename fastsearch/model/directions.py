@@ -34,6 +34,20 @@ _NAMES = {
 }
 
 
+# In the order of DIRECTIONS, and without joining signs.
+_OTHER_NAMES = (
+    "e east right across", "se southeast downright rightdown", "s south down",
+    "sw southwest downleft leftdown", "w west left", "nw northwest upleft leftup", "n north up",
+    "ne northeast upright rightup",
+)  # fmt: skip
+
+
+def direction_named(name: str) -> int | None:
+    """The index of `SE`, `south-east` or `Down Right`, as answers and keys spell them."""
+    bare = "".join(filter(str.isalpha, name)).lower()
+    return next((n for n, names in enumerate(_OTHER_NAMES) if bare in names.split()), None)
+
+
 def opposite(direction: int) -> int:
     return direction ^ 4
 

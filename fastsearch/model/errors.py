@@ -15,8 +15,12 @@ MAX_LINES = 2 * MAX_WORDS
 class InputError(ValueError):
     """Input that cannot be used. Prints as `PATH:LINE: cause`, less what is not known.
 
-    In a file of several puzzles, `puzzle` is the name that the bad one would have had.
+    In a file of several puzzles, `puzzle` is the name that the bad one would have had. A bad
+    record also has its `id`, and its `kept` fields as a table of one row.
     """
+
+    id = ""
+    kept: Any = None
 
     def __init__(
         self,

@@ -26,6 +26,7 @@ class Proof(NamedTuple):
     name: str
     faults: list[Fault]
     puzzle: Puzzle | None = None  # only where it is to be drawn
+    kept: Table | None = None  # of one row
 
 
 def fault_table(proofs: list[Proof], origin: int = 0) -> Table:
@@ -36,4 +37,5 @@ def fault_table(proofs: list[Proof], origin: int = 0) -> Table:
         for proof in proofs
         for kind, word, detail, at, _ in proof.faults
     ]
-    return Table.of_rows(FAULT_SCHEMA, rows)
+    kept = [proof.kept for proof in proofs if proof.kept for _ in proof.faults]
+    return Table.of_rows(FAULT_SCHEMA, rows).beside(Table.join({}, kept) if kept else None)

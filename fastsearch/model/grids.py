@@ -25,6 +25,12 @@ def puzzle_of(grid: Any) -> Puzzle:
     return Puzzle("", _grid(grid))
 
 
+def is_frame(given: Any) -> bool:
+    """Whether it is a table of pandas, polars or Arrow."""
+    has_columns = hasattr(given, "columns") or hasattr(given, "schema")
+    return has_columns and hasattr(given, "__arrow_c_stream__")
+
+
 def is_letter_array(array: NDArray[Any]) -> bool:
     """Whether each element is one code point."""
     return array.dtype.str[1:] in ("S1", "U1")

@@ -42,6 +42,7 @@ class Log:
         self.engine = ""
         self.roles: list[Role] | None = None  # Readers fill this in if it is a list.
         self.drafts: set[str] = set()  # the files among those that are grids to be mended
+        self.fields: set[str] = set()  # of those that were asked for, the ones that a record has
         self.phases: dict[str, float] = {}
 
     def note(self, kind: str, text: str, path: str | None = None) -> None:
@@ -68,6 +69,7 @@ class Log:
             self.notes.setdefault(kind, note)
         if self.roles is not None:
             self.roles += other.roles or ()
+        self.fields |= other.fields
         self.puzzles += other.puzzles
         self.matches += other.matches
         self.faults += other.faults

@@ -10,7 +10,7 @@ import numpy as np
 from .arrays import I8, I16, I32
 from .directions import COL_STEPS, DIRECTIONS, ROW_STEPS, STEPS, Direction
 from .errors import counted, require
-from .table import Schema
+from .table import Schema, Table, extended
 from .texts import FixedList, Texts, as_unicode
 
 MATCH_SCHEMA: Schema = {
@@ -85,6 +85,7 @@ class Matches:
     """Matches as integer arrays, in order of puzzle, row, column, direction and length.
 
     `puzzle_index` points into `names` (None for bare grids) and `word_index` into `words`.
+    `kept` has a row for each name.
     """
 
     puzzle_index: I32
@@ -98,6 +99,7 @@ class Matches:
     wrap_cols: I32 = field(default_factory=lambda: _NO_WRAP)
     names: Sequence[str] | None = None
     words: Sequence[str] = ()
+    kept: Table | None = None
 
     @classmethod
     def empty(cls, size: int = 0) -> "Matches":
@@ -126,11 +128,13 @@ class Matches:
         """A copy, without the spare room that its arrays may have."""
         return self._with([array.copy() for array in self.arrays])
 
-    def named(self, names: Sequence[str] | None, words: Sequence[str]) -> "Matches":
-        return replace(self, names=names, words=words)
+    def named(
+        self, names: Sequence[str] | None, words: Sequence[str], kept: Table | None = None
+    ) -> "Matches":
+        return replace(self, names=names, words=words, kept=kept)
 
     def _with(self, arrays: Iterable[Any]) -> "Matches":
-        return Matches(*arrays, names=self.names, words=self.words)  # type: ignore[misc]
+        return Matches(*arrays, names=self.names, words=self.words, kept=self.kept)  # type: ignore[misc]
 
     @property
     def end_row(self) -> I32:
@@ -168,12 +172,7 @@ class Matches:
 
     def to_arrow(self) -> Any:
         """A `pyarrow.Table` with the columns of the tsv format."""
-        arrow = require("pyarrow", "parquet")
-        columns = [
-            column.dictionary_decode() if isinstance(column, arrow.DictionaryArray) else column
-            for column in arrow_columns(self)
-        ]
-        return arrow.table(columns, names=list(MATCH_SCHEMA))
+        return arrow_table(self, 0, are_encoded=False)
 
     def to_pandas(self) -> Any:
         """A `pandas.DataFrame` with the columns of the tsv format."""
@@ -181,8 +180,13 @@ class Matches:
         return self.to_arrow().to_pandas()
 
 
-def arrow_columns(matches: Matches, origin: int = 0) -> list[Any]:
-    """The columns as Arrow arrays, those of text dictionary-encoded."""
+def no_matches(kept: Sequence[str]) -> Matches:
+    """For the columns of an output that has no rows."""
+    return Matches.empty().named([], [], Table.blank(kept, 0) if kept else None)
+
+
+def arrow_table(matches: Matches, origin: int, are_encoded: bool) -> Any:
+    """Names, words and directions may be left dictionary-encoded, which is quicker."""
     arrow = require("pyarrow", "parquet")
 
     # Built from buffers because pyarrow.array imports pandas, which takes longer than most runs.
@@ -207,10 +211,11 @@ def arrow_columns(matches: Matches, origin: int = 0) -> list[Any]:
         values = arrow.Array.from_buffers(arrow.string(), len(chosen), buffers)
         ranks = np.empty(len(entries), np.int32)
         ranks[picked] = np.arange(len(picked))
-        return arrow.DictionaryArray.from_arrays(numbers(ranks.take(index)), values, safe=False)
+        codes = arrow.DictionaryArray.from_arrays(numbers(ranks.take(index)), values, safe=False)
+        return codes if are_encoded else codes.dictionary_decode()
 
     names, puzzle = matches.names, matches.puzzle_index
-    return [
+    columns = [
         numbers(puzzle) if names is None else texts(puzzle, names),
         texts(matches.word_index, matches.words),
         numbers(matches.row + origin),
@@ -219,3 +224,7 @@ def arrow_columns(matches: Matches, origin: int = 0) -> list[Any]:
         numbers(matches.end_row + origin),
         numbers(matches.end_col + origin),
     ]
+    if matches.kept is None:
+        return arrow.table(columns, names=list(MATCH_SCHEMA))
+    columns += matches.kept.to_arrow().take(numbers(puzzle)).columns
+    return arrow.table(columns, names=list(extended(MATCH_SCHEMA, matches.kept.schema)))

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .arrays import I64, U32, Bools, NDArray, bounds_of
-from .errors import check_cells
+from .errors import InputError, check_cells
+from .table import Table
 from .texts import Texts
 
 Grid = NDArray[np.str_]
@@ -26,7 +27,18 @@ class KeyEntry(NamedTuple):
     word: str
     first: int
     second: int
-    direction: int
+    direction: int | None  # It has this, or its end, or both.
+    end: tuple[int, int] | None = None
+
+
+class UnreadKey(list[KeyEntry]):
+    """An answer key of a shape that is not understood. It has no entries, but it is there."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    def __bool__(self) -> bool:
+        return True
 
 
 @dataclass(eq=False)
@@ -38,6 +50,7 @@ class Puzzle:
     words: Sequence[str] = field(default_factory=list)
     title: str | None = None
     _key: Sequence[KeyEntry] = field(default=(), repr=False)
+    _kept: Table | None = field(default=None, repr=False)  # of one row
 
 
 def grid_of(rows: Sequence[Sequence[str]]) -> Grid:
@@ -162,6 +175,8 @@ class Puzzles:
     titles: Sequence[str] = ()  # one for each puzzle, perhaps "", or none at all
     clusters: Sequence[str] = ()
     keys: Sequence[Sequence[KeyEntry]] = ()  # one for each puzzle, or none at all
+    ids: Sequence[str] = ()  # the same: a record's id, or else its number
+    kept: Table | None = None  # a row for each puzzle
 
     @classmethod
     def of(cls, puzzles: Sequence[Puzzle]) -> "Puzzles":
@@ -197,7 +212,17 @@ class Puzzles:
         if len(parts) == 1:
             return parts[0]
         if any(part.clusters or part.keys for part in parts):
-            return cls.of(list(chain.from_iterable(parts)))
+            joined = cls.of([puzzle for part in parts for puzzle in replace(part, kept=None)])
+        else:
+            joined = cls._of_plain(parts)
+        if any(part.ids for part in parts):
+            joined.ids = [label for part in parts for label in part.ids or [""] * len(part)]
+        if names := next((part.kept.schema for part in parts if part.kept), None):
+            joined.kept = Table.join(names, (p.kept or Table.blank(names, len(p)) for p in parts))
+        return joined
+
+    @classmethod
+    def _of_plain(cls, parts: Sequence["Puzzles"]) -> "Puzzles":
         cells, _, rows, cols = map(np.concatenate, zip(*(p.grids for p in parts), strict=True))
         banks = [part.banks.copied(len(part)) for part in parts]
         sizes = np.concatenate([np.diff(each.bounds) for each in banks])
@@ -218,6 +243,8 @@ class Puzzles:
             self.titles[first:stop],
             self.clusters,
             self.keys[first:stop],
+            self.ids[first:stop],
+            self.kept and self.kept[first:stop],
         )
 
     def without_words(self) -> "Puzzles":
@@ -236,7 +263,12 @@ class Puzzles:
             grid = points.view("U1")
         title = self.titles[index] if self.titles else ""
         key = self.keys[index] if self.keys else ()
-        return Puzzle(self.names[index], grid, self.banks.bank(index), title or None, key)
+        kept = self.kept and self.kept[index : index + 1]
+        return Puzzle(self.names[index], grid, self.banks.bank(index), title or None, key, kept)
 
     def __iter__(self) -> Iterator[Puzzle]:
         return map(self.__getitem__, range(len(self)))
+
+
+# What a reader yields. An error stands in the place of a record that could not be read.
+Found = Puzzle | Puzzles | InputError

@@ -10,9 +10,10 @@ import numpy as np
 
 from .arrays import I64
 from .errors import counted, require
+from .kept import Kept, arrow_array
 from .texts import Texts, as_unicode
 
-# Each column's name and type: `int`, `str`, or `str | None` for text that is None when empty.
+# Each column's name and type: `int`, `str`, `str | None` for text that is None when empty, or Kept.
 Schema = Mapping[str, Any]
 # Only a list can hold None. The other two need no Python object for each row.
 Column = list[Any] | Texts | I64
@@ -31,14 +32,33 @@ class Table(Sequence[Any]):
 
     @classmethod
     def join(cls, schema: Schema, tables: Iterable["Table"]) -> "Table":
-        columns = list(zip(*(table.lists() for table in tables), strict=True))
-        return cls(schema, [list(chain(*parts)) for parts in columns] if columns else None)
+        """`schema` is for the case that there are none."""
+        if not (tables := list(tables)):
+            return cls(schema)
+        schema = {
+            name: Kept.common(t.schema[name] for t in tables) if isinstance(kind, Kept) else kind
+            for name, kind in tables[0].schema.items()
+        }
+        columns = zip(*(table.lists() for table in tables), strict=True)
+        return cls(schema, [list(chain(*parts)) for parts in columns])
+
+    @classmethod
+    def blank(cls, names: Iterable[str], rows: int) -> "Table":
+        """Kept fields that are all empty."""
+        schema = dict.fromkeys(names, Kept())
+        return cls(schema, [[None] * rows for _ in schema])
+
+    def beside(self, kept: "Table | None") -> "Table":
+        """With kept fields as its last columns."""
+        if kept is None:
+            return self
+        return Table(extended(self.schema, kept.schema), [*self.columns, *kept.columns])
 
     def lists(self) -> list[list[Any]]:
         """The columns as lists of Python values."""
         lists = [c.tolist() if isinstance(c, np.ndarray) else list(c) for c in self.columns]
         return [
-            values if kind in (int, str) else [value or None for value in values]
+            [value or None for value in values] if kind == str | None else values
             for kind, values in zip(self.schema.values(), lists, strict=True)
         ]
 
@@ -75,7 +95,9 @@ class Table(Sequence[Any]):
         """The rows as a `pyarrow.Table`."""
         arrow = require("pyarrow", "parquet")
         arrays = [
-            arrow.array(values, arrow.int64())
+            arrow_array(values, kind)
+            if isinstance(kind, Kept)
+            else arrow.array(values, arrow.int64())
             if kind is int
             else arrow.array([text and as_unicode(text) for text in values], arrow.string())
             for kind, values in zip(self.schema.values(), self.lists(), strict=True)
@@ -88,12 +110,24 @@ class Table(Sequence[Any]):
         return self.to_arrow().to_pandas()
 
 
+def extended(schema: Schema, kept: Schema | Iterable[str]) -> Schema:
+    """With columns for kept fields. One whose name is taken becomes `kept_NAME`."""
+    whole = dict(schema)
+    for name in kept:
+        label = name
+        while label in whole:
+            label = "kept_" + label
+        whole[label] = kept[name] if isinstance(kept, Mapping) else Kept()
+    return whole
+
+
 @cache
 def _row_type(names: tuple[str, ...]) -> Any:
     def reduce(row: tuple[Any, ...]) -> tuple[Any, ...]:
         return _row, (names, tuple(row))  # The class has no name by which pickle could find it.
 
-    return type("Row", (namedtuple("Row", names),), {"__slots__": (), "__reduce__": reduce})
+    row = namedtuple("Row", names, rename=True)  # type: ignore[misc]
+    return type("Row", (row,), {"__slots__": (), "__reduce__": reduce})
 
 
 def _row(names: tuple[str, ...], values: tuple[Any, ...]) -> Any:

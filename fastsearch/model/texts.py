@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, NoReturn, overload
+from typing import Any, NamedTuple, NoReturn, overload
 
 import numpy as np
 
-from .arrays import I32, I64, U8, bounds_of, ranges
+from .arrays import I32, I64, U8, Bools, bounds_of, ranges
 
 
 class Texts(Sequence[str]):
@@ -80,6 +80,39 @@ class Texts(Sequence[str]):
 
     def __repr__(self) -> str:
         return f"<{len(self):,} entries: {self[:5]}{'...' * (len(self) > 5)}>"
+
+
+class Spans(NamedTuple):
+    """Strings where they lie in some other text. String i is `data[starts[i]:stops[i]]`."""
+
+    data: U8
+    starts: I64
+    stops: I64
+
+    @classmethod
+    def of(cls, data: U8, bounds: I64) -> "Spans":
+        """Of strings that lie end to end, each followed by one byte."""
+        return cls(data, bounds[:-1], bounds[1:] - 1)
+
+    def only(self, are_kept: Bools) -> "Spans":
+        """With the others made empty."""
+        return self._replace(stops=np.where(are_kept, self.stops, self.starts))
+
+    def bytes_of(self, index: int) -> bytes:
+        return self.data[self.starts[index] : self.stops[index]].tobytes()
+
+    def are_utf8(self) -> Bools:
+        if self.data.max(initial=0) < 128 or _is_utf8(self.data.data):
+            return np.ones(len(self.starts), bool)
+        return np.array([_is_utf8(self.bytes_of(n)) for n in range(len(self.starts))], bool)
+
+
+def _is_utf8(data: bytes | memoryview) -> bool:
+    try:
+        str(data, "utf-8")
+    except UnicodeError:
+        return False
+    return True
 
 
 class FixedList(list[str]):

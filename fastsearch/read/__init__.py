@@ -1,5 +1,5 @@
 """Bytes in, Puzzles out.
 
-`chunks` reads one chunk of the plan. It gives text to `layout`, and each other file to the module
-that `formats` names for it. `words` reads word lists.
+`named` plans the input, and `chunks` reads one chunk of it. That gives each file to the module that
+`formats` names for it, and then to `paired` for its word list. `lists` reads word lists.
 """

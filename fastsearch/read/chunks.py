@@ -1,31 +1,33 @@
 """Reads one chunk of the plan."""
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+import os
+from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
 
-from ..inputs import Chunk, OwnFiles, ReadOptions
+from ..inputs import Chunk, OwnFiles, ReadOptions, streams
 from ..inputs.chunks import Files, Stretch
-from ..inputs.own import is_result
+from ..inputs.formats import Format, Formats
+from ..inputs.own import RESULT_MARKS, is_result
 from ..inputs.paths import has_ending, with_ending
-from ..inputs.raw import FAILURES, blaming, explained, is_gzip, unpacked
+from ..inputs.raw import FAILURES, explained, is_gzip, opened, unpacked
 from ..inputs.walk import Walk
-from ..kernels.fetch import mark_suspects
-from ..model.arrays import I64, bounds_of, run_bounds
+from ..kernels.marks import find_marked, new_marks
+from ..model.arrays import Bools, bounds_of, run_bounds
 from ..model.errors import InputError
 from ..model.log import Log
-from ..model.puzzles import Banks, Puzzle, Puzzles
-from ..model.texts import Texts
-from .contents import MOST_BYTES, Contents, read_contents, stored_bytes
-from .formats import NOT_TEXT, is_archive, is_text, read_puzzles
-from .lists import short_list, stream_words, words_of
-from .runs import Found, runs
+from ..model.puzzles import Found, Puzzles
+from .contents import MOST_BYTES, Contents, Reading, read_contents
+from .formats import PACKED_MARKS, formats_for, is_archive
+from .paired import failure, with_lists, with_one_list
+from .runs import runs
 
 _DEEPEST_ARCHIVE = 2
-_MOST_RUNS = 16  # of JSON and of other files in a chunk. With more, JSON is read file by file.
+_ALONE = -1  # in place of the number of the reading that has a file's puzzles
+_marks = cache(new_marks)
 
 
 def read_chunk(chunk: Chunk, options: ReadOptions, log: Log) -> Iterator[Puzzles | InputError]:
@@ -35,35 +37,122 @@ def read_chunk(chunk: Chunk, options: ReadOptions, log: Log) -> Iterator[Puzzles
     return runs(_read_files(chunk, options, log))
 
 
+def read_puzzles(data: bytes, path: str, options: ReadOptions, log: Log) -> Iterable[Found]:
+    """The puzzles of a whole file, whatever its format. Raises InputError if all of it is bad."""
+    return formats_for(options).of(data, path, options).read(data, path, options, log)
+
+
 def _read_stretch(
     stretch: Stretch, options: ReadOptions, log: Log
 ) -> Iterator[Puzzles | InputError]:
-    from .arrays import read_slice
-    from .records import read_lines
-
-    records, sidecar, number, line, stack = stretch
     try:
-        words = sidecar and stream_words(sidecar, options, log)
-        if isinstance(words, InputError):
-            yield from [words] if line == number == 1 else []  # once for the whole file
-            return
-        data = records.read(options.home)
-        if stack:
-            found = read_slice(stack, data, records.path, number)
-        else:
-            found = read_lines(data, records.path, options, log, number, line)
-        yield from _sharing(words, found) if words else runs(found)
+        found = runs(stretch.read(stretch.records.read(options.home), options, log))
+        if stretch.words:
+            found = with_one_list(found, stretch.words, stretch.is_first, options, log)
+        yield from found
     except FAILURES as error:
-        yield explained(error, records.path)
+        yield explained(error, stretch.records.path)
 
 
 def _read_files(files: Files, options: ReadOptions, log: Log) -> Iterator[Found]:
-    lists = _read_sidecars(files, options, log)
-    for contents in read_contents(files.paths, files, options.home):
+    def is_long(path: str) -> bool:
+        located = os.path.join(options.home, path)
+        is_sampled = files.walked and len(files.paths) > 1 and not files.held
+        size = os.path.getsize(located) if is_sampled and os.path.isfile(located) else 0
+        return size > MOST_BYTES and streams.is_to_cut(path, size, formats_for(options))
+
+    for contents in read_contents(files.paths, files, options.home, is_long):
         if isinstance(contents, InputError):
             yield contents
+        elif isinstance(contents, str):
+            yield from _read_long(files.only(contents), options, log)
         else:
-            yield from _read_together(contents, lists, files, options, log)
+            yield from _read_contents(contents, files, options, log)
+
+
+def _read_long(file: Files, options: ReadOptions, log: Log) -> Iterator[Found]:
+    """One of records that the plan took for as small as its neighbours."""
+    [path], home = file.paths, options.home
+    try:
+        words = file.span_of(file.lists[path], home) if file.lists else None
+        with opened(os.path.join(home, path)) as stored:
+            for chunk in streams.cut(stored, file, words, formats_for(options), options, False):
+                yield from read_chunk(chunk, options, log)
+    except FAILURES as error:
+        yield explained(error, path)
+
+
+def _read_contents(
+    contents: Contents, files: Files, options: ReadOptions, log: Log
+) -> Iterator[Found]:
+    """In one call for each format that can read many files at once, and the others one by one."""
+    paths, sources = contents.paths, np.full(len(contents.paths), _ALONE)
+    readings: list[tuple[Puzzles, list[int]]] = []  # each with the bounds of every file's puzzles
+    errors: dict[int, InputError] = {}
+    for each, are_its in _offers(contents, files.walked, options):
+        chosen = np.flatnonzero(are_its)
+        try:
+            reading: Reading = each.read_many(contents.take(chosen), options, log)  # type: ignore[misc]
+        except MemoryError:  # Reading them one by one will meet it too, and name the file.
+            continue
+        counts = np.bincount(chosen[reading.files], minlength=len(paths))
+        sources[chosen[_are_read_together(reading, len(chosen), bool(files.lists))]] = len(readings)
+        readings.append((reading.puzzles, bounds_of(counts).tolist()))
+        errors |= {int(chosen[file]): error for file, error in reading.errors.items() if error}
+    for first, stop in pairwise(run_bounds(sources)):
+        if sources[first] != _ALONE:
+            puzzles, bounds = readings[sources[first]]
+            run = puzzles.part(bounds[first], bounds[stop])
+            yield from with_lists(run, paths[first:stop], files, options, log)
+            continue
+        for file in range(first, stop):
+            if file in errors:
+                yield failure(errors[file], paths[file])
+            else:
+                yield from _read_file(paths[file], contents.file(file), files, options, log)
+
+
+def _are_read_together(reading: Reading, count: int, has_lists: bool) -> Bools:
+    """For each file, whether the reading serves it. A list for several puzzles is given apart."""
+    puzzles = np.bincount(reading.files, minlength=count)
+    puzzles[list(reading.errors)] = 0
+    return puzzles == 1 if has_lists else puzzles > 0
+
+
+def _offers(contents: Contents, walked: bool, options: ReadOptions) -> list[tuple[Format, Bools]]:
+    """The files that each format is offered: by their endings, or by default if no other fits."""
+    formats, offers = formats_for(options), []
+    are_left = np.ones(len(contents.paths), bool)
+    for each in formats[:-1]:
+        if each.read_many and (named := with_ending(contents.paths, each.endings)):
+            (are_its := np.zeros(len(are_left), bool))[named] = True
+            offers.append((each, are_its))
+            are_left[named] = False
+    if formats[-1].read_many:
+        are_left[_not_default(contents, are_left, formats, walked, options)] = False
+        offers += [(formats[-1], are_left)] * bool(are_left.any())
+    return offers
+
+
+def _not_default(
+    contents: Contents, are_left: Bools, formats: Formats, walked: bool, options: ReadOptions
+) -> list[int]:
+    """Archives, results and files of other formats. Only a mark or an ending makes one suspect."""
+    paths, others, found = contents.paths, formats[:-1], []
+    marks = _marks((*PACKED_MARKS, *RESULT_MARKS, *(mark for f in others for mark in f.marks)))
+    find_marked(contents.data, contents.bounds, marks, are_marked := np.empty(len(paths), np.uint8))
+    for file in np.flatnonzero(are_left & are_marked).tolist():
+        data, path = contents.file(file), paths[file]
+        is_packed = is_gzip(data) or is_archive(data, path)
+        is_default = not is_packed and formats.of(data, path, options) is formats[-1]
+        found += [file] * (not is_default or (walked and is_result(data, path)))
+    are_unmarked = (are_left & (are_marked == 0)).tolist()
+    for each in others if with_ending(paths, Formats(others).endings()) else ():
+        named = filter(are_unmarked.__getitem__, with_ending(paths, each.endings))
+        found += [
+            n for n in named if not each.fits or each.fits(contents.file(n), paths[n], options)
+        ]
+    return found
 
 
 def _read_file(
@@ -79,140 +168,13 @@ def _read_file(
         else:
             found = read_puzzles(data, path, options, log)
         del data
-        if sidecar := files.sidecars.get(path):
-            with blaming(sidecar):
-                listed = stored_bytes(sidecar, files, options.home)
-                words = short_list(listed, options) or words_of(listed, sidecar, options, log)
-            match found:
-                case [Puzzle() as only]:
-                    only.words = words
-                case _:
-                    found = _sharing(Texts.of(words), found)
+        if words := files.lists.get(path):
+            found = with_one_list(
+                runs(found), files.span_of(words, options.home), True, options, log
+            )
         yield from found
     except FAILURES as error:
-        yield _failure(error, path)
-
-
-def _failure(error: BaseException, path: str) -> InputError:
-    failure = explained(error, path)
-    failure.puzzle = failure.puzzle or path  # The fault may lie in its word list.
-    return failure
-
-
-def _read_together(
-    contents: Contents,
-    lists: dict[str, Sequence[str]],
-    files: Files,
-    options: ReadOptions,
-    log: Log,
-) -> Iterator[Found]:
-    """The files of text or of plain JSON in one call each, and the others one by one."""
-    is_json = np.zeros(len(contents.paths), bool)
-    is_json[with_ending(contents.paths, (".json",))] = options.encoding is None
-    cuts = run_bounds(is_json)
-    if len(cuts) > _MOST_RUNS:
-        cuts, is_json[0] = [0, len(is_json)], False
-    for first, stop in pairwise(cuts):
-        some = contents.part(first, stop)
-        read = (
-            _read_records(some) if is_json[first] else _read_pages(some, files.walked, options, log)
-        )
-        yield from _in_order(some, *read, lists, files, options, log)
-
-
-def _read_records(contents: Contents) -> tuple[Puzzles, I64, dict[int, InputError]]:
-    from .plain_records import read_plain_files
-
-    if len(contents.data) > MOST_BYTES:  # One so large would only be declined.
-        return Puzzles.of([]), np.empty(0, np.int64), {}
-    return *read_plain_files(contents), {}
-
-
-def _in_order(
-    contents: Contents,
-    puzzles: Puzzles,
-    owners: I64,
-    errors: dict[int, InputError],
-    lists: dict[str, Sequence[str]],
-    files: Files,
-    options: ReadOptions,
-    log: Log,
-) -> Iterator[Found]:
-    """The puzzles that were read together, and between them those of the other files."""
-    paths = contents.paths
-    counts = np.bincount(owners, minlength=len(paths))
-    counts[list(errors)] *= -1
-    if files.sidecars:  # A list for several puzzles is shared, which is done file by file.
-        unlisted = np.array([path not in files.sidecars for path in paths])
-        together = (unlisted & (counts > 0)) | ((counts == 1) & [path in lists for path in paths])
-    else:
-        together = counts > 0
-    bounds, first = bounds_of(abs(counts)).tolist(), 0
-    for stop in (*np.flatnonzero(~together).tolist(), len(paths)):
-        if first < stop:
-            run = puzzles.part(bounds[first], bounds[stop])
-            if lists:
-                sources = enumerate(owners[bounds[first] : bounds[stop]].tolist())
-                banks = [lists.get(paths[file]) or run.banks.bank(n) for n, file in sources]
-                run = replace(run, banks=Banks.of(banks))
-            yield run
-        if stop in errors:
-            yield _failure(errors[stop], paths[stop])
-        elif stop < len(paths):
-            yield from _read_file(paths[stop], contents.file(stop), files, options, log)
-        first = stop + 1
-
-
-def _read_pages(
-    contents: Contents, walked: bool, options: ReadOptions, log: Log
-) -> tuple[Puzzles, I64, dict[int, InputError]]:
-    """The puzzles of the files of text, the file of each, and the errors by file."""
-    from .layout import read_files
-
-    try:
-        pages = np.delete(np.arange(len(contents.paths)), _not_pages(contents, walked))
-        if len(pages) < len(contents.paths):
-            kept = pages.tolist()
-            contents = Contents.of(
-                [contents.paths[n] for n in kept], list(map(contents.file, kept))
-            )
-        if len(pages):
-            puzzles, owners, errors = read_files(contents, options, log)
-            return puzzles, pages[owners], {int(pages[n]): errors[n] for n in errors}
-    except MemoryError:  # Reading them one by one will meet it too, and name the file.
-        pass
-    return Puzzles.of([]), np.empty(0, np.int64), {}
-
-
-def _not_pages(contents: Contents, walked: bool) -> list[int]:
-    """The files of other formats, and our results. Only the suspects are looked at one by one."""
-    paths, data, bounds = contents
-    others = set(with_ending(paths, NOT_TEXT))
-    mark_suspects(data, bounds, are_suspects := np.empty(len(paths), np.uint8))
-    for file in set(np.flatnonzero(are_suspects).tolist()) - others:
-        text = contents.file(file)
-        is_packed = is_gzip(text) or is_archive(text, paths[file])
-        if is_packed or not is_text(text, paths[file]) or (walked and is_result(text, paths[file])):
-            others.add(file)
-    return list(others)
-
-
-def _read_sidecars(files: Files, options: ReadOptions, log: Log) -> dict[str, Sequence[str]]:
-    """The words for as many of the files as one buffer serves. A bad list is left out."""
-    first = next(read_contents(list(files.sidecars.values()), files, options.home), None)
-    lists: dict[str, Sequence[str]] = {}
-    if isinstance(first, Contents):
-        for (path, sidecar), data in zip(files.sidecars.items(), first.files(), strict=False):
-            try:
-                lists[path] = short_list(data, options) or words_of(data, sidecar, options, log)
-            except FAILURES:
-                continue
-    return lists
-
-
-def _sharing(words: Texts, found: Iterable[Found]) -> Iterator[Puzzles | InputError]:
-    for run in runs(found):
-        yield run if isinstance(run, InputError) else replace(run, banks=Banks.shared(words))
+        yield failure(error, path)
 
 
 def _read_archive(
@@ -225,7 +187,7 @@ def _read_archive(
         raise InputError("an .npz file is not read; save each array with numpy.save, as .npy")
     if depth > _DEEPEST_ARCHIVE:
         raise InputError("archives are read only two deep; unpack the outer one")
-    walk = Walk(options.glob, OwnFiles())
+    walk = Walk(formats_for(options), options, OwnFiles(), log)
     for item in archive_chunks(open_archive(io.BytesIO(data)), path, walk, depth):
         yield from ([item] if isinstance(item, InputError) else read_chunk(item, options, log))
-    walk.note_others(log)
+    walk.note_others()

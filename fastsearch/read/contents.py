@@ -1,7 +1,7 @@
 """The bytes of many files, end to end in one buffer, as kernels need them."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,10 +9,11 @@ import numpy as np
 
 from ..inputs.chunks import CHUNK_BYTES, Files
 from ..inputs.paths import is_gzip_name
-from ..inputs.raw import FAILURES, explained, read_stored, unpacked
+from ..inputs.raw import FAILURES, explained, unpacked
 from ..kernels.fetch import fetch
 from ..model.arrays import I64, U8, bounds_of
 from ..model.errors import InputError
+from ..model.puzzles import Puzzles
 
 # Files far larger than the one that the plan went by are read this much at a time.
 MOST_BYTES = 8 * CHUNK_BYTES
@@ -35,35 +36,45 @@ class Contents(NamedTuple):
     def file(self, index: int) -> bytes:
         return self.data[self.bounds[index] : self.bounds[index + 1] - 1].tobytes()
 
-    def part(self, first: int, stop: int) -> "Contents":
-        if stop - first == len(self.paths):
+    def take(self, files: I64) -> "Contents":
+        if len(files) == len(self.paths):
             return self
-        return Contents.of(self.paths[first:stop], list(map(self.file, range(first, stop))))
+        picked = files.tolist()
+        return Contents.of([self.paths[n] for n in picked], list(map(self.file, picked)))
 
     def files(self) -> list[bytes]:
         data, bounds = self.data.tobytes(), self.bounds.tolist()
         return [data[start : stop - 1] for start, stop in pairwise(bounds)]
 
 
-def stored_bytes(path: str, files: Files, home: str) -> bytes:
-    """Those of one of the chunk's files or word lists."""
-    return files.held[path] if files.held else read_stored(os.path.join(home, path))
+class Reading(NamedTuple):
+    """Of many files at once. The puzzles of a file among the errors are void."""
+
+    puzzles: Puzzles
+    files: I64  # of each puzzle
+    errors: Mapping[int, InputError | None]  # with None, the file is to be read by itself
 
 
-def read_contents(paths: list[str], files: Files, home: str) -> Iterator[Contents | InputError]:
-    """Those of the chunk's files or word lists, in order."""
+def read_contents(
+    paths: list[str], files: Files, home: str, is_left: Callable[[str], bool] | None = None
+) -> Iterator[Contents | InputError | str]:
+    """Those of the chunk's files or word lists, in order, or the path of one that `is_left`."""
     by_kernel = os.name == "posix" and not files.held and not any(map(is_gzip_name, paths[:1]))
     while paths:
         if by_kernel and (fetched := _fetch(paths, home)).paths:
             yield fetched
             paths = paths[len(fetched.paths) :]
             continue
+        if is_left and is_left(paths[0]):
+            yield paths[0]
+            paths = paths[1:]
+            continue
         # Where the kernel stopped, Python can tell why, or make room.
         read: list[bytes] = []
         size, failure = 0, None
         for path in paths[:1] if by_kernel else paths:
             try:
-                read.append(unpacked(stored_bytes(path, files, home)))
+                read.append(unpacked(files.stored(path, home)))
             except FAILURES as error:
                 failure = explained(error, path)
             if failure or (size := size + len(read[-1])) > MOST_BYTES:

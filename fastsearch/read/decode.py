@@ -31,6 +31,11 @@ def decode(data: bytes, path: str, encoding: str | None, log: Log, errors: str =
     return text.removeprefix("\ufeff")
 
 
+def is_utf8_named(encoding: str | None) -> bool:
+    """Whether text that is valid UTF-8 is to be read as that."""
+    return encoding in (None, "utf-8", "utf8")
+
+
 def _decoded(data: bytes, encoding: str, errors: str) -> str:
     try:
         return data.decode(encoding, errors)

@@ -2,72 +2,80 @@
 
 import io
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
-from typing import NamedTuple
+from typing import Any
 
-from ..inputs import ReadOptions, stacks
-from ..inputs.paths import LINES_ENDINGS, PICTURE_ENDINGS, has_ending
-from ..inputs.streams import is_wide
+from ..inputs import ReadOptions
+from ..inputs.chunks import CHUNK_BYTES
+from ..inputs.formats import LAST, SPARE, Format, Formats
+from ..inputs.own import PARQUET
+from ..inputs.paths import has_ending
 from ..model.errors import InputError
-from ..model.log import Log
-from .runs import LONG_RUN, Found, runs
+from .runs import LONG_RUN, runs
 
+LINES_ENDINGS = (".jsonl", ".ndjson")
 JSON_ENDINGS = (".json", ".ipuz", *LINES_ENDINGS)
-# A file with one of these endings is never read as a page of text.
-NOT_TEXT = (*JSON_ENDINGS, ".npy", ".xlsx")
+TABLE_ENDINGS = (".csv", ".tsv")
+_PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp")
+# The names of a record's grid. `puzzle` may be a title beside one of those before it.
+GRID_NAMES = ("grid", "matrix", "puzzle", "board", "data")
 # An ipuz file may be a call of a JavaScript function of any name.
 CALLBACK = r"(?:/\*\*/\s*+)?(?:[\w$.]|[^\0-\x7f]){1,200}+\s*+\("
-_JSON = re.compile(
+_JSON = (
     rb'\s*+(%b\s*+\{\s*+"|\{\s*+["}]|\[\s*+([{"]|\[\s*+["\d\]n]|\[\[|\]\s*+$))' % CALLBACK.encode()
 )
-_PICTURE = re.compile(rb"(?s)\x89PNG|\xff\xd8\xff|RIFF....WEBP")
+_PICTURE = rb"(?s)\x89PNG|\xff\xd8\xff|RIFF....WEBP"
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 OLE = b"\xd0\xcf\x11\xe0"  # The container of .xls and .doc, and of any Office file with a password.
 _OLE_STREAMS = "WordDocument\0", "Workbook\0"
 RTF = b"{\\rtf"
+# One of these stands near the start of any archive or packed file.
+PACKED_MARKS = (*_ZIP, b"BZh9", b"\x1f\x8b", b"\0")
+_DOCUMENT_SHARE = 32  # A document is mostly fonts, styles and pictures.
+# A field of a header, or a sign that a cell holds a whole grid.
+_TABLE_MARKS = (
+    *(f"{name}{end}".encode() for name in ("id", *GRID_NAMES) for end in ",;\t"),
+    *(f"{start}{name}".encode() for name in GRID_NAMES for start in ",;\t"),
+    *(b'"', b"[", b"/", b"\xff\xfe", b"\xfe\xff"),
+)
 
 
-class Format(NamedTuple):
-    fits: Callable[[bytes, str], bool]  # given a file's bytes and its path
-    # MODULE.FUNCTION, imported when it is needed. It takes (data, path, options, log), yields
-    # what it has `Found`, and raises InputError if the whole file is bad.
-    reader: str
-    slow: bool = False  # Its puzzles are passed on a few at a time, to show progress.
+def is_wide(data: bytes) -> bool:
+    """Whether text that opens with ASCII takes several bytes to a character."""
+    return b"\0" in data[:4]
 
 
-def is_json(data: bytes, path: str = "") -> bool:
+def is_json(data: bytes, path: str = "", *_: object) -> bool:
     if is_wide(data) or not data[:1].isascii():  # Look past a mark, and the zeros of UTF-16.
         data = data[:4096].lstrip(b"\0\xef\xbb\xbf\xfe\xff").replace(b"\0", b"")
-    return bool(_JSON.match(data) or (has_ending(path, JSON_ENDINGS) and data.strip()))
+    return bool(re.match(_JSON, data) or (has_ending(path, JSON_ENDINGS) and data.strip()))
 
 
-def is_workbook(data: bytes, path: str) -> bool:
+def is_workbook(data: bytes, path: str, *_: object) -> bool:
     if data.startswith(OLE):
         return not _is_document(data, path)
-    return _is_office(data, path, (".xlsx", ".xlsm", ".ods"))
+    if data.startswith(_ZIP):
+        return _is_office(data, path, (".xlsx", ".xlsm", ".ods"))
+    return has_ending(path, ".xlsx")
 
 
 def is_archive(data: bytes, path: str) -> bool:
     if data.startswith(_ZIP):
         return not is_workbook(data, path) and not _is_document(data, path)
-    return data.startswith((b"BZh91AY&SY", b"\xfd7zXZ\0")) or data[257:263] in (
-        b"ustar\0",
-        b"ustar ",
-    )
+    is_tar = data[257:263] in (b"ustar\0", b"ustar ")
+    return is_tar or data.startswith((b"BZh91AY&SY", b"\xfd7zXZ\0"))
 
 
-def _is_array(data: bytes, path: str) -> bool:
-    return data.startswith(stacks.MAGIC)
-
-
-def _is_picture(data: bytes, path: str) -> bool:
+def _is_picture(data: bytes, path: str, *_: object) -> bool:
     # By its name, one that is damaged or in another format is told so.
-    return bool(_PICTURE.match(data) or (has_ending(path, PICTURE_ENDINGS) and b"\0" in data[:64]))
+    is_named = has_ending(path, _PICTURE_ENDINGS) and b"\0" in data[:64]
+    return is_named or bool(re.match(_PICTURE, data))
 
 
-def _is_document(data: bytes, path: str) -> bool:
+def _is_document(data: bytes, path: str, *_: object) -> bool:
     if data.startswith(OLE):
         # The names of its streams tell, unless it is encrypted or holds a file of the other kind.
         has_text, has_cells = (name.encode("utf-16-le") in data for name in _OLE_STREAMS)
@@ -86,31 +94,77 @@ def _is_office(data: bytes, path: str, endings: tuple[str, ...]) -> bool:
     return has_ending(path, endings)
 
 
-FORMATS = (
-    Format(_is_array, "arrays.read_array"),
-    Format(_is_picture, "pictures.read_picture"),
-    Format(is_workbook, "workbooks.read_workbook", slow=True),
-    Format(is_json, "records.read_json"),
-    Format(_is_document, "documents.read_document", slow=True),
+def lazy(name: str) -> Callable[..., Any]:
+    """The function MODULE.FUNCTION of this room, which is imported only when it is needed."""
+    module, _, function = name.rpartition(".")
+    found = cache(lambda: getattr(import_module(f".{module}", __package__), function))
+    return lambda *given: found()(*given)
+
+
+def _slow(read: Callable[..., Any]) -> Callable[..., Any]:
+    """Its puzzles are passed on a few at a time, to show progress."""
+    return lambda *given: runs(read(*given), LONG_RUN)
+
+
+_WORKBOOK = Format(_slow(lazy("workbooks.read_workbook")), (".xlsx",), (*_ZIP, OLE), is_workbook)
+_TABLE = Format(
+    lazy("records.csv.read_csv"),
+    TABLE_ENDINGS,
+    _TABLE_MARKS,
+    lazy("records.csv.is_table"),
+    lazy("records.csv.cut_csv"),
+)
+_PAGE = Format(
+    lazy("layout.read_text"),
+    (".txt", *TABLE_ENDINGS, ".in", ".pzl"),
+    read_many=lazy("layout.read_files"),
+)
+_LINES = Format(
+    lazy("records.lines.read_lines"), _PAGE.endings, cut=lazy("records.lines.cut_lines")
 )
 
+FORMATS = [
+    Format(lazy("arrays.read_array"), (".npy",), (b"\x93NUMPY",), cut=lazy("arrays.cut_array")),
+    Format(
+        lazy("records.arrow.read_parquet"),
+        (".parquet",),
+        (PARQUET + b"\x15",),
+        cut=lazy("records.arrow.cut_parquet"),
+    ),
+    Format(
+        lazy("pictures.read_picture"),
+        _PICTURE_ENDINGS,
+        (b"\x89PNG", b"\xff\xd8\xff", b"RIFF"),
+        _is_picture,
+        weigh=lambda size: CHUNK_BYTES,
+        rank=LAST,
+    ),
+    _WORKBOOK,
+    _WORKBOOK._replace(endings=(".ods", ".xls"), marks=(), rank=SPARE),
+    Format(
+        lazy("records.json.read_json"),
+        JSON_ENDINGS,
+        (b"{", b"["),
+        is_json,
+        lazy("records.json.cut_json"),
+        lazy("records.json.read_json_files"),
+    ),
+    Format(
+        _slow(lazy("documents.read_document")),
+        (".pdf", ".docx"),
+        (b"%PDF-", RTF, *_ZIP, OLE),
+        _is_document,
+        weigh=lambda size: size // _DOCUMENT_SHARE,
+        rank=SPARE,
+    ),
+    _TABLE,
+]
 
-def is_text(data: bytes, path: str) -> bool:
-    """Whether a file is for the layout reader."""
-    return not (has_ending(path, NOT_TEXT) or any(each.fits(data, path) for each in FORMATS))
 
-
-def read_puzzles(data: bytes, path: str, options: ReadOptions, log: Log) -> Iterable[Found]:
-    """The puzzles of a whole file, whatever its format. Raises InputError if all of it is bad."""
-    for fits, reader, slow in FORMATS:
-        if fits(data, path):
-            module, function = reader.split(".")
-            found = getattr(import_module(f".{module}", __package__), function)(
-                data, path, options, log
-            )
-            return runs(found, LONG_RUN) if slow else found
-    if data and has_ending(path, (".npy", ".xlsx")):
-        raise InputError("the content is not that of such a file; save it again, or rename it")
-    from .layout import read_text
-
-    return [read_text(data, path, options, log)]
+def formats_for(options: ReadOptions) -> Formats:
+    """FORMATS, and last the one for all other text. --layout and --field bear on which that is."""
+    others = [each for each in FORMATS if each is not _TABLE]
+    if options.layout != "auto":
+        return Formats([*others, _LINES if options.layout == "lines" else _PAGE])
+    told = tuple(name.encode() for role, name in options.fields if role == "grid")
+    return Formats([*others, _TABLE._replace(marks=_TABLE_MARKS + told), _PAGE])

@@ -7,19 +7,18 @@ from itertools import islice
 from typing import Any
 
 from ..inputs import OwnFiles, Path, ReadOptions, paths_of
-from ..inputs.plan import plan
 from ..model.errors import InputError, one_of
 from ..model.log import Log, warn
 from ..model.puzzles import Puzzle
-from .chunks import read_chunk
 from .lists import read_words
+from .named import inputs_of, read_input
 
 
 def load_puzzles(path: Path, *, on_error: str = "raise", **options: Any) -> Iterator[Puzzle]:
     """Lazily, every puzzle of a file, folder or archive.
 
     With `on_error="skip"`, what cannot be read is a warning. The other options are `layout`,
-    `shape`, `encoding`, `split_words`, `whole_lines`, `column` and `glob`, as for the command.
+    `shape`, `encoding`, `split_words`, `whole_lines`, `column`, `glob`, `pair` and `fields`.
     """
     skip = one_of("on_error", on_error, ("raise", "skip")) == "skip"
     return _puzzles(paths_of(path), ReadOptions.of(**options), skip)
@@ -54,8 +53,8 @@ def load_words(
 
 def _puzzles(paths: list[str], options: ReadOptions, skip: bool) -> Iterator[Puzzle]:
     log, told = Log(), 0
-    for chunk in plan(paths, options, OwnFiles(), log):
-        for item in [chunk] if isinstance(chunk, InputError) else read_chunk(chunk, options, log):
+    for chunk in inputs_of(paths, options, OwnFiles(), log):
+        for item in read_input(chunk, options, log):
             warn(list(log.notes.values())[told:])
             told = len(log.notes)
             if not isinstance(item, InputError):

@@ -5,10 +5,8 @@ from itertools import groupby
 
 from ..inputs.raw import explained
 from ..model.errors import InputError
-from ..model.puzzles import Puzzle, Puzzles
+from ..model.puzzles import Found, Puzzle, Puzzles
 
-# What a reader yields. An error stands in the place of a record that could not be read.
-Found = Puzzle | Puzzles | InputError
 # This many puzzles together are passed on at once.
 LONG_RUN = 25
 _MOST_WEIGHT = 1 << 21

@@ -18,6 +18,7 @@ class Sheet(NamedTuple):
     title: str
     rows: list[list[str]]
     fault: InputError | None = None
+    values: dict[int, list[Any]] | None = None  # of each row that has any, by its number from 1
 
 
 def read_sheets(data: bytes, path: str, log: Log) -> list[Sheet]:
@@ -37,34 +38,42 @@ def read_sheets(data: bytes, path: str, log: Log) -> list[Sheet]:
             surveyed = surveys.get(about.name) or Survey()
             surveyed.check()
             with _blaming_damage():
-                cells = _cells(book.get_sheet_by_name(about.name))
+                values, left = _values(book.get_sheet_by_name(about.name))
+                cells = _cells(values, left)
             _check_unsaved(surveyed, cells, path, log)
-            sheets += [Sheet(about.name, _rows(cells))] if cells else []
+            sheets += [Sheet(about.name, _rows(cells), None, values)] if cells else []
         except InputError as error:
             sheets.append(Sheet(about.name, [], error))
     return sheets
 
 
-def _cells(sheet: Any) -> dict[int, dict[int, str]]:
-    """The text of each cell that has any, by row and then column."""
+def _values(sheet: Any) -> tuple[dict[int, list[Any]], int]:
+    """(the rows that are not empty, the column at which they start)."""
     if sheet.start is None:
-        return {}
+        return {}, 0
+    rows = enumerate(sheet.iter_rows(), 1)  # from the top row, but the first column used
+    return {number: row for number, row in rows if row.count("") < len(row)}, sheet.start[1]
+
+
+def _cells(values: dict[int, list[Any]], left: int) -> dict[int, dict[int, str]]:
+    """The text of each cell that has any, by row and then column."""
     cells = {}
-    for row, values in enumerate(sheet.iter_rows()):  # from the top row, but the first column used
-        if values.count("") < len(values):
-            texts = (
-                (col, _text(value, row))
-                for col, value in enumerate(values, sheet.start[1])
-                if value != ""
-            )
-            cells[row] = {col: text for col, text in texts if text}
+    for number, row in values.items():
+        filled = ((col, value) for col, value in enumerate(row, left) if value != "")
+        texts = ((col, _text(value, number - 1)) for col, value in filled)
+        cells[number - 1] = {col: text for col, text in texts if text}
     return {row: texts for row, texts in cells.items() if texts}
+
+
+def as_shown(value: Any) -> Any:
+    """A whole number is stored as a float."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _text(value: Any, row: int) -> str:
     if isinstance(value, bool):  # It is a tick box.
         return ""
-    text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    text = str(as_shown(value))
     if text.isascii() and text.isprintable():
         return text.strip()
     try:

@@ -1,4 +1,4 @@
-"""Workbooks. Each sheet is read as a page, and one that is a list gives its words to a grid."""
+"""Workbooks. A sheet is a table of records, or a page, or a list that gives its words to a grid."""
 
 import re
 from collections.abc import Iterator
@@ -9,14 +9,16 @@ import numpy as np
 from ..inputs import ReadOptions
 from ..model.errors import InputError
 from ..model.log import Log
-from ..model.puzzles import Grid, Puzzles
+from ..model.puzzles import Found, Grid, Puzzles
 from .layout import read_cells
 from .layout.cues import cue_of_label
 from .layout.evidence import SAMPLE, words_in_grid
 from .layout.flags import BANK_LABEL
 from .layout.puzzles import NoGridButWords
-from .runs import Found
-from .sheets import Sheet, read_sheets
+from .records.reader import ALONE, read_records
+from .records.source import Objects
+from .records.tables import SAMPLE_ROWS, NoGridColumn, header_of, names_of, roles_in
+from .sheets import Sheet, as_shown, read_sheets
 
 _MOST_TRIED = 50  # grids, for each list
 _LEAST_SHARE = 3  # Unless a grid holds one in so many of some words, it holds them by chance.
@@ -24,17 +26,25 @@ _UNFOUND = (
     "this sheet was read as the words of the nearest grid, which holds few of them; "
     "if it is not, hide the sheet"
 )
+_TABLE = Sheet("", [], InputError("this sheet is read as a table, and not as a page"))
 _Read = tuple[Puzzles | InputError, Log]
 
 
 def read_workbook(data: bytes, path: str, options: ReadOptions, log: Log) -> Iterator[Found]:
     sheets = read_sheets(data, path, log) or [Sheet("", [])]
     names = [f"{path}:{sheet.title}" if len(sheets) > 1 else path for sheet in sheets]
-    read = [
-        _read_sheet(sheet, name, options, log) for sheet, name in zip(sheets, names, strict=True)
+    headers = [_header(sheet, options) for sheet in sheets]
+    pages = [
+        _TABLE if type(top) is int else each for each, top in zip(sheets, headers, strict=True)
     ]
-    lists = _lists_of_grids(sheets, read)
+    read = [
+        _read_sheet(sheet, name, options, log) for sheet, name in zip(pages, names, strict=True)
+    ]
+    lists = _lists_of_grids(pages, read)
     for number, (sheet, (found, own_log)) in enumerate(zip(sheets, read, strict=True)):
+        if isinstance(top := headers[number], int):
+            yield from _read_table(sheet, top, names[number], options, log)
+            continue
         if number in lists:
             lines = [(n, "words", "\t".join(row).strip()) for n, row in enumerate(sheet.rows, 1)]
             log.explain(names[number], [line for line in lines if line[-1]])
@@ -46,12 +56,40 @@ def read_workbook(data: bytes, path: str, options: ReadOptions, log: Log) -> Ite
                 log.note("list sheet", _UNFOUND, names[giver])
             found, own_log = _read_sheet(sheet._replace(rows=rows), names[number], options, log)
             own_log.roles = roles
-        log.add(own_log)
+        found = top or found
+        log.add(Log() if top else own_log)
         if isinstance(found, InputError):
             found = InputError(
                 f"sheet {sheet.title!r}: {found.cause}", path, found.line, names[number]
             )
         yield found
+
+
+def _header(sheet: Sheet, options: ReadOptions) -> int | InputError | None:
+    """The index of a table's header among the filled rows, the error of a table, or None."""
+    rows = islice((sheet.values or {}).values(), SAMPLE_ROWS * (options.layout == "auto"))
+    try:
+        return header_of([[str(as_shown(cell)) for cell in row] for row in rows], options, True)
+    except NoGridColumn as error:
+        return error
+
+
+def _read_table(
+    sheet: Sheet, top: int, name: str, options: ReadOptions, log: Log
+) -> Iterator[Found]:
+    (_, header), *rows = list((sheet.values or {}).items())[top:]
+    names = names_of(header)
+    objects = [
+        {name: as_shown(cell) for name, cell in zip(names, row, strict=False) if cell != ""}
+        for _, row in rows
+    ]
+    try:
+        roles = roles_in(names, objects[:SAMPLE_ROWS], options)
+    except InputError as error:
+        yield error.at(name)
+        return
+    records = Objects(objects, True, [number for number, _ in rows])
+    yield from read_records(records, roles, name, 1 if len(rows) > 1 else ALONE, options, log)
 
 
 def _read_sheet(sheet: Sheet, name: str, options: ReadOptions, log: Log) -> _Read:

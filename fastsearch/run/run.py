@@ -9,12 +9,12 @@ from typing import Any
 
 from ..inputs.options import ReadOptions
 from ..inputs.own import OwnFiles
-from ..inputs.plan import plan
 from ..model.errors import InputError
 from ..model.log import Log, Note
 from ..model.puzzles import Puzzles
+from ..read.named import Input, inputs_of
 from ..system.threads import Threads
-from .steps import Block, Input, Step, Work
+from .steps import Block, Step, Work
 from .task import MergingTask, Result, Task
 
 PHASES = ("start", "list", "read", "prepare", "scan", "check", "format", "write")
@@ -34,7 +34,8 @@ class Run:
     tell: Callable[[InputError | Note], None]
     scheduler: str | None = None
     own: OwnFiles | None = None
-    in_memory: Iterable[Puzzles | InputError] | None = None  # to take in place of the paths
+    # Gives the puzzles to take in place of the paths.
+    in_memory: Callable[[ReadOptions, Log], Iterable[Puzzles | InputError]] | None = None
     shared_paths: Sequence[str] = ()  # other paths that a cluster's workers must see
     on_progress: Callable[[], None] | None = None
     started: float = field(default_factory=perf_counter, init=False)
@@ -45,10 +46,11 @@ class Run:
         self, task: Task[Any], encode: Callable[[Any], Any] = as_is
     ) -> Generator[Any, None, None]:
         """The task's output, encoded."""
+        options = self.options._replace(needs_words=task.needs_words, needs_keys=task.needs_keys)
         if not isinstance(task, MergingTask):
-            yield from self._blocks(Work(task, encode, self.options, self.total.notes))
+            yield from self._blocks(Work(task, encode, options, self.total.notes))
             return
-        with closing(self._blocks(Work(task, as_is, self.options, self.total.notes))) as results:
+        with closing(self._blocks(Work(task, as_is, options, self.total.notes))) as results:
             merging = Log()
             merged = task.merge(merging.timed("waiting", results), merging)
             yield from merging.timed("format", map(encode, merged))
@@ -65,6 +67,13 @@ class Run:
             self.tell(error)
         if self.on_progress:
             self.on_progress()
+
+    def note_absent_fields(self) -> None:
+        asked = [*self.options.keep, *(name for _, name in self.options.fields)]
+        if self.total.puzzles and (absent := [n for n in asked if n not in self.total.fields]):
+            text = f"no record has the field {', '.join(map(repr, absent))}; check its spelling"
+            (log := Log()).note("fields", text)
+            self.add(log)
 
     @property
     def seconds(self) -> float:
@@ -87,19 +96,20 @@ class Run:
     def _blocks(self, work: Work[Any, Block]) -> Generator[Block, None, None]:
         listing = Log()
         with ExitStack() as stack:
-            for blocks, log in self._steps(work, self._inputs(listing), stack):
+            for blocks, log in self._steps(work, self._inputs(work.options, listing), stack):
                 yield from blocks
                 self.add(log)
         self.add(listing)
+        self.note_absent_fields()
         if self.paths and not self.total.puzzles and not self.total.errors:
             cause = "this holds only results of fastsearch, and no puzzles; check the path"
             self.add(Log(InputError(cause, self.paths[0])))
         self.ended = perf_counter()
 
-    def _inputs(self, log: Log) -> Iterable[Input]:
+    def _inputs(self, options: ReadOptions, log: Log) -> Iterable[Input]:
         if self.in_memory is not None:
-            return self.in_memory
-        return log.timed("list", plan(self.paths, self.options, self.own or OwnFiles(), log))
+            return self.in_memory(options, log)
+        return log.timed("list", inputs_of(self.paths, options, self.own or OwnFiles(), log))
 
     def _steps(
         self, work: Work[Any, Block], inputs: Iterable[Input], stack: ExitStack

@@ -5,18 +5,16 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from ..inputs.options import ReadOptions
-from ..inputs.plan import Chunk
 from ..model.errors import InputError
 from ..model.log import Log, Note
 from ..model.puzzles import Puzzles
-from ..read.chunks import read_chunk
+from ..model.table import Table
+from ..read.named import Input, read_input
 from ..search.tiles import groups
 from ..system.threads import Threads
 from .task import Result, Task
 
 Block = TypeVar("Block")
-# Puzzles in memory need no reading, and an error stands where its file would have been.
-Input = Chunk | Puzzles | InputError
 # Some output, and a log that is complete once the output has been taken.
 Step = tuple[Iterable[Block], Log]
 
@@ -64,10 +62,11 @@ class Work(Generic[Result, Block]):
         yield from ()
 
     def _read(self, chunk: Input, log: Log) -> Iterator[Puzzles | InputError]:
-        if isinstance(chunk, Puzzles | InputError):
-            yield chunk
-            return
-        yield from log.timed("read", read_chunk(chunk, self.options, log))
+        for item in log.timed("read", read_input(chunk, self.options, log)):
+            if self.options.keep and item.kept is None:
+                rows = 1 if isinstance(item, InputError) else len(item)
+                item.kept = Table.blank(self.options.keep, rows)
+            yield item
 
     def _work(self, work: Callable[[Log], Iterator[Result]], log: Log) -> Iterator[Block]:
         yield from log.timed("format", map(self.encode, work(log)))

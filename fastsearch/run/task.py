@@ -22,6 +22,8 @@ class Task(ABC, Generic[Result]):
     """
 
     engine = DEFAULT_ENGINE  # the name of the one that its searches use
+    needs_words = True  # the puzzles' own
+    needs_keys = False
 
     def prepare(self) -> None:
         """Get ready what serves all puzzles. A thread does this while the files are read."""

@@ -42,7 +42,7 @@ def word_counts(search: Search, group: Puzzles, batches: Iterable[Matches]) -> I
 def failure_row(error: InputError) -> Table:
     """The summary of a puzzle that could not be read."""
     name, cause = error.name_and_cause()
-    return Table.of_rows(SUMMARY_SCHEMA, [[name, *[None] * 8, cause]])
+    return Table.of_rows(SUMMARY_SCHEMA, [[name, *[None] * 8, cause]]).beside(error.kept)
 
 
 class Findings:
@@ -106,7 +106,8 @@ class Findings:
         names = Texts.of(group.names), Texts.of(group.titles) if group.titles else blank
         counts = group.grids.rows, group.grids.cols, sought, tally.words, self.matches
         missing = self._missing(sought) if sought.min() <= MOST_WORDS else blank
-        return Table(SUMMARY_SCHEMA, [*names, *counts, missing, self._leftovers(), blank])
+        table = Table(SUMMARY_SCHEMA, [*names, *counts, missing, self._leftovers(), blank])
+        return table.beside(group.kept)
 
     def _missing(self, sought: I64) -> Texts:
         words, counts = self._dictionary.words, sought - self._tally.words

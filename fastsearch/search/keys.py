@@ -36,20 +36,30 @@ def key_faults(group: Puzzles, rules: Rules, engine: str) -> Iterator[tuple[int,
 def _wrong(
     key: Sequence[KeyEntry], places: list[list[Match]], base: int, swapped: bool
 ) -> Iterator[Fault]:
-    def written(match: Match) -> tuple[int, int]:
-        row, col = match.row + base, match.col + base
-        return (col, row) if swapped else (row, col)
+    def written(row: int, col: int) -> tuple[int, int]:
+        return (col + base, row + base) if swapped else (row + base, col + base)
+
+    def as_entry(match: Match, like: KeyEntry) -> KeyEntry:
+        """With a direction and an end where the key's entry has them."""
+        direction = DIRECTIONS.index(match.direction)
+        if like.direction is None or len(match.cells) == 1:
+            direction = like.direction  # type: ignore[assignment]
+        end = like.end and written(match.end_row, match.end_col)
+        return KeyEntry(like.word, *written(match.row, match.col), direction, end)
 
     for entry, matches in zip(key, places, strict=True):
-        direction = DIRECTIONS[entry.direction]
-        there = [match for match in matches if written(match) == (entry.first, entry.second)]
-        if any(match.direction == direction or len(match.cells) == 1 for match in there):
+        if any(as_entry(match, entry) == entry for match in matches):
             continue
-        says = f"the key says ({entry.first}, {entry.second}) {direction}"
+        there = [each for each in matches if written(each.row, each.col) == entry[1:3]]
+        says = f"the key says {_place(entry)}"
         if match := next(iter(there or matches), None):
-            order = "column" if swapped else "row"
-            right = f"{written(match)} {match.direction}"
+            order, right = "column" if swapped else "row", _place(as_entry(match, entry))
             detail = f"{says}; {order} first and from {base}, it should say {right}"
         else:
             detail = f"{says}, but the word is not in the grid"
         yield Fault("key", entry.word, detail, match)
+
+
+def _place(entry: KeyEntry) -> str:
+    direction = "" if entry.direction is None else f" {DIRECTIONS[entry.direction]}"
+    return f"{entry[1:3]}{direction}" + (f" to {entry.end}" if entry.end else "")

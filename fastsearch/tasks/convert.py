@@ -18,6 +18,7 @@ class Convert(Task[list[Puzzle]]):
 
     def __init__(self, words: Texts | None, vet: Callable[[Puzzle, Log], None]) -> None:
         self._words, self._vet = words, vet
+        self.needs_words, self.needs_keys = words is None, True
 
     def work(self, group: Puzzles, log: Log) -> Iterator[list[Puzzle]]:
         if self._words is not None:

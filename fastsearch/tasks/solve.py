@@ -10,9 +10,10 @@ import numpy as np
 
 from ..model.arrays import run_bounds
 from ..model.errors import InputError, require
+from ..model.kept import common_schema, in_schema
 from ..model.lists import optional_list
 from ..model.log import Log
-from ..model.matches import Matches
+from ..model.matches import Matches, no_matches
 from ..model.puzzles import Banks, Puzzles
 from ..model.rules import Rules
 from ..model.table import Table
@@ -36,6 +37,7 @@ class Solving(Task[Result]):
     def __init__(self, words: Texts | None, rules: Rules, engine: str, doubt_phrases: bool) -> None:
         self.engine, self._rules, self._doubt = engine, rules, PhraseDoubt(doubt_phrases)
         self._given = None if words is None else Search(Banks.shared(words), rules, engine)
+        self.needs_words = words is None
         self._recent: list[Search] = []  # of lists that puzzles share
 
     def prepare(self) -> None:
@@ -97,7 +99,7 @@ class FindMatches(Solving[Matches]):
 
 def _named(batches: Iterable[Matches], run: Puzzles, search: Search, log: Log) -> Iterator[Matches]:
     names = Texts.of(run.names)
-    return (batch.named(names, search.words) for batch in scanned(batches, log))
+    return (batch.named(names, search.words, run.kept) for batch in scanned(batches, log))
 
 
 def _passing_on(early: Log, log: Log) -> Iterator[Matches]:
@@ -151,7 +153,10 @@ class Batch:
     def to_pandas(self) -> Any:
         """All the matches as one `pandas.DataFrame`, with the columns of the tsv format."""
         require("pandas", "pandas")
-        tables = [each.to_arrow() for each in self] or [Matches.empty().named([], []).to_arrow()]
+        nothing = no_matches(self._run.options.keep)
+        tables = [each.to_arrow() for each in self] or [nothing.to_arrow()]
+        schema = common_schema(each.schema for each in tables)
+        tables = [in_schema(each, schema) for each in tables]
         return require("pyarrow", "pandas").concat_tables(tables).to_pandas()
 
     @property
@@ -170,7 +175,8 @@ def solve_files(
 ) -> Batch:
     """Solve files and folders as the command does. With `on_error="skip"`, see `errors` after.
 
-    Takes the options of `Solver` and of `load_puzzles`, and `scheduler`.
+    In place of paths it takes Puzzles, dicts, a table of records, or an array shaped (puzzles,
+    rows, columns). Takes the options of `Solver` and of `load_puzzles`, `keep` and `scheduler`.
     """
     run, rules, engine = new_run(paths, on_error=on_error, **options)
     return Batch(run, FindMatches(optional_list(words), rules, engine, words is None))
@@ -181,8 +187,8 @@ def summarize(
 ) -> Table:
     """The rows of `solve --by puzzle`: what was found in each puzzle, and what was not.
 
-    `paths` may also be Puzzles, or an array shaped (puzzles, rows, columns). Takes the options of
-    `solve_files`. What cannot be read gets a row with its error, unless `on_error="raise"`.
+    `paths` may also be anything else that `solve_files` takes, and so may the options.
+    What cannot be read gets a row with its error, unless `on_error="raise"`.
     """
     run, rules, engine = new_run(paths, on_error=on_error, **options)
     return table_of(

@@ -1,6 +1,6 @@
 """Counts the words of several dictionaries in the same puzzles, and stores no match."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from os import PathLike
 from typing import Any
@@ -33,6 +33,11 @@ SCHEMAS: dict[str, Schema] = {
 }
 
 
+def check_keep(keep: Sequence[str], by: str) -> None:
+    if keep and by != "puzzle":
+        raise InputError("--keep is for rows that name a puzzle; give --by puzzle, or leave it out")
+
+
 def new_sweep(
     lists: Mapping[str, Texts],
     rules: Rules,
@@ -58,7 +63,7 @@ def new_sweep(
 
 
 class Sweeping(Task[Result]):
-    has_cut_list = False
+    needs_words = has_cut_list = False
 
     def __init__(self, census: Census) -> None:
         self.engine, self._census = census.engine, census
@@ -89,7 +94,8 @@ class SweepPuzzles(Sweeping[Table]):
         puzzle = np.repeat(np.arange(len(group)), len(census.names))
         names = Texts.of(census.names).take(dictionary), Texts.of(group.names).take(puzzle)
         numbers = counts.matches.ravel(), counts.words.ravel()
-        yield Table(SCHEMAS["puzzle"], [*names, *numbers, census.longest_words(counts)])
+        table = Table(SCHEMAS["puzzle"], [*names, *numbers, census.longest_words(counts)])
+        yield table.beside(group.kept and group.kept.take(puzzle))
 
 
 class SweepTopPuzzles(SweepPuzzles, MergingTask[Table, Table]):
@@ -104,7 +110,7 @@ class SweepTopPuzzles(SweepPuzzles, MergingTask[Table, Table]):
                 kept.append(_most_matches(table[number :: len(best)], self._top))
                 if sum(map(len, kept)) > 2 * self._top:
                     kept[:] = [_most_matches(Table.join(table.schema, kept), self._top)]
-        return (_most_matches(Table.join(SCHEMAS["puzzle"], kept), self._top) for kept in best)
+        return (_most_matches(Table.join({}, kept), self._top) for kept in best if kept)
 
 
 class SweepTotals(Sweeping[Counts], MergingTask[Counts, Table]):
@@ -180,13 +186,14 @@ def sweep(
 ) -> Table:
     """Count each named list's words, by "word", "puzzle", "length", "direction" or "dictionary".
 
-    `paths` may also be Puzzles, or an array shaped (puzzles, rows, columns). Gives the command's
-    rows. Takes the options of `solve_files`; with `on_error="skip"` a bad file is a warning.
+    Gives the command's rows. Takes the input and the options of `solve_files`;
+    with `on_error="skip"` a bad file is a warning.
     `plot` names a .png, .svg or .pdf file in which to draw the rows.
     """
     if not isinstance(dictionaries, Mapping) or not dictionaries:
         raise InputError('the dictionaries must be a mapping such as {"name": words}')
     run, rules, engine = new_run(paths, **options)
+    check_keep(run.options.keep, by)
     lists = {str(name): Texts.of(word_list(words)) for name, words in dictionaries.items()}
     most = None if top is None else whole_number("top", top, 1)
     picture = None if plot is None else ChartFile(plot)

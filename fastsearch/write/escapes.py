@@ -34,7 +34,11 @@ def json_content(text: str) -> str:
     """A JSON string, less its quotes."""
     from json.encoder import encode_basestring
 
-    content = encode_basestring(as_unicode(text))[1:-1]
+    return without_invisible(encode_basestring(as_unicode(text))[1:-1])
+
+
+def without_invisible(content: str) -> str:
+    """JSON, with escapes for the characters that would not show."""
     if content.isprintable():
         return content
     return INVISIBLE.sub(lambda found: f"\\u{ord(found[0]):04x}", content)

@@ -11,11 +11,14 @@ from ..inputs.options import ReadOptions
 from ..inputs.own import is_result
 from ..model.directions import DIRECTIONS
 from ..model.errors import InputError
+from ..model.kept import as_json
 from ..model.letters import composed, letters_of
 from ..model.log import Log
-from ..model.puzzles import Puzzle
+from ..model.puzzles import KeyEntry, Puzzle, UnreadKey
+from ..model.table import extended
 from ..model.texts import as_unicode
-from ..read.formats import is_archive, read_puzzles
+from ..read.chunks import read_puzzles
+from ..read.formats import is_archive
 from ..read.runs import runs
 from ..system.files import scratch
 from .files import output_folder
@@ -78,7 +81,7 @@ def as_file(puzzle: Puzzle) -> tuple[str, bytes]:
     rows = [" ".join(cell or "." for cell in row) for row in puzzle.grid.tolist()]
     lines = [*([puzzle.title, ""] if puzzle.title else []), *rows, "", *puzzle.words, ""]
     text = "\n".join(lines).encode(errors="replace")
-    if not puzzle._key and _reads_back(text, "puzzle.txt", puzzle):
+    if not puzzle._key and not puzzle._kept and _reads_back(text, "puzzle.txt", puzzle):
         return ".txt", text
     return ".json", as_record(puzzle)
 
@@ -95,6 +98,9 @@ def as_record(puzzle: Puzzle) -> bytes:
         "key": _key(puzzle) or None,
     }
     fields = {name: value for name, value in record.items() if value is not None}
+    if puzzle._kept:
+        kept = list(extended(dict.fromkeys(record), puzzle._kept.schema))[len(record) :]
+        fields |= {name: as_json(value) for name, value in zip(kept, puzzle._kept[0], strict=True)}
     # A lone surrogate comes out as the escape that JSON has for it.
     return json.dumps(fields, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
 
@@ -114,14 +120,20 @@ def _is_plain(puzzle: Puzzle) -> bool:
     return text.isalnum() and len(text) == puzzle.grid.size and letters_of(composed(text)) == text
 
 
-def _key(puzzle: Puzzle) -> dict[str, Any] | list[Any]:
+def _key(puzzle: Puzzle) -> Any:
     """As word-search-generator writes it, unless a word has several entries."""
-    places = [
-        (word, {"start_row": first, "start_col": second, "direction": DIRECTIONS[direction]})
-        for word, first, second, direction in puzzle._key
-    ]
+    if isinstance(puzzle._key, UnreadKey):
+        return as_json(puzzle._key.value)
+    places = [(entry.word, _place(entry)) for entry in puzzle._key]
     by_word = dict(places)
     return by_word if len(by_word) == len(places) else [{"word": w, **at} for w, at in places]
+
+
+def _place(entry: KeyEntry) -> dict[str, Any]:
+    place: dict[str, Any] = {"start_row": entry.first, "start_col": entry.second}
+    if entry.direction is not None:
+        place["direction"] = DIRECTIONS[entry.direction]
+    return place | dict(zip(("end_row", "end_col"), entry.end or (), strict=False))
 
 
 def _reads_back(data: bytes, name: str, puzzle: Puzzle) -> bool:

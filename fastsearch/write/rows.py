@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable
 from itertools import chain
+from numbers import Number
 from typing import IO, Any
 from weakref import WeakKeyDictionary
 
@@ -13,11 +14,12 @@ from ..kernels import rows as formatting
 from ..model.arrays import I64
 from ..model.directions import DIRECTIONS
 from ..model.errors import MAX_LETTERS
+from ..model.kept import Kept, as_text
 from ..model.log import Log
-from ..model.matches import Matches
+from ..model.matches import MATCH_SCHEMA, Matches
 from ..model.table import Column, Schema, Table
 from ..model.texts import Texts
-from .escapes import json_content, need_no_escape, spreadsheet_field
+from .escapes import json_content, need_no_escape, spreadsheet_field, without_invisible
 from .sink import Sink
 
 # A shared list is escaped once, and not for every batch.
@@ -43,6 +45,12 @@ class TextRows(Sink[Matches | Table, Any]):
     @abstractmethod
     def escape(self, text: str) -> str: ...
 
+    def any_value(self, value: Any) -> str:
+        """A kept field, which may be of any type."""
+        if (text := as_text(value)) is None:
+            return self.null
+        return text if isinstance(value, Number) else self.quote + self.escape(text) + self.quote
+
     def is_plain(self, texts: Texts) -> bool:
         """Whether `escape` would change none of them, for a format that can tell that quickly."""
         return False
@@ -66,16 +74,30 @@ class TextRows(Sink[Matches | Table, Any]):
         )
         words, word_size = self._ready(matches.words)
         around = [f"{marks[4]}{quote}{direction}{quote}{marks[5]}" for direction in DIRECTIONS]
-        around += quote + marks[2], marks[3], marks[6], marks[7]
-        marks_size = sum(map(len, around[len(DIRECTIONS) - 1 :]))
+        around += quote + marks[2], marks[3], marks[6]
+        ends = self._line_ends(matches.kept, marks[len(MATCH_SCHEMA) :])
+        marks_size = sum(map(len, around[len(DIRECTIONS) - 1 :])) + int(np.diff(ends.bounds).max())
         row_size = name_size + word_size + marks_size + 4 * _digits(matches, self.origin)
         out = np.empty(len(matches) * row_size + formatting.SLACK, np.uint8)
-        between = formatting.with_slack(Texts.of(around))
+        between = formatting.with_slack(Texts.join([Texts.of(around), ends]))
         return out[
             : formatting.format_matches(
                 matches, names, words, between, formatting.numerals(), self.origin, out
             )
         ]
+
+    def _line_ends(self, kept: Table | None, marks: list[str]) -> Texts:
+        """What follows a match's own fields: for each puzzle with kept fields, else for all."""
+        *before, end = marks
+        columns = zip(before, kept.lists(), strict=True) if kept else ()
+        fields = [[mark + field for field in self._kept(column)] for mark, column in columns]
+        return Texts.of(["".join(row) + end for row in zip(*fields, strict=True)] or [end])
+
+    def _kept(self, values: list[Any]) -> list[str]:
+        if set(map(type, values)) - {type(None)} not in ({str}, {int}):
+            return list(map(self.any_value, values))
+        fields = {value: self.any_value(value) for value in set(values)}
+        return list(map(fields.__getitem__, values))
 
     def _ready(self, entries: Any, before: str = "", after: str = "") -> tuple[Texts, int]:
         """The entries as the kernel takes them, and the size of the longest."""
@@ -109,6 +131,8 @@ class TextRows(Sink[Matches | Table, Any]):
         if isinstance(column, Texts):
             text = formatting.TEXT if kind is str else formatting.TEXT_OR_NULL
             return text, self._escaped(column)
+        if isinstance(kind, Kept):
+            return formatting.WRITTEN, Texts.of(self._kept(column))
         fields = {value: self._field(kind, value) for value in set(column)}
         return formatting.WRITTEN, Texts.of(list(map(fields.__getitem__, column)))
 
@@ -136,7 +160,7 @@ class Tsv(TextRows):
     separator = "\t"
 
     def header(self) -> str:
-        return self.separator.join(self.schema) + "\n"
+        return self.separator.join(map(self.escape, self.schema)) + "\n"
 
     def marks(self) -> list[str]:
         return ["", *[self.separator] * (len(self.schema) - 1), "\n"]
@@ -159,11 +183,16 @@ class JsonLines(TextRows):
         return ""
 
     def marks(self) -> list[str]:
-        first, *rest = self.schema
+        first, *rest = map(self.escape, self.schema)
         return [f'{{"{first}":', *(f',"{name}":' for name in rest), "}\n"]
 
     def escape(self, text: str) -> str:
         return json_content(text)
+
+    def any_value(self, value: Any) -> str:
+        if isinstance(value, list | tuple | dict):
+            return without_invisible(as_text(value) or "")
+        return super().any_value(value)
 
     def is_plain(self, texts: Texts) -> bool:
         return need_no_escape(texts)

@@ -100,7 +100,7 @@ def test_a_stack_in_slices(name, monkeypatch, table):
         ("a.json", '{"grid": ["AB", "C\\u0001"]}', "U+0001"),
         ("a.zip", "CAT\nDOG\n" * 99, "archive is damaged"),
         ("a.xls", b"\xd0\xcf\x11\xe0" * 999, "workbook"),
-        ("a.xlsx", "CAT\nDOG\n", "not that of"),
+        ("a.xlsx", "CAT\nDOG\n", "not a readable workbook"),
         ("a.txt.gz", gzip.compress(PUZZLE.encode())[:-9], "gzip"),
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0", "picture is damaged"),
         ("a.txt", b"GIF89a\x01\0\x01\0\x80\xff", "not plain text"),

@@ -14,7 +14,8 @@ import fastsearch
 import oracle
 from fastsearch.inputs import ReadOptions, chunks
 from fastsearch.model.log import Log
-from fastsearch.read import plain_records, records
+from fastsearch.read.records import fields, values
+from fastsearch.read.records.json import read_json
 from fastsearch.read.runs import runs
 from support import GRID, crowded, write
 
@@ -74,25 +75,30 @@ def test_a_bad_byte_costs_one_line(codec, bad, spoiled, chunk, monkeypatch):
 
 def test_plain_records_never_reach_python(monkeypatch):
     record = {
-        "more": {"a": [1, -0.5, None, {}, [], "x\\"], "b": True},
+        "more": {"a": [1, -0.5, 1e-05, None, {}, [], "x\\"], "b": True},
         "Words": ["été", "ice cream"],
         "title": "À “la” carte",
         "grid": ["ÉTÉ", ["上", "", "7"]],
-        "solution": [],
         "id": 12,
     }
     lines = (json.dumps(record, ensure_ascii=escaped) + "\r\n\n" for escaped in (True, False))
     write("p.jsonl", "".join(lines))
-    monkeypatch.setattr(records, "_read_record", None)
+    monkeypatch.setattr(fields, "puzzles_of", None)
     assert described(runs_of(chunks_of("p.jsonl"))) == (
         [("p.jsonl:12", ["ÉTÉ", "上.7"], record["Words"], record["title"])] * 2
     )
 
 
-TEXT = st.text("aZé上 .7", max_size=3) | st.text('a"\\/\n\xa0\u3000\u0301😀\ud800', max_size=2)
+TEXT = (
+    st.text("aZé上 .7", max_size=3)
+    | st.text("ab, ", max_size=6)
+    | st.text('a"\\/\n\xa0\u3000\u0301😀\ud800', max_size=2)
+)
 VALUES = st.recursive(
     TEXT | st.integers(-9, 99) | st.sampled_from([None, True, 1.5, 1e99]),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(TEXT, inner, max_size=2),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(TEXT | st.just("word"), inner, max_size=2)
+    ),
     max_leaves=4,
 )
 ROWS = st.text("aZé上.7", min_size=2, max_size=2) | st.lists(
@@ -123,7 +129,12 @@ EDITS = st.tuples(
 
 @st.composite
 def lines(draw):
-    grid = "grid", draw(st.lists(ROWS, min_size=1, max_size=3))
+    grid = (
+        "grid",
+        draw(
+            st.lists(ROWS, min_size=1, max_size=3) | st.text("aé/ \n", max_size=9) | st.just(1234)
+        ),
+    )
     fields = draw(st.permutations([grid, *draw(st.lists(FIELDS, max_size=3))]))
     escaped = draw(st.booleans())
     pairs = (f'"{key}": {json.dumps(value, ensure_ascii=escaped)}' for key, value in fields)
@@ -137,10 +148,12 @@ def lines(draw):
 def test_the_kernel_and_json_give_one_answer(some):
     def found():
         data, log = b"\n".join(some), Log()
-        return described(runs(records.read_lines(data, "p", ReadOptions(), log))), log.notes
+        options = ReadOptions.of(keep=["id", "x"])._replace(needs_keys=False)
+        found = list(runs(read_json(b'{"grid": ["A"]}\n' + data + b"\n{}", "p", options, log)))
+        return described(found), [row for each in found for row in each.kept], log.notes
 
     with_kernel = found()
-    with patch.object(plain_records, "_is_cell", lambda: np.zeros(1 << 16, np.uint8)):
+    with patch.object(values, "_is_cell", lambda: np.zeros(1 << 16, np.uint8)):
         assert found() == with_kernel  # With no letter for a cell, it declines every grid.
 
 

@@ -75,8 +75,8 @@ def _key(blocks: list[Block], places: list[Place]) -> list[KeyEntry]:
     phrases = (phrase for block in blocks for phrase in phrases_in(block)) if places else ()
     ending = {word: phrase for phrase in phrases for word in (phrase, *phrase.parts[-1:])}
     return [
-        KeyEntry(MARKED.sub("", ending[after].text).rstrip(":"), *place)
-        for after, *place in places
+        KeyEntry(MARKED.sub("", ending[after].text).rstrip(":"), row, col, direction)
+        for after, row, col, direction in places
         if after in ending
     ]
 

@@ -8,7 +8,6 @@ docs/design.md says where each kind of rule is.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,18 +17,10 @@ from ...model.errors import MAX_LINES, InputError
 from ...model.log import Log
 from ...model.puzzles import Puzzles
 from ..characters import page_of, survey
-from ..contents import Contents
+from ..contents import Contents, Reading
 from ..decode import decode, tidy
 from .batch import Batch, Explained
 from .keys import BLANK_EDGE_SIGNS, with_blank_edges
-
-
-class Reading(NamedTuple):
-    """Of some files. Any puzzle of a file that has an error is void."""
-
-    puzzles: Puzzles
-    files: I64  # of each puzzle
-    errors: dict[int, InputError]
 
 
 def read_files(contents: Contents, options: ReadOptions, log: Log) -> Reading:
@@ -38,9 +29,9 @@ def read_files(contents: Contents, options: ReadOptions, log: Log) -> Reading:
     return _read(contents, lines, refused, options, log)
 
 
-def read_text(data: bytes, path: str, options: ReadOptions, log: Log) -> Puzzles:
+def read_text(data: bytes, path: str, options: ReadOptions, log: Log) -> list[Puzzles]:
     """The same, of one file. Raises its error."""
-    return _only(read_files(Contents.of([path], [data]), options, log))
+    return [_only(read_files(Contents.of([path], [data]), options, log))]
 
 
 def read_cells(
@@ -59,8 +50,8 @@ def read_cells(
 
 
 def _only(reading: Reading) -> Puzzles:
-    if reading.errors:
-        raise reading.errors[0]
+    if error := reading.errors.get(0):
+        raise error
     return reading.puzzles
 
 

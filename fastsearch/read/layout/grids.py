@@ -25,7 +25,7 @@ SHAPED = 6  # packed, with blanks for holes
 SPARSE = 7  # the same, with so many blanks that it can only show answers
 RUN_ON = 8  # letters that a header counts, over any lines
 
-_IF_A_LIST = ". If the file is a word list, give it with -w"
+_IF_A_LIST = ". If the file is a word list, give it with -w or --pair"
 _SMALLEST_PARTED_SQUARE = 4
 _NARROWEST_GRID = 3  # columns, on each side of a gap that may part two grids
 
@@ -321,6 +321,11 @@ def _note_doubts(page: Page, extent: Extent, rows: Rows, shape: tuple[Amount, Am
     if extent.kind == AMID:
         page.note("touching", start, shape[0])
     if page.options.shape and shape != page.options.shape:
+        if shape[0] > 1 and shape[1] == page.options.shape[0] * page.options.shape[1]:
+            cause = (
+                "each of these lines fills --shape; to read each as a puzzle, give --layout lines"
+            )
+            raise page.error(start, cause)
         page.note("shape", start)
     if measures.traits.has(EMPHASIS):
         page.note("star", start)

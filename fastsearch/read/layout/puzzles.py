@@ -123,9 +123,9 @@ def _no_grid(page: Page) -> InputError:
     if is_block and page.value(WIDTH, first) == page.value(WIDTH, last) > 0:
         take_grid(page, Extent(first, last + 1, RAGGED, first, lines, lines), OWN)  # It raises.
     if 2 * page.count(f.THREE_WORDS | f.PROSE, page.start, page.stop) < lines:
-        cause = "this looks like a list of words; to search for them, give it with -w"
+        cause = "this looks like a list of words; to search for them, give it with -w or --pair"
         return page.error(first, f"no grid found: {cause}", NoGridButWords)
-    cause = f"{_A_ROW}, and a grid has two rows or more. A list of words is given with -w"
+    cause = f"{_A_ROW}, and a grid has two rows or more. A list of words is given with -w or --pair"
     return page.error(first, f"no grid found: {cause}", NoGrid)
 
 

@@ -7,16 +7,13 @@ A kernel finds the lines, and a line that is one bare word is an entry. The rule
 import codecs
 import os
 import re
-import threading
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ...inputs import ReadOptions
-from ...inputs.chunks import Span
 from ...inputs.paths import has_ending
-from ...inputs.raw import FAILURES, blaming, explained, read_file, unpacked
+from ...inputs.raw import blaming, read_file, unpacked
 from ...kernels.characters import cut_list
 from ...kernels.texts import gathered
 from ...model.arrays import bounds_of, owners_of, ranges
@@ -26,12 +23,11 @@ from ...model.texts import Texts
 from ..characters import survey, text_for_kernels
 from ..contents import PADDING
 from ..decode import decode, tidy
-from ..formats import is_archive, is_json, is_workbook
+from ..formats import TABLE_ENDINGS, is_archive, is_json, is_workbook
 
 _HEAD = 20  # The rules see these first lines in any case, for a title, a header or a count.
 _HEADER = rb"(?i)(?:words?|terms?|vocabulary|\d+)\r?\n"
 _STAND_IN = 0xEF  # the first byte of what `hide_quoted` puts for a sign
-_lock = threading.Lock()
 
 
 def read_words(path: str, options: ReadOptions, log: Log) -> Texts:
@@ -41,30 +37,9 @@ def read_words(path: str, options: ReadOptions, log: Log) -> Texts:
         return words_of(data, path, options, log)
 
 
-def stream_words(sidecar: Span, options: ReadOptions, log: Log) -> Texts | InputError:
-    """The list beside a stream: the same object for all of its chunks. It raises if it changed."""
-    with _lock:
-        words, notes = _remembered(sidecar, options)
-    for note in notes.notes.values():
-        log.note(*note)
-    return words
-
-
-@lru_cache(maxsize=4)
-def _remembered(sidecar: Span, options: ReadOptions) -> tuple[Texts | InputError, Log]:
-    data, log = sidecar.read(options.home), Log()
-    try:
-        return words_of(data, sidecar.path, options, log), log
-    except FAILURES as error:
-        return explained(error, sidecar.path), log
-
-
-def short_list(data: bytes, options: ReadOptions) -> list[str] | None:
-    """A few plain words, one a line, as most `.words` files hold. Arrays would be slow for them."""
-    is_plain = len(data) <= MAX_LETTERS and data.translate(None, b"\r\n").isalpha()
-    has_gap = b"\n\n" in data or b"\n\r\n" in data  # It may set a title apart.
-    is_ruled = has_gap or options.encoding or options.column
-    return data.decode().split() if is_plain and not is_ruled else None
+def words_in_text(text: str, name: str, options: ReadOptions, log: Log) -> Texts:
+    """A word list that is a field of a record. It may be empty."""
+    return _listed(_tidied(text), name, options, log)
 
 
 def words_of(data: bytes, path: str, options: ReadOptions, log: Log) -> Texts:
@@ -78,9 +53,11 @@ def words_of(data: bytes, path: str, options: ReadOptions, log: Log) -> Texts:
 
 def _words(data: bytes, path: str, options: ReadOptions, log: Log) -> Texts:
     if is_json(data) and (not options.whole_lines or has_ending(path, ".json")):
-        from ..records import read_word_list
+        from ..records.json import read_word_list
 
-        return Texts.of(read_word_list(decode(data, path, options.encoding, log)))
+        return Texts.of(
+            read_word_list(decode(data, path, options.encoding, log), path, options, log)
+        )
     if is_workbook(data, path):
         from .sheets import sheet_texts
 
@@ -97,7 +74,7 @@ def _words(data: bytes, path: str, options: ReadOptions, log: Log) -> Texts:
             return _listed(_tidied(stems), path, ReadOptions(whole_lines=True), log)
     text = _as_it_is(data) if options.encoding is None else None
     text = text or _tidied(decode(data, path, options.encoding, log))
-    return _listed(text, path, options, log, has_ending(path, (".csv", ".tsv")))
+    return _listed(text, path, options, log, has_ending(path, TABLE_ENDINGS))
 
 
 class _Text(NamedTuple):

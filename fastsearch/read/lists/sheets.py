@@ -12,7 +12,7 @@ _LINE_BREAK = " • "  # as `read_sheets` shows one inside a cell
 
 def sheet_texts(data: bytes, path: str, options: ReadOptions, log: Log) -> Iterator[str]:
     """A cell is one entry, unless most cells are lists."""
-    for title, rows, fault in read_sheets(data, path, log):
+    for title, rows, fault, _ in read_sheets(data, path, log):
         if fault:
             raise InputError(f"sheet {title!r}: {fault.cause}", line=fault.line)
         cells = [cell for row in rows for cell in row if cell]

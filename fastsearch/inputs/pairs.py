@@ -1,0 +1,152 @@
+"""The rules by which a grid's name gives that of its word list: --pair, NAME.words, and a guess.
+
+Names are relative to the root of a walk, with / between their parts.
+"""
+
+import os
+import re
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from functools import cache
+from itertools import filterfalse
+
+from ..model.errors import InputError
+from .paths import ARCHIVE_ENDINGS, has_ending, stem_of
+
+OWN_ENDING = ".words"
+_LIST_ENDINGS = (".txt", ".csv", ".tsv", ".json", ".xlsx", ".in", ".dic", ".lst", ".list")
+# The words by which a path says what its file is.
+_LIST_CUE = r"word[_ -]?lists?|words(?!earch)|(?<![a-z])word(?![a-z]|[_ -]search)"
+_CUES = rf"(?i)((?:[_ -]?(?:{_LIST_CUE}|(?:grid|puzzle|board|table)s?))+[_ -]?)"
+# Between digits, a joining sign is what tells 1_12 from 11_2.
+_JOINS = r"(?<!\d)[_ -]+|[_ -]+(?!\d)"
+
+
+class Pair:
+    """The two patterns of --pair."""
+
+    def __init__(self, grids: str, lists: str) -> None:
+        self.patterns = grids, lists = grids.removeprefix("./"), lists.removeprefix("./")
+        if grids == lists or not grids or not lists or _stars(lists) > _stars(grids):
+            raise InputError(
+                "--pair takes two patterns that differ, the first with as many * as the second; "
+                "give them in quotes, as in --pair 'P*.txt' 'W*.txt'"
+            )
+        start = "()" if "/" in grids + lists else "(.*/)?"
+        self._grid, self._list = (re.compile(start + _regex(each)) for each in self.patterns)
+        self._template = "%s" + re.sub(r"\*+", "%s", lists.replace("%", "%%"))
+
+    def __str__(self) -> str:
+        return "--pair '{}' '{}'".format(*self.patterns)
+
+    def lists_of(self, names: Collection[str]) -> dict[str, str]:
+        """For each of the names that is a grid's, that of its list, which may not be there."""
+        texts, template = _stars(self.patterns[1]) + 1, self._template
+        grids = filter(None, map(self._grid.fullmatch, self._without_lists(names)))
+        return {grid[0]: template % grid.groups("")[:texts] for grid in grids}
+
+    def _without_lists(self, names: Collection[str]) -> Iterable[str]:
+        """A name that fits both patterns is what the longer one says."""
+        grids, lists = (each.replace("*", "") for each in self.patterns)
+        return filterfalse(self._list.fullmatch, names) if len(lists) > len(grids) else names
+
+    def is_list(self, name: str) -> bool:
+        return bool(self._list.fullmatch(name))
+
+    def list_of_path(self, path: str) -> str | None:
+        """From whichever folder a walk would have to start at to take this file."""
+        parts = path.split("/")
+        for depth in reversed(range(len(parts))):
+            for words in self.lists_of(["/".join(parts[depth:])]).values():
+                return "/".join([*parts[:depth], words])
+        return None
+
+
+def _stars(pattern: str) -> int:
+    return len(re.findall(r"\*+", pattern))
+
+
+def _regex(pattern: str) -> str:
+    parts = re.split(r"(\*+)", pattern)
+    parts[::2] = map(re.escape, parts[::2])
+    parts[1::2] = ["([^/]*)" if stars == "*" else "(.*)" for stars in parts[1::2]]
+    return "(?s:" + "".join(parts) + ")"
+
+
+def own_list(name: str) -> str:
+    """NAME.words, for a puzzle NAME.*."""
+    return stem_of(name) + OWN_ENDING
+
+
+def is_guess(words: str, pair: Pair | None) -> bool:
+    """Whether a list was paired by a guess. A puzzle's own words then come before it."""
+    return pair is None and not words.endswith(OWN_ENDING)
+
+
+def guessed_lists(grids: Collection[str], files: Collection[str]) -> dict[str, str]:
+    """The lists among `files` whose names are those of some `grids`, but for their cues."""
+    if "word" not in "".join(files).lower():
+        return {}
+    cues = cache(_list_cues)
+    named = [name for name in files if cues(name) and _may_be_list(name)]
+    by_key: dict[str, list[str]] = {}
+    for name, key in zip(named, _keys(named), strict=True):
+        by_key.setdefault(key, []).append(name)
+    lists = {}
+    for grid, key in zip(grids, _keys(grids) if named else (), strict=False):
+        found = [name for name in by_key.get(key, ()) if cues(name) > cues(grid)]
+        if len(found) > 1:
+            found = [name for name in found if _ending(name) == _ending(grid)]
+        if len(found) == 1 and not has_ending(grid, ARCHIVE_ENDINGS):
+            lists[grid] = found[0]
+    return lists
+
+
+def as_pair(grid: str, words: str) -> Pair:
+    """The --pair that would join these two, and others that are named like them."""
+    if os.path.dirname(grid) == os.path.dirname(words):
+        grid, words = os.path.basename(grid), os.path.basename(words)
+    with suppress(InputError):
+        pair = Pair(_pattern(grid), _pattern(words))
+        if pair.lists_of([grid]) == {grid: words}:
+            return pair
+    return Pair(grid, words)
+
+
+def _pattern(name: str) -> str:
+    stem = stem_of(name)
+    parts = re.split(_CUES, stem)
+    parts[::2] = [re.sub("[^/]+", "*", part) for part in parts[::2]]
+    return "".join(parts) + name[len(stem) :]
+
+
+def is_list_name(name: str) -> bool:
+    return "word" in name.lower() and _list_cues(name) > 0
+
+
+def has_cue(name: str) -> bool:
+    return bool(re.search(_CUES, name))
+
+
+def _list_cues(name: str) -> int:
+    return len(_list_cue().findall(name))
+
+
+@cache
+def _list_cue() -> re.Pattern[str]:
+    return re.compile(_LIST_CUE, re.IGNORECASE)
+
+
+def _may_be_list(name: str) -> bool:
+    return has_ending(name, _LIST_ENDINGS) or not _ending(name)
+
+
+def _ending(name: str) -> str:
+    return name[len(stem_of(name)) :].lower()
+
+
+def _keys(names: Collection[str]) -> list[str]:
+    """What is left of each name without its ending, its cues and its joining signs."""
+    text = re.sub(_CUES, "_", "\0".join(["", *map(stem_of, names), ""]).lower())
+    text = re.sub("//+", "/", re.sub(_JOINS, "", text))
+    return text.replace("\0/", "\0").replace("/\0", "\0").split("\0")[1:-1]
