@@ -184,3 +184,12 @@ def test_a_folder_of_json_files_reads_as_each_does_alone():
     write("in/6.words", "dog\n")
     general = [each for name in names for each in read(name, encoding="utf-8")]
     assert read("in") == general and len(general) == 15
+
+
+@pytest.mark.parametrize("grid", [GRID, "\n".join(GRID)])
+@pytest.mark.parametrize("name", ["p.json", "p.jsonl"])
+def test_words_under_any_name(grid, name):
+    record = json.dumps({"grid": grid, "tags": ["easy"], "targets": ["plum", "fig", "kiwi"]})
+    assert [each[2] for each in read(write(name, f"{record}\n{record}"))] == [
+        ["plum", "fig", "kiwi"]
+    ] * 2

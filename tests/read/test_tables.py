@@ -22,6 +22,7 @@ from fastsearch.inputs.formats import Format
 from fastsearch.read import chunks as reading
 from fastsearch.read import contents, formats
 from fastsearch.read.records import fields, values
+from layouts import alone
 from support import GRID, PUZZLE, WORDS, crowded, parse_csv, posix, process, rows, write
 
 pytestmark = pytest.mark.kernels
@@ -203,11 +204,12 @@ def test_a_table_that_is_not_understood_is_never_a_grid(grid, save, run):
         "Puzzle\n" + PUZZLE,
         "grid\n" + PUZZLE,
         "[grid]\n" + rows() + "[words]\n" + "\n".join(WORDS),
+        "Words:\nkey\tgrid\nhint\tpuzzle\n\n" + "KEYGRIDHINTPUZZL\n" * 2,
         "PLUM,PEAR\nFIG,BAY\n" + rows(","),
     ],
 )
 def test_pages_that_look_a_little_like_tables(text):
-    assert [each[1:3] for each in read(write("p.csv", text))] == [(GRID, WORDS)]
+    assert [each[1:] for each in read(write("p.csv", text))] == alone(text)[0]
 
 
 def test_a_title_is_no_packed_grid():

@@ -47,6 +47,7 @@ class CsvRows(Records):
     ) -> None:
         self._cells, self._names, self._line = cells, names_of(header.names), line
         self._path, self._encoding, self._log = path, options.encoding, log
+        self._padding = " " * any(name.startswith(" ") for name in header.names)
 
     def __len__(self) -> int:
         return len(self._cells.is_broken)
@@ -73,7 +74,8 @@ class CsvRows(Records):
         return spans.stops > spans.starts
 
     def values(self, name: str) -> list[Any]:
-        return [text or None for text in copied(self.column((name,), False).only(self._are_utf8))]
+        texts = copied(self.column((name,), False).only(self._are_utf8))
+        return [text.lstrip(self._padding) or None for text in texts]
 
     def column(self, names: tuple[str, ...], are_rows: bool) -> Spans:
         texts, bounds = self._cells[:2]

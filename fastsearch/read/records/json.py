@@ -15,7 +15,7 @@ from ...inputs.chunks import Stream, Stretch
 from ...inputs.paths import has_ending
 from ...kernels.json_fields import OPEN_LIST, READ, find_fields, new_fields
 from ...kernels.texts import copied
-from ...model.arrays import I64, Bools
+from ...model.arrays import Bools
 from ...model.errors import InputError
 from ...model.log import Log
 from ...model.puzzles import Found
@@ -68,8 +68,10 @@ class JsonLines(Lines):
         texts = Texts.of(list(map(_as_text, copied(spans))))
         return Spans.of(texts.data, texts.bounds)
 
-    def lists(self) -> I64:
-        return self._fields.lists
+    def have_other_lists(self, names: set[str]) -> Bools:
+        rows = list(map(self._names.index, names))
+        are_lists = (self.spans.data[self._starts[rows]] == OPEN_LIST) & (self._stops[rows] > 0)
+        return self._fields.lists > are_lists.sum(axis=0)
 
     def _spans_of(self, names: tuple[str, ...]) -> Spans:
         starts, stops = np.zeros((2, len(self)), np.int64)

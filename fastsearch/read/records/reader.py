@@ -65,9 +65,8 @@ def plain_puzzles(
     banks, have_banks = plain_banks(words, options, takes_objects=not options.needs_keys)
     are_plain = records.are_sound() & have_grids & have_banks
     are_plain &= (count(roles.grid) == 1) | records.have(roles.grid[0])
-    have_words = count(roles.words) > 0
-    have_other_lists = records.lists() > 1 + have_words
-    are_plain &= have_words | ~have_other_lists
+    have_other_lists = records.have_other_lists({*roles.grid, *roles.words})
+    are_plain &= (count(roles.words) > 0) | ~have_other_lists
     if options.needs_keys:
         are_plain &= (count(roles.key) == 0) & ~have_other_lists
     for name in IPUZ_NAMES:

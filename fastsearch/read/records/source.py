@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...kernels.values import LISTED, Lists
-from ...model.arrays import I64, Bools, bounds_of
+from ...model.arrays import Bools, bounds_of
 from ...model.kept import Kept
 from ...model.texts import Spans, Texts
 from .roles import Record, first_of, lowered
@@ -42,9 +42,9 @@ class Records(ABC):
         """For each record, whether its columns can be trusted."""
         return np.ones(len(self), bool)
 
-    def lists(self) -> I64:
-        """How many each record has, if one of them may be its words or key under another name."""
-        return np.zeros(len(self), np.int64)
+    def have_other_lists(self, names: set[str]) -> Bools:
+        """For each record, whether a list under none of these names may be its words or key."""
+        return np.zeros(len(self), bool)
 
     def kind(self, name: str) -> Kept:
         return Kept()
@@ -91,15 +91,13 @@ class Objects(Records):
             items, bounds_of(list(map(len, lists))), np.array(are_plain, np.uint8) * LISTED
         )
 
-    def lists(self) -> I64:
-        return super().lists() if self.is_table else self._lists
+    def have_other_lists(self, names: set[str]) -> Bools:
+        others = () if self.is_table else self._names - names
+        columns = ([type(value) is list for value in self.values(name)] for name in others)
+        return np.any([[False] * len(self), *columns], axis=0)
 
     def line(self, index: int) -> int | None:
         return None if self._lines is None else self._lines[index]
-
-    @cached_property
-    def _lists(self) -> I64:
-        return np.array([list(map(type, each.values())).count(list) for each in self._records])
 
     @cached_property
     def _names(self) -> set[str]:

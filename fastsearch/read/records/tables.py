@@ -110,17 +110,18 @@ def _is_over_grids(
     width = len(names_of(header))
     if not rows:
         return width > 1 and header[named[0]].islower()
-    rows = [row for row in rows if len(names_of(row)) <= width]
+    narrow = [row for row in rows if len(names_of(row)) <= width]
+    full = [row for row in narrow if sum(map(bool, row)) >= min(width, 2)]
     is_by_program = header[named[0]].islower() and (width > 1 or is_named_so)
     for column in named:
-        cells = _column(rows, column)
-        if any("\n" in cell or _is_grid(cell, None) for cell in cells):
+        if any("\n" in cell or _is_grid(cell, None) for cell in _column(narrow, column)):
             return True
-        is_long = any(len(cell) >= _FEWEST_PACKED and " " not in cell for cell in cells)
-        is_packed = any(_is_grid(cell, options) for cell in cells)
-        if is_packed and (is_by_program or (width > 1 and not _is_one_grid(rows, column))):
+        cells, is_one = _column(full, column), _is_one_grid(full, column)
+        packed = sum(_is_grid(cell, options) for cell in cells)
+        long = sum(len(cell) >= _FEWEST_PACKED and " " not in cell for cell in cells)
+        if 2 * packed > len(rows) and (is_by_program or (width > 1 and not is_one)):
             return True
-        if is_long and is_by_program and not _is_one_grid(rows, column):
+        if 2 * long > len(rows) and is_by_program and not is_one:
             return True
     return False
 
