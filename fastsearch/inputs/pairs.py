@@ -16,7 +16,10 @@ from .paths import ARCHIVE_ENDINGS, has_ending, stem_of
 OWN_ENDING = ".words"
 _LIST_ENDINGS = (".txt", ".csv", ".tsv", ".json", ".xlsx", ".in", ".dic", ".lst", ".list")
 # The words by which a path says what its file is.
-_LIST_CUE = r"word[_ -]?lists?|words(?!earch)|(?<![a-z])word(?![a-z]|[_ -]search)"
+_LIST_CUE = (
+    r"word[_ -]?lists?|(?<!cross)words(?!earch)"
+    r"|(?<![a-z])word(?![a-z]|[_ -](?:search|puzzle|grid|board|find))"
+)
 _CUES = rf"(?i)((?:[_ -]?(?:{_LIST_CUE}|(?:grid|puzzle|board|table)s?))+[_ -]?)"
 # Between digits, a joining sign is what tells 1_12 from 11_2.
 _JOINS = r"(?<!\d)[_ -]+|[_ -]+(?!\d)"

@@ -30,7 +30,7 @@ class Cells(NamedTuple):
 def cut_cells(data: bytes, separator: int, width: int, is_whole: bool) -> Cells:
     """Of whole lines. Unless the data `is_whole`, a row that ends inside quotes is not taken.
 
-    Rows of under `width` cells that follow a broken row are the rest of it.
+    Short rows that follow a broken row are the rest of it, up to `width` cells in all.
     """
     array = np.frombuffer(data, np.uint8)
     rows = int(np.count_nonzero(array <= CR)) + 2
@@ -46,7 +46,7 @@ def cut_cells(data: bytes, separator: int, width: int, is_whole: bool) -> Cells:
 @kernel
 def cut_rows(data: U8, separator: int, width: int, is_whole: int, out: Cells) -> int:
     """Returns the number of rows. A cell takes no more room than it and its separator had."""
-    at = row = line = 0
+    at = row = line = spare = 0
     while at < len(data):
         out.starts[row], out.lines[row] = at, line
         cell, is_filled, state, byte = out.bounds[row], False, CLOSED, separator
@@ -71,8 +71,11 @@ def cut_rows(data: U8, separator: int, width: int, is_whole: int, out: Cells) ->
             cell += 1
         at += byte == CR and at < len(data) and data[at] == LF
         line += 1
-        is_remnant = row > 0 and out.is_broken[row - 1] and cell - out.bounds[row] < width
-        if (is_filled or state != CLOSED) and not is_remnant:
+        count = cell - out.bounds[row]
+        if row > 0 and out.is_broken[row - 1] and count < width and count - 1 <= spare:
+            spare -= count - 1
+        elif is_filled or state != CLOSED:
+            spare = width - count
             out.is_broken[row], out.bounds[row + 1] = state != CLOSED, cell
             row += 1
     out.starts[row], out.lines[row] = at, line

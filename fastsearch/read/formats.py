@@ -39,7 +39,7 @@ _DOCUMENT_SHARE = 32  # A document is mostly fonts, styles and pictures.
 _TABLE_MARKS = (
     *(f"{name}{end}".encode() for name in ("id", *GRID_NAMES) for end in ",;\t"),
     *(f"{start}{name}".encode() for name in GRID_NAMES for start in ",;\t"),
-    *(b'"', b"[", b"/", b"\xff\xfe", b"\xfe\xff"),
+    *(b'"', b"[", b"/", b"\0"),
 )
 
 

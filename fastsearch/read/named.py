@@ -67,7 +67,11 @@ def _pick(
     item: Puzzles | InputError, found: dict[str, list[Input]], inside: dict[str, list[Input]]
 ) -> None:
     for index, name in enumerate([_path_of(item)] if isinstance(item, InputError) else item.names):
-        for picked in found.get(name), inside.get(name.rpartition(":")[0]):
+        label = item.id if isinstance(item, InputError) else item.ids and item.ids[index]
+        for picked in (
+            found.get(name, found.get(f"{name}:{label}")),
+            inside.get(name.rpartition(":")[0]),
+        ):
             if picked is not None:
                 picked.append(item if isinstance(item, InputError) else item.part(index, index + 1))
 

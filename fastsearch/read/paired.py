@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby, pairwise
@@ -20,7 +21,9 @@ from ..model.log import Log
 from ..model.puzzles import Banks, Puzzles
 from ..model.texts import Texts
 from .contents import Contents, read_contents
+from .formats import formats_for
 from .lists import words_of
+from .runs import runs
 
 _lock = threading.Lock()
 
@@ -40,11 +43,13 @@ def with_one_list(
     log: Log,
 ) -> Iterator[Puzzles | InputError]:
     """Puzzles that share a list. Only the first part of a file tells that the list is bad."""
+    is_unused = is_first and is_guess(span.path, options.pair)
     for item in found:
         if isinstance(item, InputError):
             yield item
             continue
         have_own = _have_own(item) & is_guess(span.path, options.pair)
+        is_unused &= bool(have_own.all())
         for first, stop in pairwise(run_bounds(have_own)):
             run = item.part(first, stop)
             words = None if have_own[first] else _shared_words(span, options, log)
@@ -53,6 +58,8 @@ def with_one_list(
                     raise words
                 return
             yield run if words is None else replace(run, banks=Banks.shared(words))
+    if is_unused:
+        yield from _puzzles_after_all(span, options, log)
 
 
 def with_lists(
@@ -63,9 +70,9 @@ def with_lists(
         yield run
         return
     lists = [files.lists.get(path, "") for path in paths]
-    for index in np.flatnonzero(_have_own(run)).tolist():
-        lists[index] *= not is_guess(lists[index], options.pair)
-    if len(set(lists) - {""}) == len(lists) - lists.count(""):
+    spare = (lists[index] for index in np.flatnonzero(_have_own(run)).tolist())
+    are_all_used = not any(words and is_guess(words, options.pair) for words in spare)
+    if are_all_used and len(set(lists) - {""}) == len(lists) - lists.count(""):
         yield from _with_own_lists(run, lists, files, options, log)
         return
     first = 0
@@ -123,6 +130,18 @@ def _banks_from(
         starts[takers[file]], sizes[takers[file]] = size, len(parts[-1])
         size += len(parts[-1])
     return Banks(gathered(Texts.join(parts), ranges(starts, sizes)), bounds_of(sizes)), errors
+
+
+def _puzzles_after_all(span: Span, options: ReadOptions, log: Log) -> list[Puzzles | InputError]:
+    """What was guessed to be a list, and was not needed, may be a puzzle with its own bank."""
+    with suppress(*FAILURES):
+        data, own = span.read(options.home), log.blank()
+        read = formats_for(options).of(data, span.path, options).read
+        found = list(runs(read(data, span.path, options, own)))
+        if any(isinstance(each, Puzzles) and _have_own(each).any() for each in found):
+            log.add(own)
+            return found
+    return []
 
 
 def _have_own(run: Puzzles) -> np.ndarray:

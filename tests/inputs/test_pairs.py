@@ -103,7 +103,14 @@ def test_only_a_guess_yields_to_a_puzzles_own_words():
     assert banks("in", pair=("puzzle*", "words.txt")) == [["kiwi"]] * 3
 
 
-@pytest.mark.parametrize("other", ["words.py", "crossword.txt", "word_search.txt", "words2.txt"])
+def test_a_guess_never_costs_a_puzzle():
+    paths = [write(f"in/{name}.txt", PUZZLE) for name in ("pets", "pets_words", "zoo")]
+    assert [each[0] for each in read("in")] == [each[0] for each in read(*paths)] == paths
+
+
+@pytest.mark.parametrize(
+    "other", ["words.py", "crosswords.txt", "word_grid.txt", "word_search.txt", "words2.txt"]
+)
 def test_names_that_do_not_say_so(other):
     write(other, "kiwi\n")
     write("cross.txt", rows())

@@ -33,6 +33,13 @@ PUZZLES = [
 ]
 
 
+NINE = [
+    "".join(chr(65 + (row * row + col * 5 + row * col) % 26) for col in range(9))
+    for row in range(9)
+]
+DOWN = ["".join(row[col] for row in NINE[: 3 + col % 3]).lower() for col in range(9)]
+
+
 def frame(grid=list, words=list):
     return pd.DataFrame(
         {"id": f"p{n}", "level": n, "grid": grid(lines), "words": words(bank)}
@@ -206,10 +213,50 @@ def test_a_table_that_is_not_understood_is_never_a_grid(grid, save, run):
         "[grid]\n" + rows() + "[words]\n" + "\n".join(WORDS),
         "Words:\nkey\tgrid\nhint\tpuzzle\n\n" + "KEYGRIDHINTPUZZL\n" * 2,
         "PLUM,PEAR\nFIG,BAY\n" + rows(","),
+        "Puzzle\nName/Date\n\n" + PUZZLE,
+        "grid,words\n" + "".join(f"{r},{w}\n" for r, w in zip(NINE, DOWN, strict=True)),
+        "Data\tAnimals\n" + "\n".join(NINE) + "\n\nWords: " + ", ".join(DOWN[:3]),
+        "puzzle\n" + "\n".join(NINE) + "\n\n" + "\n".join(DOWN[:3]),
     ],
 )
 def test_pages_that_look_a_little_like_tables(text):
     assert [each[1:] for each in read(write("p.csv", text))] == alone(text)[0]
+
+
+@pytest.mark.parametrize("count, side", [(9, 3), (150, 10), (400, 15)])
+@pytest.mark.parametrize("part", ["", " "])
+def test_packed_grids_are_never_the_rows_of_one(count, side, part):
+    boards = np.random.default_rng(1).choice(list("ABCDEFGHIJ"), (count, side, side))
+    lines = [f"{part.join(map(''.join, each))},{''.join(each[:3, 0])}\n" for each in boards]
+    path = write("t.csv", "Grid,Words\n" + "".join(lines))
+    assert [row[2:6] for row in fastsearch.summarize(path)] == [(side, side, 1, 1)] * count
+    for header in "letters,words\n", "":
+        assert "--field" in read(write("t.csv", header + "".join(lines)))[0][1]
+
+
+def test_short_rows_after_an_open_quote_are_kept():
+    text = 'id,grid,words,note\na,AB/CD,"ab\nb,AB/CD,cd\nc,AB/CD,{ab}\n'
+    assert [each[2] for each in read(write("t.csv", text))[1:]] == [["cd"], ["ab"]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le"])
+def test_a_table_in_a_named_encoding(encoding):
+    path = write("t.csv", csv_of(frame()).encode(encoding))
+    assert [each[1:3] for each in read(path, encoding=encoding)] == PUZZLES
+
+
+def test_numbers_as_ids():
+    table = frame().assign(id=[101, 102, 103]).set_index("id")
+    assert [row.puzzle for row in fastsearch.summarize(table)] == ["101", "102", "103"]
+    assert read(write("t.parquet", parquet_of(table)))[-1][0] == "t.parquet:103"
+    assert fastsearch.summarize(frame().assign(id=[101, None, 7]))[0].puzzle == "101"
+    assert read(write("one.csv", csv_of(frame()[:1])) + ":p0")[0][1:3] == PUZZLES[0]
+
+
+def test_the_text_of_polars():
+    table = pl.DataFrame(frame("/".join).to_dict("records")).cast({"grid": pl.Categorical})
+    kept = fastsearch.solve_files(table, keep=["id", "words"]).to_pandas()
+    assert set(kept["id"]) == {"p0", "p1", "p2"}
 
 
 def test_a_title_is_no_packed_grid():

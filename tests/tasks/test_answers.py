@@ -65,6 +65,13 @@ def test_keys(shape, place, run):
     [
         {"key": {"FIG": {"somewhere": 7}}},
         {"key": ["FIG"]},
+        {"key": "FIG 3 4 E"},
+        {"key": '[("FIG", 3, 4, "E")]'},
+        {"answers": ["FIG 3 4 E"]},
+        {"key": {"FIG": {"cells": [[3, 0], [0, 0], [3, 2]]}}},
+        {"solution": [{"word": "FIG", "row": 3}]},
+        {"solution": {"FIG": {"row": 3}}},
+        {"answer_key": {"FIG": {"row": 3}}},
         {"key": {"FIG": [3, 4]}},
         {"answers": [{"word": "FIG", "row": 3, "col": 4, "direction": "sideways"}]},
         {"words": [{"word": "FIG", "row": 3, "col": 4}]},

@@ -33,7 +33,7 @@ class Columns(Records):
 
     def __init__(self, batch: Any, takes_objects: bool = False) -> None:
         self._count, self._takes_objects = len(batch), takes_objects
-        named = zip(names_of(batch.schema.names), batch.columns, strict=False)
+        named = zip(names_of(batch.schema.names), map(_without_views, batch.columns), strict=False)
         self._columns = dict(reversed(list(named)))  # Of two with one name, the first counts.
 
     def __len__(self) -> int:
@@ -136,13 +136,23 @@ def _batches(file: Any, options: ReadOptions) -> Iterator[tuple[Any, Roles, int]
         schema, count = table.schema_arrow, table.metadata.num_rows
         if not count:
             roles_in(schema.names, [], options)  # It raises.
-        sample = next(table.iter_batches(SAMPLE_ROWS, use_threads=False))
+        sample = _with_range(next(table.iter_batches(SAMPLE_ROWS, use_threads=False)), schema, 0)
         roles, number = roles_of(sample, options), 1
         wanted = [name for name in schema.names if name.strip().lower() in roles.wanted(options)]
         size = rows_at_once(sample.select(wanted))
         for batch in table.iter_batches(size, columns=wanted, use_threads=False):
-            yield batch, roles, number if count > 1 else ALONE
+            yield _with_range(batch, schema, number - 1), roles, number if count > 1 else ALONE
             number += len(batch)
+
+
+def _with_range(batch: Any, schema: Any, first: int) -> Any:
+    """pandas saves an index of evenly spaced numbers as a remark, and not as a column."""
+    for index in (schema.pandas_metadata or {}).get("index_columns", ()):
+        if isinstance(index, dict) and index.get("name"):
+            numbers = range(index["start"], index["stop"], index["step"])[first:][: len(batch)]
+            if len(numbers) == len(batch):
+                batch = batch.append_column(str(index["name"]), _arrow().array(numbers))
+    return batch
 
 
 def _read_packed(
@@ -157,12 +167,28 @@ def _arrow() -> Any:
     return require("pyarrow", "parquet")
 
 
+def _without_views(array: Any) -> Any:
+    """Much of Arrow cannot take the kind of text that polars uses."""
+    arrow = _arrow()
+
+    def plain(kind: Any) -> Any:
+        if arrow.types.is_dictionary(kind):
+            return arrow.dictionary(kind.index_type, plain(kind.value_type))
+        if arrow.types.is_struct(kind):
+            return arrow.struct([field.with_type(plain(field.type)) for field in kind])
+        if hasattr(kind, "value_field"):
+            return arrow.large_list(plain(kind.value_type))
+        return arrow.large_string() if str(kind) == "string_view" else kind
+
+    return array.cast(plain(array.type)) if "string_view" in str(array.type) else array
+
+
 def _decoded(array: Any) -> Any:
     return array.dictionary_decode() if _arrow().types.is_dictionary(array.type) else array
 
 
 def _is_text(array: Any) -> bool:
-    return str(array.type) in ("string", "large_string", "string_view")
+    return str(array.type) in ("string", "large_string")
 
 
 def _is_list(array: Any) -> bool:
@@ -194,8 +220,6 @@ def _items(lists: Any) -> tuple[Any, Any]:
 
 
 def _spans(texts: Any) -> Spans:
-    if str(texts.type) == "string_view":
-        texts = texts.cast(_arrow().large_string())
     if not len(texts):
         return Spans.of(np.zeros(1, np.uint8), np.zeros(1, np.int64))
     bounds = _offsets(texts)

@@ -17,6 +17,7 @@ from ...kernels.csv_cells import Cells, cut_cells
 from ...kernels.texts import copied
 from ...model.arrays import Bools
 from ...model.errors import InputError, counted
+from ...model.kept import Kept
 from ...model.log import Log
 from ...model.puzzles import Found
 from ...model.texts import Spans
@@ -94,6 +95,9 @@ class CsvRows(Records):
         is_default = is_utf8_named(self._encoding) or texts.data.max(initial=0) < 128
         return are_narrow & self._are_utf8 & (self._cells.is_broken == 0) & is_default
 
+    def kind(self, name: str) -> Kept:
+        return Kept("string")
+
     def line(self, index: int) -> int:
         return self._line + int(self._cells.lines[index])
 
@@ -108,6 +112,7 @@ def is_table(data: bytes, path: str, options: ReadOptions) -> bool:
     head = data[:HEAD_BYTES]
     if is_wide(head):
         head = decode(head[: len(head) & ~3], path, options.encoding, Log(), "replace").encode()
+        options = options._replace(encoding=None)
     elif (rows := _GRID_ROWS.search(head)) and not head.count(b'"', 0, rows.start()) % 2:
         return False
     with suppress(NoGridColumn):

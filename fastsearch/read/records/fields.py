@@ -58,9 +58,9 @@ def words_of_value(value: Any, name: str, options: ReadOptions, log: Log) -> lis
     """From a list of words or of objects, or from text, which is read as a word list."""
     value = unwritten(value)
     if isinstance(value, str):
-        from ..lists import words_in_text
+        from ..lists.text import listed, tidied
 
-        return list(words_in_text(value, name, options, log))
+        return list(listed(tidied(value), name, options, log))
     if isinstance(value, list) and set(map(type, value)) - {str}:
         value = [first_of(lowered(word), IN_WORD) or word for word in value]
         value = [str(word) if type(word) is int else word for word in value]
@@ -95,8 +95,8 @@ def _filled(
         log.note("zigzag", _ZIGZAG, puzzle.name)
     named = next((name for name in roles.words if record.get(name) is not None), None)
     words = unwritten(record[named]) if named else None
-    if named == "solution" and type(words) is list and words and type(words[0]) is list:
-        words = None  # The solved grid.
+    if named == "solution" and _is_solved_grid(words, puzzle.grid):
+        words = None
     if words is None and not is_table and not puzzle.words:
         words = record.get(words_field(record, roles, puzzle.grid, False) or "")
     puzzle.words = words_of_value(words, puzzle.name, options, log) or puzzle.words
@@ -105,6 +105,12 @@ def _filled(
     if options.needs_keys:
         puzzle._key = key_of(record, roles, words, is_table) or puzzle._key
     return puzzle
+
+
+def _is_solved_grid(value: Any, grid: Grid) -> bool:
+    if isinstance(value, str) and re.search("[/.#_]", value):
+        return len(re.sub(r"[\s/]", "", value)) == grid.size
+    return type(value) is list and bool(value) and type(value[0]) is list
 
 
 def _grid_or_page(
@@ -122,7 +128,7 @@ def _grid_or_page(
             return _grid(_ipuz_grid(record, rows) if type(record.get("kind")) is list else rows)
         if "\n" not in rows:
             is_title = name in VAGUE_NAMES and rows.istitle()
-            return InputError(_NO_GRID) if is_title else _grid(_rows_of_line(rows, options))
+            return InputError(_NO_GRID) if is_title else _grid(rows_of_line(rows, options))
     except InputError as error:
         return error
     with suppress(InputError):
@@ -145,7 +151,7 @@ def _grid(rows: Any) -> Grid:
     return grid
 
 
-def _rows_of_line(line: str, options: ReadOptions) -> Sequence[Sequence[str]]:
+def rows_of_line(line: str, options: ReadOptions) -> Sequence[Sequence[str]]:
     """Rows parted by slashes or spaces, or else letters that fill --shape or a square."""
     if "/" in line:
         return [row.strip() for row in line.strip().strip("/").split("/")]

@@ -51,10 +51,11 @@ def records_of(given: Any, takes_objects: bool = False) -> Iterator[Records]:
 
 def _of_frame(frame: Any, takes_objects: bool) -> Records:
     """Arrow takes no column of mixed types, and one bad row can make it so."""
+    if frame.index.name and frame.index.name not in frame.columns:
+        frame = frame.reset_index()
     with suppress(MissingExtra, TypeError, ValueError, NotImplementedError, OverflowError):
         table = require("pyarrow", "parquet").Table.from_pandas(frame, nthreads=1)
         return Columns(table.combine_chunks().to_batches()[0], takes_objects)
-    frame = frame.reset_index() if frame.index.name else frame
     return Objects(
         frame.astype(object).where(frame.notna(), None).to_dict("records"), is_table=True
     )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 from ...kernels.values import IN_WORD
@@ -20,6 +20,7 @@ _ROW_STEPS, _COL_STEPS = ("drow", "dr", "dy", "v"), ("dcol", "dc", "dx", "h")
 _CELLS = ("cells", "path", "positions", "coordinates", "coords")  # those of all its letters
 # A word object that has one of these means to give a place.
 _PLACE = r"row|col(umn)?$|^[xy]$|^start|^end|^dir|^pos|^orient|^loc|^cells|^path|^coord"
+_WORD_AND_PLACE = r"[^\W\d][\s:,(@]+\d+[\s,]+\d"
 
 
 def key_of(record: Record, roles: Roles, words: Any, is_table: bool) -> Sequence[KeyEntry]:
@@ -29,12 +30,17 @@ def key_of(record: Record, roles: Roles, words: Any, is_table: bool) -> Sequence
             value = unwritten(record.get(name))
         except InputError:
             return UnreadKey(record[name])
-        is_bank = name == "answers" and isinstance(value, list) and set(map(type, value)) == {str}
+        is_text = isinstance(value, str) or (type(value) is list and set(map(type, value)) == {str})
+        if is_text and re.search(_WORD_AND_PLACE, str(value)):
+            return UnreadKey(value)
+        is_bank = name == "answers" and is_text
         if value and isinstance(value, list | Mapping) and not is_bank:
             return _entries(value)
         if value and name not in Roles().key:  # --field says that it is a key.
             return UnreadKey(value)
-    others = () if is_table else (record[name] for name in key_field(record, roles))
+    others = (
+        () if is_table else (record[name] for name in key_field(record, roles._replace(words=())))
+    )
     for value in words, *others:
         if placed := _placed(value):
             return _entries(placed)
@@ -51,7 +57,9 @@ def key_field(record: Record, roles: Roles) -> tuple[str, ...]:
 
 
 def _placed(value: Any) -> list[Any]:
-    """The objects of a list that have a word, and mean to give its place."""
+    """The objects of a list, or those under their words, that mean to give a word's place."""
+    if isinstance(value, Mapping):
+        value = [{**place, "word": word} for word, place in value.items() if type(place) is dict]
     objects = [each for each in value if isinstance(each, Mapping)] if type(value) is list else []
     return [
         each
@@ -79,7 +87,12 @@ def _entry(word: str, place: dict[str, Any]) -> KeyEntry | None:
     start = _cell(place, "start") or _cell(place, "") or _cell(place, "position")
     end, direction = _cell(place, "end"), _direction(place)
     if not start and isinstance(cells := first_of(place, _CELLS), list) and cells:
-        start, end = _pair(cells[0]), _pair(cells[-1])
+        path = list(filter(None, map(_pair, cells)))
+        if (
+            len(path) == len(cells)
+            and len({(c - a, d - b) for (a, b), (c, d) in pairwise(path)}) < 2
+        ):
+            start, end = path[0], path[-1]
     return (
         KeyEntry(word, *start, direction, end) if start and (end or direction is not None) else None
     )

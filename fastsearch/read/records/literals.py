@@ -8,8 +8,9 @@ from ...model.errors import InputError
 
 _NEXT_VALUE = r"\S"
 # A string; what numpy puts round an array or a string; or a gap between two items.
-_TOKEN = r"""(?x) ('(?:[^'\\]|\\.)*+' | "(?:[^"\\]|\\.)*+" | [\])]) (\s++(?=['"\[({]|array))?
+_TOKEN = r"""(?x) ('(?:[^'\\]|\\.)*+' | "(?:[^"\\]|\\.)*+" | [\])]) (\s*+(?=['"\[({]|array))?
     | \b(?:array|list|np\.\w+)(?=\() | ,\s*+dtype=[^)]*+"""
+_BARE_LIST = r"[\[{][^\W\d][\w ,.'-]*+[\]}]"  # as Spark and PostgreSQL write one
 
 
 def parse_json(text: str, several: bool = False) -> Any:
@@ -39,6 +40,8 @@ def unwritten(value: Any) -> Any:
         return [each.tolist() if hasattr(each, "tolist") else each for each in value]
     if not isinstance(value, str) or not is_written(value):
         return value
+    if re.fullmatch(_BARE_LIST, value):
+        return [item.strip() for item in value[1:-1].split(",")]
     try:
         return parse_json(value)
     except InputError:
@@ -55,7 +58,8 @@ def unwritten(value: Any) -> Any:
 
 def is_written(text: str) -> bool:
     return bool(
-        re.match(
-            r"""\s*+(?:[\[{]\s*+(?:['"\[\]{}]|array|list|np\.)|\[\s*+\d++\s*+,|\(['"])""", text
+        re.fullmatch(_BARE_LIST, text)
+        or re.match(
+            r"""\s*+(?:[\[{]\s*+(?:['"\[\]{}(]|array|list|np\.)|\[\s*+\d++\s*+,|\(['"])""", text
         )
     )

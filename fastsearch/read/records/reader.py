@@ -68,7 +68,7 @@ def plain_puzzles(
     have_other_lists = records.have_other_lists({*roles.grid, *roles.words})
     are_plain &= (count(roles.words) > 0) | ~have_other_lists
     if options.needs_keys:
-        are_plain &= (count(roles.key) == 0) & ~have_other_lists
+        are_plain &= (count(roles.key) == 0) & (count(roles.words) < 2) & ~have_other_lists
     for name in IPUZ_NAMES:
         if not records.is_table and records.have(name).any():
             are_plain &= [
@@ -132,6 +132,8 @@ def ids_of(records: Records, roles: Roles, others: dict[int, Record | InputError
     if kinds == {type(None)}:
         return [""] * len(labels)
     are_none = (isinstance(x, bool | list | dict | None) or x != x for x in labels)  # NaN too
+    # One missing number turns the others of a frame into floats.
+    labels = [int(x) if isinstance(x, float) and x.is_integer() else x for x in labels]
     return ["" if is_none else str(x) for x, is_none in zip(labels, are_none, strict=True)]
 
 

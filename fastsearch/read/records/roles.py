@@ -21,7 +21,7 @@ class Roles(NamedTuple):
     words: tuple[str, ...] = (
         "words", "wordstosearchfor", "solution", "wordlist", "word_list", "wordbank", "word_bank",
     )  # fmt: skip
-    key: tuple[str, ...] = ("key", "answers")
+    key: tuple[str, ...] = ("key", "answers", "answer_key", "answerkey")
     id: tuple[str, ...] = ("id",)
     title: tuple[str, ...] = ("title",)
 

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from math import isqrt
+from contextlib import suppress
+from itertools import chain, takewhile
 from typing import Any
 
 from ...inputs import ReadOptions
 from ...model.errors import InputError
-from ...model.grids import MAX_CELL_LETTERS
+from ...model.grids import MAX_CELL_LETTERS, puzzle_of
 from ...model.log import Log
 from ...model.puzzles import Puzzle, Puzzles
+from .fields import puzzles_of, rows_of_line, words_field
 from .keys import key_field
+from .literals import is_written
 from .roles import Record, Roles
 
 SAMPLE_ROWS = 200  # that are looked at
@@ -18,8 +21,11 @@ _MOST_TITLES = 10  # rows above the header
 _FEWEST_PACKED = 9  # letters. Four are more likely a word than a square.
 _FEWEST_PLAIN = 3  # rows and columns of a table that shows no grid at all
 _TRIED_FOR_WORDS = 5  # rows
+_MOST, _NEARLY_ALL = 0.5, 0.9  # of the rows
 _NAME = r"[^\W\d]"
-_LIST_OF_ROWS = r"""\s*+\[\s*+(?:\[|array|list|["'][^"']{2})"""
+# A column of cells is taken for the rows of one grid only within these, unless it is square.
+_LARGEST_PAGE = 64  # rows or columns
+_MOST_STRETCH = 2  # times as long as it is wide
 
 Rows = Sequence[Sequence[str]]
 
@@ -37,7 +43,9 @@ def header_of(rows: Rows, options: ReadOptions, is_named_so: bool) -> int | None
     for top, row in enumerate(rows[: _MOST_TITLES + 1]):
         names = names_of(row)
         named = [names.index(name) for name in roles.grid if name in names]
-        if named and (is_told or _is_over_grids(row, rows[top + 1 :], named, options, is_named_so)):
+        if any(
+            is_told or _is_over_grids(row, rows[top + 1 :], n, options, is_named_so) for n in named
+        ):
             return top
     for top, row in enumerate(rows[: _MOST_TITLES + 1]):
         if len(names := names_of(row)) > 1 and all(re.match(_NAME, name) for name in names[1:]):
@@ -69,8 +77,9 @@ def roles_in(header: Sequence[str], sample: Sequence[Record], options: ReadOptio
         raise no_grid_column(header, options)
     if not sample:
         raise InputError("the table has no rows, and so no puzzles; fill it in or remove it")
+    roles = roles._replace(grid=(grid,), words=roles.words[:1])
     key = usual.key if roles.key or not options.needs_keys else key_field(sample[0], roles)
-    roles = roles._replace(grid=(grid,), words=roles.words[:1], key=key)
+    roles = roles._replace(key=key)
     return roles if roles.words else roles._replace(words=_words_column(sample, roles, options))
 
 
@@ -78,8 +87,8 @@ def no_grid_column(header: Sequence[str], options: ReadOptions) -> InputError:
     told = dict(options.fields).get("grid")
     return NoGridColumn(
         f"this is a table of the columns {_listed(header)}, and none is named {told or 'grid'!r}; "
-        "name the one that holds the grids with --field grid=NAME. If it is a word list, give it "
-        "with -w or --pair"
+        "head the one that holds the grids so, or name it with --field grid=NAME. If it is a word "
+        "list, give it with -w or --pair"
     )
 
 
@@ -92,8 +101,6 @@ def _words_column(sample: Sequence[Record], roles: Roles, options: ReadOptions) 
     """One of another name, if the first grids hold its words."""
     if all(len(record) == 1 for record in sample):
         return ()
-    from .fields import puzzles_of, words_field
-
     for record in sample[:_TRIED_FOR_WORDS]:
         [puzzle] = puzzles_of([("", record)], roles, True, options, Log())
         puzzle = puzzle[0] if isinstance(puzzle, Puzzles) else puzzle
@@ -104,26 +111,29 @@ def _words_column(sample: Sequence[Record], roles: Roles, options: ReadOptions) 
 
 
 def _is_over_grids(
-    header: Sequence[str], rows: Rows, named: list[int], options: ReadOptions, is_named_so: bool
+    header: Sequence[str], rows: Rows, column: int, options: ReadOptions, is_named_so: bool
 ) -> bool:
     """Whether a row that names a grid is a header. `Puzzle` is as often a title or a label."""
-    width = len(names_of(header))
+    names = names_of(header)
+    is_by_program = header[column].islower() and len(names) > 1
     if not rows:
-        return width > 1 and header[named[0]].islower()
-    narrow = [row for row in rows if len(names_of(row)) <= width]
-    full = [row for row in narrow if sum(map(bool, row)) >= min(width, 2)]
-    is_by_program = header[named[0]].islower() and (width > 1 or is_named_so)
-    for column in named:
-        if any("\n" in cell or _is_grid(cell, None) for cell in _column(narrow, column)):
-            return True
-        cells, is_one = _column(full, column), _is_one_grid(full, column)
-        packed = sum(_is_grid(cell, options) for cell in cells)
-        long = sum(len(cell) >= _FEWEST_PACKED and " " not in cell for cell in cells)
-        if 2 * packed > len(rows) and (is_by_program or (width > 1 and not is_one)):
-            return True
-        if 2 * long > len(rows) and is_by_program and not is_one:
-            return True
-    return False
+        return is_by_program
+    narrow = [row for row in rows if len(names_of(row)) <= len(names)]
+    if 2 * sum(map(_has_rows, _column(narrow, column))) >= len(rows):
+        return True
+    full = [row for row in narrow if sum(map(bool, row)) >= min(len(names), 2)]
+    cells = _column(full, column)
+    if is_by_program and "id" in names:
+        return 2 * sum(map(bool, cells)) > len(rows)
+    grids = [
+        _is_grid(cell, options)
+        or (is_by_program and len(cell) >= _FEWEST_PACKED and cell.isalnum())
+        for cell in cells
+    ]
+    if sum(grids) <= len(rows) * (_MOST if len(names) > 1 else _NEARLY_ALL):
+        return False
+    is_vague = len(names) == 1 and not is_named_so
+    return "id" in names or not _is_one_grid(narrow, column, options, is_vague)
 
 
 def _is_table(header: Sequence[str], rows: Rows, options: ReadOptions) -> bool:
@@ -134,12 +144,9 @@ def _is_table(header: Sequence[str], rows: Rows, options: ReadOptions) -> bool:
         return False
     for column, name in enumerate(header[:width]):
         cells = _column(full, column)
-        if _is_grid(name, options) and len(name) == len(cells[0]):
-            return False
-        if 2 * sum(_is_grid(cell, options) for cell in cells) > len(cells) and (
-            not _is_one_grid(full, column)
-        ):
-            return True
+        if 2 * sum(_is_grid(cell, options) for cell in cells) > len(cells):
+            is_row = len(name.strip()) == len(cells[0])
+            return not _is_one_grid([header] * is_row + [*rows], column, options, is_row)
     is_wide = min(width, len(full)) >= _FEWEST_PLAIN
     return is_wide and any(
         not re.search(r"\d", name) and all(re.search(r"\d", cell) for cell in _column(full, column))
@@ -160,26 +167,54 @@ def _is_row_of_letters(row: Sequence[str]) -> bool:
     )
 
 
-def _is_one_grid(rows: Rows, column: int) -> bool:
-    """Whether a column could be the packed rows of one grid, with nothing but words beside it."""
-    cells = _column(rows, column)
-    others = "".join(cell for row in rows for n, cell in enumerate(row) if n != column)
-    is_block = len(set(map(len, cells))) == 1 and 1 < len(cells) <= 2 * len(cells[0])
-    return is_block and "".join(cells).isalnum() and not re.search(r"\d", others)
+def _is_one_grid(rows: Rows, column: int, options: ReadOptions, is_likely: bool) -> bool:
+    """Whether a column opens with the rows of one grid, and not with a grid in each cell.
+
+    The words beside it decide, by where they are found. Else its shape does.
+    """
+    cells = [cell.replace(" ", "") for cell in _column(rows, column)]
+    block = list(takewhile(lambda cell: len(cell) == len(cells[0]), cells))
+    height, width = len(block), len(cells[0])
+    if height < 2 or (max(height, width) > _LARGEST_PAGE and height != width):
+        return False
+    if not re.fullmatch(r"[\w.#-]+", "".join(block)):
+        return False
+    beside = [" ".join([*row[:column], *row[column + 1 :]]) for row in rows]
+    if words := [re.findall(r"[^\W\d]{3,}", text) for text in beside if text]:
+        in_all = _count_in(block, list(chain(*words)), options)
+        in_own = sum(_count_in(*each, options) for each in zip(block, words, strict=False))
+        if 2 * max(in_all, in_own) > sum(map(len, words)):
+            return in_all > in_own or (is_likely and in_all == in_own and height >= width)
+    stretch = _MOST_STRETCH * (1 + is_likely)
+    is_shaped = max(height, width) <= stretch * min(height, width)
+    return is_shaped and not all(re.search(r"\d", text) for text in beside)
 
 
-def _is_grid(cell: Any, options: ReadOptions | None) -> bool:
-    """Whether a value looks like a whole grid. A packed one counts only given the options."""
-    if not isinstance(cell, str):
-        return isinstance(cell, list)
-    if re.match(_LIST_OF_ROWS, cell):
+def _count_in(grid: Any, words: list[str], options: ReadOptions) -> int:
+    from ..layout.evidence import words_in_grid
+
+    with suppress(InputError):
+        rows = rows_of_line(grid, options) if isinstance(grid, str) else grid
+        return len(words_in_grid(words, puzzle_of(rows).grid)) if words else 0
+    return 0
+
+
+def _has_rows(cell: str) -> bool:
+    """Whether text is a list, or rows that are parted as no row of a page is."""
+    if is_written(cell) or cell.endswith("\n"):
         return True
     rows = [row.strip() for row in re.split("[\n/]", cell.strip())]
-    if len(rows) > 1:
-        sizes = [len(row) for row in rows if re.fullmatch(r"[\w.# ]*[^\W\d][\w.# ]*", row)]
-        is_page = len(rows) > 3 and "\n" in cell  # A few of its lines are the grid.
-        return any(sizes.count(size) >= (3 if is_page else len(rows)) for size in sizes if size > 1)
-    if not options or not re.fullmatch(r"[\w.#]*[^\W\d_][\w.#]*", cell) or cell.istitle():
-        return False
-    rows_, cols = options.shape or (isqrt(len(cell)),) * 2
-    return rows_ * cols == len(cell) and (len(cell) >= _FEWEST_PACKED or bool(options.shape))
+    sizes = [len(row) for row in rows if re.fullmatch(r"[\w.# ]*[^\W\d][\w.# ]*", row)]
+    return "\n" in cell or (len(sizes) == len(rows) > 1 and min(sizes) == max(sizes) > 1)
+
+
+def _is_grid(cell: Any, options: ReadOptions) -> bool:
+    """Whether a value looks like a whole grid."""
+    if not isinstance(cell, str) or _has_rows(cell):
+        return isinstance(cell, str | list)
+    if re.fullmatch(r"[\w.# ]*[^\W\d_][\w.# ]*", cell) and not re.search("[A-Z][a-z]{2}", cell):
+        with suppress(InputError):
+            return sum(map(len, rows_of_line(cell, options))) >= _FEWEST_PACKED or bool(
+                options.shape
+            )
+    return False
