@@ -5,7 +5,7 @@ Names are relative to the root of a walk, with / between their parts.
 
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from functools import cache
 from itertools import filterfalse
@@ -35,8 +35,9 @@ class Pair:
                 "--pair takes two patterns that differ, the first with as many * as the second; "
                 "give them in quotes, as in --pair 'P*.txt' 'W*.txt'"
             )
-        start = "()" if "/" in grids + lists else "(.*/)?"
-        self._grid, self._list = (re.compile(start + _regex(each)) for each in self.patterns)
+        folder = "()" if "/" in grids + lists else "((?:[^/\0]*+/)*+)"
+        self._grid = re.compile(f"\0({folder}{_regex(grids)})(?=\0)")
+        self._list = re.compile(folder + _regex(lists))
         self._template = "%s" + re.sub(r"\*+", "%s", lists.replace("%", "%%"))
 
     def __str__(self) -> str:
@@ -44,14 +45,14 @@ class Pair:
 
     def lists_of(self, names: Collection[str]) -> dict[str, str]:
         """For each of the names that is a grid's, that of its list, which may not be there."""
-        texts, template = _stars(self.patterns[1]) + 1, self._template
-        grids = filter(None, map(self._grid.fullmatch, self._without_lists(names)))
-        return {grid[0]: template % grid.groups("")[:texts] for grid in grids}
-
-    def _without_lists(self, names: Collection[str]) -> Iterable[str]:
-        """A name that fits both patterns is what the longer one says."""
-        grids, lists = (each.replace("*", "") for each in self.patterns)
-        return filterfalse(self._list.fullmatch, names) if len(lists) > len(grids) else names
+        texts, template = _stars(self.patterns[1]) + 2, self._template
+        own, other = (_fitting(names, each) for each in self.patterns)
+        if len(self.patterns[1].replace("*", "")) > len(self.patterns[0].replace("*", "")):
+            # A name that fits both patterns is what the longer one says.
+            both = set(filter(self.is_list, set(own).intersection(other)))
+            own = list(filterfalse(both.__contains__, own))
+        grids = self._grid.findall("\0".join(["", *own, ""]))  # One call is far quicker than many.
+        return {grid[0]: template % grid[1:texts] for grid in grids}
 
     def is_list(self, name: str) -> bool:
         return bool(self._list.fullmatch(name))
@@ -65,6 +66,12 @@ class Pair:
         return None
 
 
+def _fitting(names: Collection[str], pattern: str) -> list[str]:
+    """Those that end as the pattern does, which is far quicker to tell than a match."""
+    end = pattern.rpartition("*")[2]
+    return [name for name in names if name.endswith(end)]
+
+
 def _stars(pattern: str) -> int:
     return len(re.findall(r"\*+", pattern))
 
@@ -72,8 +79,8 @@ def _stars(pattern: str) -> int:
 def _regex(pattern: str) -> str:
     parts = re.split(r"(\*+)", pattern)
     parts[::2] = map(re.escape, parts[::2])
-    parts[1::2] = ["([^/]*)" if stars == "*" else "(.*)" for stars in parts[1::2]]
-    return "(?s:" + "".join(parts) + ")"
+    parts[1::2] = ["([^/\0]*)" if stars == "*" else "([^\0]*)" for stars in parts[1::2]]
+    return "".join(parts)
 
 
 def own_list(name: str) -> str:
