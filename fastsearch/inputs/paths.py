@@ -41,8 +41,11 @@ def has_ending(path: str, endings: str | tuple[str, ...]) -> bool:
 
 
 def with_ending(paths: list[str], endings: tuple[str, ...]) -> list[int]:
-    """The indexes of the paths that have one. Mostly none has, which is quick to tell."""
-    joined = "".join(paths).lower()
+    """The indexes of the paths that have one. Mostly all end alike, or none has one."""
+    joined, last = "\0".join([*paths, ""]), "".join(paths[:1]).rpartition(".")[2]
+    if paths and last.lower() != "gz" and joined.count(f".{last}\0") == len(paths):
+        return list(range(len(paths))) if has_ending(paths[0], endings) else []
+    joined = joined.lower()
     if not any(ending in joined for ending in endings):
         return []
     endings += tuple(ending + ".gz" for ending in endings if ".gz" in joined)
