@@ -20,7 +20,9 @@ class KernelsHook(BuildHookInterface):
         self._scratch = tempfile.TemporaryDirectory()
         in_place = version == "editable" or os.access(kernels.__path__[0], os.W_OK)
         try:
-            path = kernels.build("fastsearch.cli.proof", None if in_place else self._scratch.name)
+            path = kernels.build(
+                "fastsearch.cli.self_test", None if in_place else self._scratch.name
+            )
         except BuildError as error:
             sys.exit(f"fastsearch: {error}")
         build_data.update(pure_python=False, infer_tag=True)

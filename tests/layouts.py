@@ -7,8 +7,8 @@ from typing import NamedTuple
 from fastsearch import InputError
 from fastsearch.inputs import ReadOptions
 from fastsearch.model.log import Log
-from fastsearch.read.contents import Contents
 from fastsearch.read.layout import read_files, read_text
+from fastsearch.read.text.contents import Contents
 from support import lines_of
 
 

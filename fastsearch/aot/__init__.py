@@ -4,7 +4,7 @@ Importing numba takes longer than most whole runs. So the kernels are compiled w
 built (`build`, `compiler`, `linker`), and a run only opens the result (`loader`, `calls`).
 """
 
-from .declare import helper, kernel, kernel_with_gil, u
+from .declare import helper, kernel, kernel_with_gil, u, wide
 from .primitives import (
     append_odd,
     call_c,
@@ -15,9 +15,10 @@ from .primitives import (
     prefetch,
     rarely,
     read_into,
+    record_at,
 )
 
 __all__ = [
     "append_odd", "call_c", "close_file", "copy_eight", "helper", "kernel", "kernel_with_gil",
-    "lowest_bit", "open_file", "prefetch", "rarely", "read_into", "u",
+    "lowest_bit", "open_file", "prefetch", "rarely", "read_into", "record_at", "u", "wide",
 ]  # fmt: skip

@@ -28,17 +28,17 @@ class NotStandalone(Exception):
 @cache
 def kernels_in(package: str) -> list[str]:
     """The names of a package's kernels. Their helpers become known to numba."""
-    for module in pkgutil.iter_modules(import_module(package).__path__):
-        import_module(f"{package}.{module.name}")
+    for module in pkgutil.walk_packages(import_module(package).__path__, f"{package}."):
+        import_module(module.name)
     for function in HELPERS:
         register_jitable(forceinline=True, **_OPTIONS)(function)
     return list(KERNELS)
 
 
 @cache
-def jitted(function: Runner) -> Runner:
+def jitted(package: str, function: Runner) -> Runner:
     """A kernel compiled the ordinary way, which also honours NUMBA_BOUNDSCHECK."""
-    kernels_in(function.__module__.rpartition(".")[0])
+    kernels_in(package)
     compiled = numba.njit(nogil=function not in WITH_GIL, **_OPTIONS)(function)
     return lambda *arguments: compiled(*rebuilt(function, arguments, lambda array: array))
 

@@ -59,6 +59,12 @@ def helper(function: Function) -> Function:
     return function
 
 
+@helper
+def wide(number: int) -> int:
+    """An element of a narrow array in 64 bits. To numba, `int` leaves it narrow."""
+    return 0 + number
+
+
 def name_of(function: Runner) -> str:
     return f"{function.__module__}.{function.__name__}".replace(".", "_")
 

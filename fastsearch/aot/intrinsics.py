@@ -6,7 +6,7 @@ from typing import Any
 import numba
 from llvmlite import ir
 from numba.core.cgutils import do_boundscheck, get_or_insert_function, global_constant
-from numba.extending import intrinsic, lower_builtin, type_callable
+from numba.extending import intrinsic, lower_builtin, overload, type_callable
 
 from .primitives import (
     append_odd,
@@ -18,6 +18,7 @@ from .primitives import (
     prefetch,
     rarely,
     read_into,
+    record_at,
 )
 
 _ARRAY, _INTEGER = numba.types.Array, numba.types.Integer
@@ -35,6 +36,13 @@ type_callable(call_c)(
 type_callable(open_file)(lambda _: lambda paths, start: numba.int64)
 type_callable(read_into)(lambda _: lambda descriptor, data, at, size: numba.int64)
 type_callable(close_file)(lambda _: lambda descriptor: numba.int64)
+
+
+@overload(record_at, jit_options={"forceinline": True, "_nrt": False})
+def _record_at(record, values, at):  # type: ignore[no-untyped-def]
+    kind = record.instance_class
+    fields = ", ".join(f"values[at + {n}]" for n in range(len(kind._fields)))
+    return eval(f"lambda record, values, at: kind({fields})", {"kind": kind})
 
 
 @intrinsic

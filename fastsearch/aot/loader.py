@@ -8,7 +8,7 @@ import marshal
 import os
 import sys
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from importlib import import_module
 from importlib.machinery import EXTENSION_SUFFIXES
@@ -37,8 +37,8 @@ class Core(NamedTuple):
     def checksum(self) -> str:
         checksum = 0
         for folder in map(_folder_of, (__package__, self.package, *self.depends_on)):
-            for name in sorted(filter(_is_module, os.listdir(folder))):
-                with open(os.path.join(folder, name), "rb", buffering=0) as file:
+            for path in _modules_in(folder):
+                with open(path, "rb", buffering=0) as file:
                     checksum = zlib.crc32(file.read(), checksum)
         return f"{checksum:08x}"
 
@@ -55,7 +55,7 @@ class Core(NamedTuple):
         if _is_set("NUMBA_BOUNDSCHECK"):
             from .compiler import jitted
 
-            return jitted
+            return partial(jitted, self.package)
         try:
             return self._open()
         except BuildError as error:
@@ -96,8 +96,14 @@ def _refuse(message: str, _: Runner) -> NoReturn:
     raise BuildError(message)
 
 
-def _is_module(name: str) -> bool:
-    return name.endswith(".py") and name[:-3].isidentifier()  # Editors leave `.#scan.py` about.
+def _modules_in(folder: str) -> Iterator[str]:
+    """At any depth. Editors leave such as `.#scan.py` about."""
+    for name in sorted(os.listdir(folder)):
+        path = os.path.join(folder, name)
+        if name.endswith(".py") and name[:-3].isidentifier():
+            yield path
+        elif os.path.isfile(os.path.join(path, "__init__.py")):
+            yield from _modules_in(path)
 
 
 def _folder_of(package: str) -> str:

@@ -2,7 +2,10 @@
 
 import ctypes
 import os
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+Record = TypeVar("Record")
 
 
 def prefetch(array: Any, index: int) -> None:
@@ -34,6 +37,11 @@ def copy_eight(source: Any, start: int, target: Any, at: int) -> None:
     """Copy eight elements. Compiled, it is one load and one store."""
     for i, value in enumerate([source[start + i] for i in range(8)]):
         target[at + i] = value
+
+
+def record_at(record: Callable[..., Record], values: Any, at: int) -> Record:
+    """A named tuple of ints, from as many values as it has fields."""
+    return record(*values[at:][: len(record.__annotations__)])
 
 
 def call_c(address: int, first: int, second: int, third: int) -> int:

@@ -14,7 +14,7 @@ from ..model.errors import InputError
 from ..model.lists import entries_of
 from ..model.log import Log, warn
 from ..model.matches import Match
-from ..read.decode import decode, tidy
+from ..read.text.decode import decode, tidy
 from ..search.solver import Solver
 from ..write.files import writing
 

@@ -12,7 +12,7 @@ from time import perf_counter
 from typing import NoReturn
 
 from .. import __version__
-from ..system.memory import keep_freed_memory
+from ..system.malloc import keep_freed_memory
 from .signals import handle_signals
 
 # Before numpy is imported, so that timings cover it.

@@ -9,7 +9,7 @@ from ..draw.race import draw_race, race_text
 from ..model.errors import InputError
 from ..search.engines import ENGINES
 from ..tasks.bench import TIMEOUT, race
-from ..tasks.bench.entries import InFile, entries_of
+from ..tasks.bench.entrants import InFile, entries_of
 from ..tasks.bench.host import FunctionFailed
 from ..tasks.bench.racers import EnginesDisagree
 from ..write.charts import ChartFile

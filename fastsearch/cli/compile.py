@@ -19,5 +19,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(options: Namespace, console: Console) -> None:
     if not kernels.are_built():
         console.inform("building the kernels, which takes about half a minute")
-        kernels.build(f"{__package__}.proof")
+        kernels.build(f"{__package__}.self_test")
     console.inform("the kernels are ready")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from ..kernels.marks import HEAD
+from ..kernels.read.marks import HEAD
 from ..model.log import Log
 from ..model.puzzles import Found
 from .chunks import Stream, Stretch

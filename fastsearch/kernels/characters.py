@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..aot import helper, kernel, u
+from ..aot import helper, kernel, u, wide
 from ..model.arrays import I32, I64, U8
 from ..model.texts import Texts
 
@@ -81,7 +81,7 @@ def past_order_mark(data: U8, at: int) -> int:
 @helper
 def point_at(data: U8, at: int) -> tuple[int, int]:
     """(the code point here, where the next starts)."""
-    point = 0 + data[u(at)]
+    point = wide(data[u(at)])
     if point < 0x80:
         return point, at + 1
     more = 1 + (point >= 0xE0) + (point >= 0xF0)
@@ -99,7 +99,7 @@ def letter_at(text: Text, at: int) -> tuple[int, int]:
         at += 2
         while text.data[u(at)] >> 6 == 2:
             at += 1
-    return 0 + text.traits[u(point)], at
+    return wide(text.traits[u(point)]), at
 
 
 @helper

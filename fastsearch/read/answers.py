@@ -13,7 +13,7 @@ from ..inputs import ReadOptions
 from ..inputs.own import PARQUET
 from ..inputs.raw import blaming, read_file
 from ..inputs.streams import HEAD_BYTES
-from ..kernels.csv_cells import cut_cells
+from ..kernels.read.csv_cells import cut_cells
 from ..kernels.texts import gathered
 from ..model.answers import UNREAD, Answers
 from ..model.arrays import bounds_of
@@ -22,7 +22,6 @@ from ..model.errors import MAX_LETTERS, InputError
 from ..model.grids import is_frame
 from ..model.log import Log
 from ..model.texts import Texts
-from .decode import decode
 from .formats import is_json, is_workbook
 from .records.csv import SEPARATORS, CsvRows, header_at, rows_in
 from .records.frames import records_of
@@ -31,6 +30,7 @@ from .records.lines import Lines
 from .records.literals import parse_json
 from .records.source import Objects, Records
 from .records.tables import names_of
+from .text.decode import decode
 
 COLUMNS = ("puzzle", "word", "row", "col", "direction")
 _NO_COLUMNS = f"answers need the columns {' '.join(COLUMNS)}, as solve writes them; add a header"

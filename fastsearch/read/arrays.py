@@ -16,7 +16,7 @@ from ..model.errors import MAX_BYTES, InputError, check_cells, counted
 from ..model.grids import is_letter_array, puzzle_of, stack_of
 from ..model.log import Log
 from ..model.puzzles import Found
-from .decode import CONTROL
+from .text.decode import CONTROL
 
 _REMEDY = "save an array of dtype U1 or S1, shaped (rows, columns) or (puzzles, rows, columns)"
 # Zero is a hole, or fills out a string.

@@ -15,15 +15,15 @@ from ..inputs.own import RESULT_MARKS, is_result
 from ..inputs.paths import has_ending, with_ending
 from ..inputs.raw import FAILURES, explained, is_gzip, opened, unpacked
 from ..inputs.walk import Walk
-from ..kernels.marks import find_marked, new_marks
+from ..kernels.read.marks import find_marked, new_marks
 from ..model.arrays import Bools, bounds_of, run_bounds
 from ..model.errors import InputError
 from ..model.log import Log
 from ..model.puzzles import Found, Puzzles
-from .contents import MOST_BYTES, Contents, Reading, read_contents
 from .formats import PACKED_MARKS, formats_for, is_archive
 from .paired import failure, with_lists, with_one_list
 from .runs import runs
+from .text.contents import MOST_BYTES, Contents, Reading, read_contents
 
 _DEEPEST_ARCHIVE = 2
 _ALONE = -1  # in place of the number of the reading that has a file's puzzles

@@ -106,7 +106,9 @@ def _slow(read: Callable[..., Any]) -> Callable[..., Any]:
     return lambda *given: runs(read(*given), LONG_RUN)
 
 
-_WORKBOOK = Format(_slow(lazy("workbooks.read_workbook")), (".xlsx",), (*_ZIP, OLE), is_workbook)
+_WORKBOOK = Format(
+    _slow(lazy("workbooks.puzzles.read_workbook")), (".xlsx",), (*_ZIP, OLE), is_workbook
+)
 _TABLE = Format(
     lazy("records.csv.read_csv"),
     TABLE_ENDINGS,

@@ -20,10 +20,10 @@ from ..model.errors import InputError
 from ..model.log import Log
 from ..model.puzzles import Banks, Puzzles
 from ..model.texts import Texts
-from .contents import Contents, read_contents
 from .formats import formats_for
 from .lists import words_of
 from .runs import runs
+from .text.contents import Contents, read_contents
 
 _lock = threading.Lock()
 

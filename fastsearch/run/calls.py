@@ -17,7 +17,7 @@ from ..model.puzzles import Puzzle, Puzzles
 from ..model.rules import Rules
 from ..model.table import Schema, Table, extended
 from ..search.engines import engine_named
-from ..search.memory import groups_or_errors
+from ..search.groups import groups_or_errors
 from ..system.threads import thread_count
 from .run import Run, as_is
 from .task import Task

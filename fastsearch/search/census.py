@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..kernels.tally import (
+from ..kernels.scan.tally import (
     FIELDS,
     MATCHES,
     Holders,

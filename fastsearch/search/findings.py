@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..kernels.tally import FIELDS, MATCHES, Tally, count_matches, cover_cells, new_tally
+from ..kernels.scan.tally import FIELDS, MATCHES, Tally, count_matches, cover_cells, new_tally
 from ..kernels.texts import join_entries, list_leftovers
 from ..model.arrays import I32, I64, U8, bounds_of, owners, text_of
 from ..model.errors import InputError

@@ -27,7 +27,7 @@ _MOST_CELLS = 900
 def solve_short(grid: Any, words: list[str], rules: Rules) -> Solution | None:
     if len(words) > _MOST_WORDS or rules.wrap or rules.longest:
         return None
-    if not (keys := _keys(words, rules)) or not (plain := _plain(grid)):
+    if not (spellings := _keys(words, rules)) or not (plain := _plain(grid)):
         return None
     grid, letters, rows, cols = plain
     cells, places, starts = _lines(rows, cols)
@@ -37,16 +37,22 @@ def solve_short(grid: Any, words: list[str], rules: Rules) -> Solution | None:
     hits: list[tuple[int, int, str]] = []
     found: list[str] = []
     missing: list[str] = []
-    for word, key in zip(words, keys, strict=True):
-        if len(key) not in lengths:
+    for word, spelling in zip(words, spellings, strict=True):
+        if len(spelling) not in lengths:
             continue
-        at, before = find(key), len(hits)
+        at, before = find(spelling), len(hits)
         if at >= 0:
-            mask = ordinary if key != key[::-1] else palindrome if len(key) > 1 else single
+            mask = (
+                ordinary
+                if spelling != spelling[::-1]
+                else palindrome
+                if len(spelling) > 1
+                else single
+            )
             while at >= 0:
                 if mask >> (places[at] & 7) & 1:
-                    hits.append((places[at], len(key) - 1, word))
-                at = find(key, at + 1)
+                    hits.append((places[at], len(spelling) - 1, word))
+                at = find(spelling, at + 1)
         (found if len(hits) > before else missing).append(word)
     hits.sort()
     fields = []
@@ -61,9 +67,13 @@ def _keys(words: list[str], rules: Rules) -> list[str] | None:
     text = "\n".join(words) if set(map(type, words)) == {str} else "\0"
     if not text.isascii() or "\0" in text:
         return None
-    keys = fold(text, rules).split("\n")
-    is_plain = len(keys) == len(words) == len(set(keys)) and "" not in keys and not text.isspace()
-    return keys if is_plain and max(map(len, keys)) <= MAX_LETTERS else None
+    spellings = fold(text, rules).split("\n")
+    is_plain = (
+        len(spellings) == len(words) == len(set(spellings))
+        and "" not in spellings
+        and not text.isspace()
+    )
+    return spellings if is_plain and max(map(len, spellings)) <= MAX_LETTERS else None
 
 
 def _plain(grid: Any) -> tuple[Any, str, int, int] | None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..kernels.objects import match_objects
+from ..kernels.write.objects import match_objects
 from ..model.arrays import I32, I64, Bools, text_of
 from ..model.errors import counted, require
 from ..model.grids import puzzle_of

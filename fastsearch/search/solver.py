@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels.tally import add_matches, cover_cells
+from ..kernels.scan.tally import add_matches, cover_cells
 from ..model.arrays import I64
 from ..model.grids import puzzle_of
 from ..model.lists import word_list
@@ -19,7 +19,7 @@ from ..system.threads import Threads, thread_count
 from ..words.builtin import english
 from . import tiles
 from .engines import Allocate, engine_named
-from .memory import groups_of
+from .groups import groups_of
 from .search import Search
 from .short import solve_short
 from .solution import Picked, Solution

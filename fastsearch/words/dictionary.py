@@ -5,31 +5,31 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ..kernels.keys import SPACED
 from ..kernels.texts import gathered
+from ..kernels.words.spellings import SPACED
 from ..model.arrays import I64, U32, distinct
 from ..model.letters import letters_of
 from ..model.patterns import Ligatures, Patterns
 from ..model.puzzles import HOLES, Banks, Puzzles, letter_at
 from ..model.rules import Rules
 from .folding import fold_letters
-from .keys import Keyed, first_equal, keys_of
 from .palindromes import direction_masks, find_palindromes
 from .repeats import Repeats, repeats_in
+from .spellings import Coded, first_equal, spellings_of
 
 
 class Dictionary:
     """One list for all puzzles, or a bank for each. Its arrays have an element for each entry."""
 
-    def __init__(self, banks: Banks, rules: Rules, distinct_keys: Keyed | None = None) -> None:
-        """`distinct_keys` are those of the words, if they are at hand and no two are alike."""
+    def __init__(self, banks: Banks, rules: Rules, distinct_spellings: Coded | None = None) -> None:
+        """`distinct_spellings` are those of the words, if they are at hand and no two are alike."""
         self.rules = rules
-        keys, self._alphabet = distinct_keys or keys_of(banks.words, rules)
+        spellings, self._alphabet = distinct_spellings or spellings_of(banks.words, rules)
         entries = np.arange(len(banks.words), dtype=np.int32)
         repeats = Repeats(entries, entries)
-        if not distinct_keys:
-            repeats = repeats_in(banks, first_equal(keys, banks.bounds), rules)
-        self.first, self.lengths, self._traits = repeats.first, keys.length, keys.traits
+        if not distinct_spellings:
+            repeats = repeats_in(banks, first_equal(spellings, banks.bounds), rules)
+        self.first, self.lengths, self._traits = repeats.first, spellings.length, spellings.traits
         # Matches name a word by its first entry, and `words` has the word's spelling there.
         self.spelled = None if np.array_equal(repeats.spelled, entries) else repeats.spelled
         self.words = banks.words if self.spelled is None else gathered(banks.words, self.spelled)
@@ -38,13 +38,13 @@ class Dictionary:
         self.sought &= (self.lengths >= rules.lengths.start) & (self.lengths < rules.lengths.stop)
 
         chosen = slice(None) if self.sought.all() else self.sought
-        word, start, length = entries[chosen], keys.start[chosen], keys.length[chosen]
-        palindromes = find_palindromes(keys.letters, start, length)
+        word, start, length = entries[chosen], spellings.start[chosen], spellings.length[chosen]
+        palindromes = find_palindromes(spellings.letters, start, length)
         self.palindromes = word[palindromes]
         # One bank is as good as a shared list, whose automaton is built only once.
         bounds = banks.bounds if len(banks.bounds) > 2 else banks.bounds[:0]
         self.patterns = Patterns(
-            keys.letters,
+            spellings.letters,
             start,
             length,
             word,
@@ -53,7 +53,9 @@ class Dictionary:
             width=len(self._alphabet) + 1,
         )
         self.longest = int(length.max(initial=0))
-        self._ascii = np.array([self._alphabet.get(key, 0) for key in _ascii(rules)], np.uint32)
+        self._ascii = np.array(
+            [self._alphabet.get(spelling, 0) for spelling in _ascii(rules)], np.uint32
+        )
 
     def codes(self, puzzles: Puzzles) -> tuple[U32, Ligatures]:
         """A table from the puzzles' points to codes, and the ligatures, whose code there is 0."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..kernels.keys import mark_palindromes
+from ..kernels.words.spellings import mark_palindromes
 from ..model.arrays import I16, I64, U8, U32
 from ..model.directions import mask_of, opposite
 from ..model.rules import Rules

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels.keys import HAS_CAPITAL, HAS_SMALL
 from ..kernels.texts import gathered
+from ..kernels.words.spellings import HAS_CAPITAL, HAS_SMALL
 from ..model.arrays import I32, I64
 from ..model.letters import composed
 from ..model.puzzles import Banks
 from ..model.rules import Rules
 from .folding import in_small_letters, without_case
-from .keys import first_equal, keys_of
+from .spellings import first_equal, spellings_of
 
 
 class Repeats(NamedTuple):
@@ -33,16 +33,16 @@ def repeats_in(banks: Banks, kinds: I32, rules: Rules) -> Repeats:
     if not len(suspects):
         return Repeats(first, first)
     words, bounds = gathered(banks.words, suspects), suspects.searchsorted(banks.bounds)
-    keys = keys_of(words, rules, _lowered).keys
-    same, spelled = first_equal(keys, bounds), first.copy()
+    spellings = spellings_of(words, rules, _lowered).spellings
+    same, spelled = first_equal(spellings, bounds), first.copy()
     if not rules.exact:
-        caseless = first_equal(keys_of(words, rules, _caseless).keys, bounds)
+        caseless = first_equal(spellings_of(words, rules, _caseless).spellings, bounds)
         # An entry in capitals goes with the first other one that it could stand for.
-        others = np.flatnonzero(keys.traits & HAS_SMALL)
+        others = np.flatnonzero(spellings.traits & HAS_SMALL)
         partner = _first_among(caseless, others)
-        labels = np.where(keys.traits & HAS_SMALL, _first_among(same, others), partner)
+        labels = np.where(spellings.traits & HAS_SMALL, _first_among(same, others), partner)
         same = _first_among(labels, np.arange(len(labels)))
-        small = np.flatnonzero(keys.traits & HAS_CAPITAL == 0)
+        small = np.flatnonzero(spellings.traits & HAS_CAPITAL == 0)
         spelled[suspects[same]] = suspects[_first_among(same, small)]
     first[suspects] = suspects[same]
     return Repeats(first, spelled)

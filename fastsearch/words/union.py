@@ -11,8 +11,8 @@ from ..model.puzzles import Banks
 from ..model.rules import Rules
 from ..model.texts import Texts
 from .dictionary import Dictionary
-from .keys import first_equal, keys_of
 from .repeats import repeats_in
+from .spellings import first_equal, spellings_of
 
 
 class Member(NamedTuple):
@@ -25,12 +25,12 @@ class Member(NamedTuple):
 def union_of(lists: Sequence[Texts], rules: Rules) -> tuple[Dictionary, list[Member]]:
     """The union has one of each set of entries that fold alike."""
     words = Texts.join(lists) if len(lists) > 1 else lists[0]
-    keyed = keys_of(words, rules)
-    kept, places = ranked(first_equal(keyed.keys, np.empty(0, np.int64)))
-    keyed = keyed.take(kept)  # One at a time, so that each long array is let go of soon.
+    coded = spellings_of(words, rules)
+    kept, places = ranked(first_equal(coded.spellings, np.empty(0, np.int64)))
+    coded = coded.take(kept)  # One at a time, so that each long array is let go of soon.
     words = gathered(words, kept)
     del kept
-    union = Dictionary(Banks.shared(words), rules, keyed)
+    union = Dictionary(Banks.shared(words), rules, coded)
     members = []
     for each, place in zip(
         lists, np.split(places, bounds_of([*map(len, lists)])[1:]), strict=False

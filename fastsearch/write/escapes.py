@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..draw.escapes import INVISIBLE
-from ..kernels.rows import count_marked
+from ..kernels.write.rows import count_marked
 from ..model.texts import Texts, as_unicode
 
 _FORMULA_STARTS = "=+-@\t\r"

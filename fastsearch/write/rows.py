@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..draw.escapes import visible
-from ..kernels import rows as formatting
+from ..kernels.write import rows as formatting
 from ..model.arrays import I64
 from ..model.directions import DIRECTIONS
 from ..model.errors import MAX_LETTERS

@@ -10,8 +10,8 @@ import pytest
 from fastsearch import kernels
 from fastsearch.aot import compiler, declare
 from fastsearch.aot.loader import Core
-from fastsearch.cli import proof
-from fastsearch.kernels.tally import count_matches, new_tally
+from fastsearch.cli import self_test as proof
+from fastsearch.kernels.scan.tally import count_matches, new_tally
 from fastsearch.model.matches import Matches
 from support import parse_csv, posix, process, write, write_crowded
 

@@ -8,7 +8,7 @@ from files import RECORD, read, tarred, zipped
 
 import fastsearch
 from fastsearch.inputs import chunks
-from fastsearch.read import contents
+from fastsearch.read.text import contents
 from support import PUZZLE, WORDS, posix, rows, write
 
 pytestmark = [pytest.mark.kernels, posix]

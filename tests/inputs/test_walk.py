@@ -8,7 +8,7 @@ import files
 import pytest
 
 from fastsearch.inputs import chunks
-from fastsearch.read import contents
+from fastsearch.read.text import contents
 from support import PUZZLE, posix, rows, write, write_crowded
 
 pytestmark = pytest.mark.kernels

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import fastsearch
 import oracle
-from fastsearch.kernels import automaton, tails
+from fastsearch.kernels.words import automaton, tails
 from fastsearch.model.letters import PLAIN
 from fastsearch.search import tiles
 from fastsearch.search.engines import compiled, lines

@@ -5,7 +5,7 @@ This package only works out where things stand. A page goes through these steps:
 1. `pdf` (from the `glyphs` of `pdfium`) or `docx` gives its words their places, as `tokens`.
 2. `grids` finds grids: `clusters` gathers letters, and `lattices` puts them in rows and columns.
    If there is none, `pictured` looks for one in the page as `render` has drawn it.
-3. `blocks` groups the other text, `regions` shares it among the grids, and `sheets` joins pages.
+3. `blocks` groups the other text, `regions` shares it among the grids, and `leaves` joins pages.
 4. The layout reader finds each puzzle's title and words, and `answers` tells keys from puzzles.
 """
 
@@ -29,13 +29,13 @@ from ..pictures import note_picture
 from ..pictures.draft import DOUBT
 from .answers import Book, has_wrong_key
 from .blocks import cells_of, phrases_in
-from .docx import docx_pages
 from .lattices import NO_LETTERS
-from .pdf import turned
-from .pdfium import pdf_pages
+from .leaves import Leaf, has_bank, leaves_of
+from .pdf.pages import turned
+from .pdf.pdfium import pdf_pages
 from .regions import Region
-from .sheets import Sheet, has_bank, sheets_of
 from .tokens import UNKNOWN, Page, check_pages
+from .word.typesetting import docx_pages
 from .wraps import Wrapped
 
 # Why a page is passed over.
@@ -96,21 +96,21 @@ def _puzzles(
     joined: dict[int, str] = {}  # by page, an entry that was made of several lines
     unread, has_text = "", False
     doubtful: list[tuple[int, InputError]] = []
-    for sheet in sheets_of(pages):
-        page, name = sheet.number, f"{path}:{sheet.number}"
-        regions, reason = _new_regions(sheet, book, options, log)
-        if sheet.unread:
-            unread, reason = sheet.unread, f"no grid as text, and as for a picture, {sheet.unread}"
-        if not sheet.lent and not regions:
-            rows = [row for each in sheet.regions for row in each.rows()[0]] or [
-                row for block in sheet.loose for row in cells_of(block)
+    for leaf in leaves_of(pages):
+        page, name = leaf.number, f"{path}:{leaf.number}"
+        regions, reason = _new_regions(leaf, book, options, log)
+        if leaf.unread:
+            unread, reason = leaf.unread, f"no grid as text, and as for a picture, {leaf.unread}"
+        if not leaf.lent and not regions:
+            rows = [row for each in leaf.regions for row in each.rows()[0]] or [
+                row for block in leaf.loose for row in cells_of(block)
             ]
             role = "key" if reason in (_ANSWERS, _STRAY_ANSWERS) else "other"
             log.explain(name, ((n, role, "\t".join(row)) for n, row in enumerate(rows, 1) if row))
-        count += len(regions) + bool(sheet.fault)
-        if sheet.fault:
-            yield InputError(sheet.fault, path, page, name)
-        elif reason == _STRAY_ANSWERS or (not regions and (sheet.regions or not sheet.lent)):
+        count += len(regions) + bool(leaf.fault)
+        if leaf.fault:
+            yield InputError(leaf.fault, path, page, name)
+        elif reason == _STRAY_ANSWERS or (not regions and (leaf.regions or not leaf.lent)):
             passed[reason].append(page)
         for number, region in enumerate(regions, 1):
             own = f"{name}.{number}" if len(regions) > 1 else name
@@ -169,12 +169,12 @@ def _why_none(unread: str, has_answers: bool) -> str:
 
 
 def _new_regions(
-    sheet: Sheet, book: Book, options: ReadOptions, log: Log
+    leaf: Leaf, book: Book, options: ReadOptions, log: Log
 ) -> tuple[list[Region | Puzzle], str]:
     """(the regions that are puzzles, and a Puzzle for each wrong key; what else the page holds)."""
     new: list[Region | Puzzle | None] = []
-    reason = _ANSWERS if sheet.regions else _GRIDLESS
-    for region in sheet.regions:
+    reason = _ANSWERS if leaf.regions else _GRIDLESS
+    for region in leaf.regions:
         if region.lattice.fault == NO_LETTERS:
             new.append(region)
             continue
@@ -192,7 +192,7 @@ def _new_regions(
                 again = _puzzle(region, "", options, log.blank())
                 is_puzzle = not is_sparse and book.has_other_words(again, original)
                 new.append(region if is_puzzle else book.misfit(again._key, original))
-    for key in [] if sheet.regions or sheet.lent else sheet.keys:
+    for key in [] if leaf.regions or leaf.lent else leaf.keys:
         if (original := book.owner_of(key)) is not None:
             new.append(book.misfit(key, original))
             reason = _ANSWERS

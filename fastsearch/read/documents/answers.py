@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from ...model.puzzles import Grid, KeyEntry, Puzzle, Puzzles
 from ...model.rules import Rules
-from ...search.keys import key_faults
-from ..layout.cues import cue_of_line
-from ..layout.evidence import EarlierGrids, words_in_grid
-from ..layout.flags import HEADING, KEY_LABEL
+from ...search.answer_keys import key_faults
+from ..layout.lines.cues import cue_of_line
+from ..layout.lines.flags import HEADING, KEY_LABEL
+from ..layout.rules.evidence import EarlierGrids, words_in_grid
 
 _FEWEST_OTHERS = 2  # words. One alone may be a caption.
 _MOST_OWNERS = 50  # of one word. Past that, it does not tell whose key lists it.

@@ -6,7 +6,7 @@ from statistics import median
 
 import numpy as np
 
-from ..layout.evidence import words_in_grid
+from ..layout.rules.evidence import words_in_grid
 from .lattices import Cells, Lattice
 from .tokens import UNKNOWN, Line, Token, alike, lines_of, phrases_of
 from .wraps import unwrapped

@@ -10,7 +10,7 @@ from string import punctuation
 
 import numpy as np
 
-from ..layout.evidence import words_in_grid
+from ..layout.rules.evidence import words_in_grid
 from .clusters import ROW_SLACK, SIZE_SLACK, Cluster, clusters_of
 from .lattices import COVERED, NO_LETTERS, Lattice, fit
 from .tokens import UNKNOWN, Page, Token, alike, lines_of, one_space_apart

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..layout.labels import count_up
+from ..layout.rules.labels import count_up
 from .clusters import NARROWEST_STEP, ROW_SLACK, Cluster
 from .tokens import Line, Token, alike, lines_of
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from ...model.puzzles import KeyEntry
-from ..layout.cues import cue_of_line
-from ..layout.flags import BANK_LABEL
+from ..layout.lines.cues import cue_of_line
+from ..layout.lines.flags import BANK_LABEL
 from .blocks import Block, bank_among, blocks_of, cells_of, is_list, is_prose, phrases_in
 from .clusters import Cluster
 from .lattices import Cells, Lattice

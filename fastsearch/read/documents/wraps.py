@@ -8,7 +8,7 @@ from itertools import pairwise
 from operator import attrgetter
 from statistics import median
 
-from ..layout.wording import case_of
+from ..layout.lines.wording import case_of
 from .tokens import Token, alike
 
 # Distances down or across the page, in font sizes.

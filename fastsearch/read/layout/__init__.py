@@ -16,11 +16,11 @@ from ...model.arrays import I64, U8, owners_of
 from ...model.errors import MAX_LINES, InputError
 from ...model.log import Log
 from ...model.puzzles import Puzzles
-from ..characters import page_of, survey
-from ..contents import Contents, Reading
-from ..decode import decode, tidy
-from .batch import Batch, Explained
-from .keys import BLANK_EDGE_SIGNS, with_blank_edges
+from ..text.characters import page_of, survey
+from ..text.contents import Contents, Reading
+from ..text.decode import decode, tidy
+from .batch import Explained, Pages
+from .rules.answer_keys import BLANK_EDGE_SIGNS, with_blank_edges
 
 
 def read_files(contents: Contents, options: ReadOptions, log: Log) -> Reading:
@@ -64,13 +64,13 @@ def _read(
     is_sheet: bool = False,
     grid: range | None = None,
 ) -> Reading:
-    kind = Batch if log.roles is None else Explained
-    batch = kind(*contents, int(lines.sum()), options, log, is_sheet, grid)
-    puzzles, files = batch.read()
-    if isinstance(batch, Explained):
+    kind = Pages if log.roles is None else Explained
+    pages = kind(*contents, int(lines.sum()), options, log, is_sheet, grid)
+    puzzles, files = pages.read()
+    if isinstance(pages, Explained):
         for page, path in enumerate(contents.paths):
-            log.explain(path, batch.roles(page))
-    return Reading(puzzles, files, batch.errors | refused)
+            log.explain(path, pages.roles(page))
+    return Reading(puzzles, files, pages.errors | refused)
 
 
 def _fit_for_kernels(

@@ -9,28 +9,28 @@ import numpy as np
 
 from ... import kernels
 from ...inputs import ReadOptions
-from ...kernels import replay as steps
 from ...kernels.characters import JOIN, NO_ROOM
-from ...kernels.lines import FIELDS, Lines
-from ...kernels.replay import ARGUMENTS, CARRIED, FIRST_ARGUMENT, PAGE, PUZZLES, TOLD, replay
-from ...kernels.shapes import cut_lines, new_lexicon, new_shapes
+from ...kernels.read import replay as steps
+from ...kernels.read.lines import FIELDS, Lines
+from ...kernels.read.replay import ARGUMENTS, CARRIED, FIRST_ARGUMENT, PAGE, PUZZLES, TOLD, replay
+from ...kernels.read.shapes import cut_lines, new_lexicon, new_shapes
 from ...kernels.texts import distinct_texts
 from ...model.arrays import I64, U8
 from ...model.errors import InputError
 from ...model.log import Log
 from ...model.puzzles import Puzzles
-from ..characters import TRAITS, learn, text_for_kernels
-from . import flags as f
-from .cues import LEXICON
+from ..text.characters import TRAITS, learn, text_for_kernels
 from .harvest import enlarged, new_harvest, puzzles_of
-from .memory import MOST_VALUES, Memory, Number, peek
-from .notes import NOTE_BITS, POINTER
-from .page import Page, Rows
-from .puzzles import read_puzzle
-from .verdicts import verdict_on
+from .lines import flags as f
+from .lines.cues import LEXICON
+from .lines.verdicts import verdict_on
+from .rules.puzzles import read_puzzle
+from .trace.notes import NOTE_BITS, POINTER
+from .trace.page import Page, Rows
+from .trace.tape import MOST_VALUES, Number, Tapes, peek
 
 
-class Batch:
+class Pages:
     """Page i is data[bounds[i]:bounds[i + 1]]: tidy text, of `count` lines in all."""
 
     def __init__(
@@ -61,17 +61,17 @@ class Batch:
     def read(self) -> tuple[Puzzles, I64]:
         """(the puzzles, the page of each). A page with an error has no puzzles."""
         options = self.options
-        memory = _memory(
+        tapes = _tapes(
             options.layout, options.shape, options.split_words, self.is_sheet, self.given_grid
         )
         while True:
             if self._is_replayed:
-                replay(self._text, self._lines, self._harvest, memory.steps(), *self._scratch, 0)
+                replay(self._text, self._lines, self._harvest, tapes.steps(), *self._scratch, 0)
             if self._harvest.counts[PAGE] == len(self._names):
                 return puzzles_of(self._harvest, self._names)
             try:
                 read_puzzle(page := Page(self))
-                memory.add(page.tape)
+                tapes.add(page.tape)
             except InputError as error:
                 self._give_up(error)
 
@@ -118,7 +118,7 @@ class Batch:
         self.perform(steps.GO_ON, [])
 
 
-class Explained(Batch):
+class Explained(Pages):
     """A batch that also finds the role of each line."""
 
     _is_replayed = False
@@ -142,9 +142,9 @@ class Explained(Batch):
 
 
 @lru_cache(8)
-def _memory(*options: object) -> Memory:
+def _tapes(*options: object) -> Tapes:
     """One for each set of the options that the reader goes by."""
-    return Memory()
+    return Tapes()
 
 
 @cache

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ...kernels.replay import CLUSTERS, COMPLETE, COUNTS, ENTRIES, PUZZLES, Harvest
+from ...kernels.read.replay import CLUSTERS, COMPLETE, COUNTS, ENTRIES, PUZZLES, Harvest
 from ...kernels.texts import distinct_texts
 from ...model.arrays import I64
 from ...model.puzzles import FIRST_CLUSTER, Banks, Grids, Puzzles
 from ...model.texts import Texts
-from .keys import Keys
+from .rules.answer_keys import AnswerKeys
 
 _FIRST_ROOM = 1 << 22  # The most that any array starts with. They grow as needed.
 _WIDEST_MODEL = 1 << 18
@@ -74,7 +74,7 @@ def puzzles_of(out: Harvest, names: Sequence[str]) -> tuple[Puzzles, I64]:
         banks,
         [each.strip(_TITLE_MARKS) for each in titles] if len(titles.data) > count else (),
         _numbered_clusters(cells, out.clusters.part(0, out.counts[CLUSTERS])),
-        Keys(keys, banks) if len(keys.data) > count else (),
+        AnswerKeys(keys, banks) if len(keys.data) > count else (),
     ), pages
 
 

@@ -6,22 +6,11 @@ import re
 from ...inputs import ReadOptions
 from ...inputs.paths import has_ending
 from ...inputs.raw import blaming, read_file, unpacked
-from ...kernels.characters import cut_list as cut_list
-from ...kernels.texts import gathered as gathered
-from ...model.arrays import bounds_of as bounds_of
-from ...model.arrays import owners_of as owners_of
-from ...model.arrays import ranges as ranges
-from ...model.errors import MAX_LETTERS as MAX_LETTERS
-from ...model.errors import MAX_LINES as MAX_LINES
 from ...model.errors import InputError, check_words
 from ...model.log import Log
 from ...model.texts import Texts
-from ..characters import survey as survey
-from ..characters import text_for_kernels as text_for_kernels
-from ..contents import PADDING as PADDING
-from ..decode import decode
-from ..decode import tidy as tidy
 from ..formats import TABLE_ENDINGS, is_archive, is_json, is_workbook
+from ..text.decode import decode
 from .text import as_it_is, listed, tidied
 
 

@@ -31,7 +31,7 @@ _WHOLE = "to take each line just as it stands, give --whole-lines"
 _COLUMN = "--column NAME or --column N chooses the column, and --whole-lines keeps lines whole"
 
 
-class Listing:
+class ListLines:
     """Some lines of a list, which also has so many `bare_words`. A line that is dropped is ""."""
 
     def __init__(

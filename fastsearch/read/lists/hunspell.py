@@ -8,7 +8,7 @@ from ...inputs.paths import has_ending
 from ...inputs.raw import blaming, read_file
 from ...model.errors import InputError
 from ...model.log import Log
-from ..decode import decode
+from ..text.decode import decode
 
 _FLAGGED = re.compile(r"(?m)^([^/\n]++(?:(?<=\\)/[^/\n]*+)*+)/(\S+).*")
 # The flags, the fields that describe a stem, and comments.

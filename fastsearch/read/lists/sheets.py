@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ...inputs import ReadOptions
 from ...model.errors import InputError
 from ...model.log import Log
-from ..sheets import read_sheets
+from ..workbooks.cells import read_sheets
 
 _LINE_BREAK = " • "  # as `read_sheets` shows one inside a cell
 

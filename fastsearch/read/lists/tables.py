@@ -33,7 +33,7 @@ _HEADERS = _OTHER_HEADERS.union(
 _WORDS, _EMPTY, _NUMBERS, _PROSE, _KINDS = range(5)
 
 
-class Table(NamedTuple):
+class WordTable(NamedTuple):
     separator: str
     start: int  # the index of its first line, which may be a header
     has_header: bool
@@ -64,7 +64,7 @@ def is_like_a_title(text: str) -> bool:
 
 def find_table(
     lines: list[str], bare_words: int, column: str | int | None, note: Callable[[str], None]
-) -> Table | None:
+) -> WordTable | None:
     """Of lines that are not empty. The list also has so many `bare_words`, which are not shown."""
     for separator in *_SEPARATORS, *[" +"] * (column is not None):
         rows = [_fields(line, separator) for line in lines[:_SAMPLE]]
@@ -94,7 +94,7 @@ def _fields(line: str, separator: str) -> list[str]:
     return [part.strip() for part in parts]
 
 
-def _fits(table: Table, lines: list[str], bare_words: int) -> bool:
+def _fits(table: WordTable, lines: list[str], bare_words: int) -> bool:
     """Under a header, rows may be ragged. Else all have as many fields."""
     if table.has_header:
         return not (bare_words and table.column)
@@ -102,7 +102,9 @@ def _fits(table: Table, lines: list[str], bare_words: int) -> bool:
     return not bare_words and len(widths) == 1 and table.start < len(lines) / 2
 
 
-def _chosen(rows: list[list[str]], start: int, separator: str, column: str | int) -> Table | None:
+def _chosen(
+    rows: list[list[str]], start: int, separator: str, column: str | int
+) -> WordTable | None:
     if 2 * sum(len(row) > 1 for row in rows[start:]) <= len(rows) - start:
         return None
     if isinstance(column, int):
@@ -110,19 +112,19 @@ def _chosen(rows: list[list[str]], start: int, separator: str, column: str | int
             raise InputError(f"the table has {width} columns, and not {column}; correct --column")
         has_header = _has_header(rows[start:])
         is_unknown = has_header and _HEADERS.isdisjoint(_names(rows[start]))
-        return Table(separator, start, has_header, column - 1, False, is_unknown)
+        return WordTable(separator, start, has_header, column - 1, False, is_unknown)
     for number, row in enumerate(rows[start : _MOST_TITLES + 1], start):
         if column in _names(row):
-            return Table(separator, number, True, _names(row).index(column), False)
+            return WordTable(separator, number, True, _names(row).index(column), False)
     if separator in (*_CLUE_SEPARATORS, " +"):
         return None
     names = ", ".join(repr(shown(name)[:20]) for name in rows[start][:10])
     raise InputError(f"no column is headed {column!r}, but {names}; correct --column")
 
 
-def _guessed(rows: list[list[str]], start: int, separator: str) -> Table | None:
+def _guessed(rows: list[list[str]], start: int, separator: str) -> WordTable | None:
     if len(rows) == 1:
-        return Table(separator, start, True, 0, False) if _is_header(rows[0]) else None
+        return WordTable(separator, start, True, 0, False) if _is_header(rows[0]) else None
     has_header = _has_header(rows)
     names = _names(rows[0]) if has_header else []
     kinds = list(map(_kind, zip_longest(*rows[has_header:], fillvalue="")))
@@ -143,7 +145,7 @@ def _guessed(rows: list[list[str]], start: int, separator: str) -> Table | None:
     others = [kind for n, kind in enumerate(kinds) if n != choices[0]]
     is_guess = _WORDS in others if headed else not set(others) <= {_NUMBERS, _EMPTY}
     is_unknown = has_header and _HEADERS.isdisjoint(names)
-    return Table(separator, start, has_header, choices[0], is_guess, is_unknown)
+    return WordTable(separator, start, has_header, choices[0], is_guess, is_unknown)
 
 
 def _names(row: list[str]) -> list[str]:

@@ -17,9 +17,9 @@ from ...model.arrays import bounds_of, owners_of, ranges
 from ...model.errors import MAX_LETTERS, MAX_LINES
 from ...model.log import Log
 from ...model.texts import Texts
-from ..characters import survey, text_for_kernels
-from ..contents import PADDING
-from ..decode import tidy
+from ..text.characters import survey, text_for_kernels
+from ..text.contents import PADDING
+from ..text.decode import tidy
 
 _HEAD = 20  # The rules see these first lines in any case, for a title, a header or a count.
 _HEADER = rb"(?i)(?:words?|terms?|vocabulary|\d+)\r?\n"
@@ -66,12 +66,12 @@ def listed(text: Tidy, path: str, options: ReadOptions, log: Log, is_table: bool
         is_marked[owners_of(lines.bounds, np.flatnonzero(array == _STAND_IN))] = 1
     if not (is_marked.any() or options.column or re.match(_HEADER, data)):
         return lines
-    from .entries import Listing
+    from .entries import ListLines
 
     is_marked[: count if options.column else _HEAD] = 1
     marked = np.flatnonzero(is_marked)
-    listing = Listing(list(gathered(lines, marked)), count - len(marked), path, options, log)
-    entries, counts = listing.entries(is_table, marked)
+    rules = ListLines(list(gathered(lines, marked)), count - len(marked), path, options, log)
+    entries, counts = rules.entries(is_table, marked)
     if len(marked) == count:
         return Texts.of(entries)
     starts, sizes = np.arange(count), np.ones(count, np.int64)

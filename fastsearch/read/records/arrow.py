@@ -10,8 +10,8 @@ import numpy as np
 
 from ...inputs import ReadOptions
 from ...inputs.chunks import Span, Stream, Stretch, stretch_bytes
+from ...kernels.read.values import IN_WORD, LISTED, Lists
 from ...kernels.texts import copied
-from ...kernels.values import IN_WORD, LISTED, Lists
 from ...model.arrays import Bools, owners_of
 from ...model.errors import InputError, MissingExtra, require
 from ...model.kept import Kept
@@ -73,7 +73,7 @@ class Columns(Records):
                     owners_of(bounds, np.flatnonzero(~(_are_valid(items) & spans.are_utf8())))
                 ] = 0
                 return Lists(copied(spans), bounds, states)
-        return Lists(Texts.of([]), np.zeros(len(self) + 1, np.int64), states * 0)
+        return Lists(Texts.of([]), np.zeros(len(self) + 1, np.int64), np.zeros_like(states))
 
     def kind(self, name: str) -> Kept:
         return Kept(self._columns[name].type if name in self._columns else None)

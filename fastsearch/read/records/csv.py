@@ -13,7 +13,7 @@ from ...inputs import ReadOptions
 from ...inputs.chunks import Stream, Stretch
 from ...inputs.paths import has_ending
 from ...inputs.streams import HEAD_BYTES
-from ...kernels.csv_cells import Cells, cut_cells
+from ...kernels.read.csv_cells import Cells, cut_cells
 from ...kernels.texts import copied
 from ...model.arrays import Bools
 from ...model.errors import InputError, counted
@@ -21,8 +21,8 @@ from ...model.kept import Kept
 from ...model.log import Log
 from ...model.puzzles import Found
 from ...model.texts import Spans
-from ..decode import decode, is_utf8_named
 from ..formats import TABLE_ENDINGS, is_wide
+from ..text.decode import decode, is_utf8_named
 from .reader import ALONE, read_records
 from .roles import Record, Roles
 from .source import Records
@@ -81,7 +81,7 @@ class CsvRows(Records):
     def column(self, names: tuple[str, ...], are_rows: bool) -> Spans:
         texts, bounds = self._cells[:2]
         if not names or names[0] not in self._names:
-            return Spans(texts.data, bounds[:-1] * 0, bounds[:-1] * 0)
+            return Spans(texts.data, *np.zeros((2, len(self)), np.int64))
         cells = bounds[:-1] + self._names.index(names[0])
         starts, stops = (texts.bounds.take(cells + n, mode="clip") for n in (0, 1))
         return Spans(texts.data, starts, stops - 1).only(cells < bounds[1:])

@@ -7,16 +7,16 @@ from math import isqrt
 from typing import Any
 
 from ...inputs import ReadOptions
-from ...kernels.values import IN_WORD
+from ...kernels.read.values import IN_WORD
 from ...model.errors import InputError, counted
 from ...model.grids import puzzle_of
 from ...model.letters import composed, letters_of
 from ...model.lists import entries_of
 from ...model.log import Log
 from ...model.puzzles import Found, Grid, Puzzle
-from ..contents import Contents, Reading
-from ..decode import CONTROL
-from .keys import key_of
+from ..text.contents import Contents, Reading
+from ..text.decode import CONTROL
+from .answer_keys import key_of
 from .literals import unwritten
 from .roles import VAGUE_NAMES, Record, Roles, first_of, lowered
 
@@ -77,7 +77,7 @@ def words_field(record: Record, roles: Roles, grid: Grid, is_table: bool) -> str
         is_list = isinstance(value, str) and is_table and re.search(r"[,;\n]|^\[", value)
         is_taken = name in roles.title or value is first_of(record, roles.grid)
         if (is_list or type(value) is list) and not is_taken:
-            from ..layout.evidence import SAMPLE, words_in_grid
+            from ..layout.rules.evidence import SAMPLE, words_in_grid
 
             with suppress(InputError):
                 sample = value if is_list else value[:SAMPLE]

@@ -13,16 +13,16 @@ import numpy as np
 from ...inputs import ReadOptions
 from ...inputs.chunks import Stream, Stretch
 from ...inputs.paths import has_ending
-from ...kernels.json_fields import OPEN_LIST, READ, find_fields, new_fields
+from ...kernels.read.json_fields import OPEN_LIST, READ, find_fields, new_fields
 from ...kernels.texts import copied
 from ...model.arrays import Bools
 from ...model.errors import InputError
 from ...model.log import Log
 from ...model.puzzles import Found
 from ...model.texts import Spans, Texts
-from ..contents import Contents, Reading
-from ..decode import decode
 from ..formats import CALLBACK, LINES_ENDINGS, is_wide
+from ..text.contents import Contents, Reading
+from ..text.decode import decode
 from .lines import Lines, line_stretches
 from .literals import parse_json
 from .reader import ALONE, ids_of, kept_fields, plain_puzzles, read_records

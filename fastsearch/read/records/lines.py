@@ -14,8 +14,8 @@ from ...model.errors import InputError
 from ...model.log import Log
 from ...model.puzzles import Found
 from ...model.texts import Spans
-from ..decode import decode, is_utf8_named
 from ..formats import is_wide
+from ..text.decode import decode, is_utf8_named
 from .reader import ALONE, read_records
 from .roles import Record, Roles
 from .source import Records

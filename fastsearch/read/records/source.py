@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...kernels.values import LISTED, Lists
+from ...kernels.read.values import LISTED, Lists
 from ...model.arrays import Bools, bounds_of
 from ...model.kept import Kept
 from ...model.texts import Spans, Texts

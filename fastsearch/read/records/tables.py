@@ -11,8 +11,8 @@ from ...model.errors import InputError
 from ...model.grids import MAX_CELL_LETTERS, puzzle_of
 from ...model.log import Log
 from ...model.puzzles import Puzzle, Puzzles
+from .answer_keys import key_field
 from .fields import puzzles_of, rows_of_line, words_field
-from .keys import key_field
 from .literals import is_written
 from .roles import Record, Roles
 
@@ -191,7 +191,7 @@ def _is_one_grid(rows: Rows, column: int, options: ReadOptions, is_likely: bool)
 
 
 def _count_in(grid: Any, words: list[str], options: ReadOptions) -> int:
-    from ..layout.evidence import words_in_grid
+    from ..layout.rules.evidence import words_in_grid
 
     with suppress(InputError):
         rows = rows_of_line(grid, options) if isinstance(grid, str) else grid

@@ -7,15 +7,15 @@ import numpy as np
 
 from ...inputs import ReadOptions
 from ...inputs.paths import with_ending
-from ...kernels import values as kernels
-from ...kernels.values import DECLINED, ONE_LINE, Lists
+from ...kernels.read import values as kernels
+from ...kernels.read.values import DECLINED, ONE_LINE, Lists
 from ...model.arrays import U8, Bools, owners_of
 from ...model.errors import MAX_LETTERS, MAX_WORDS
 from ...model.letters import PLAIN
 from ...model.puzzles import Banks, Grids
 from ...model.texts import Spans
-from ..contents import Contents
 from ..formats import TABLE_ENDINGS
+from ..text.contents import Contents
 
 _LONGEST = MAX_WORDS  # bytes. A shorter value is within every limit but that on one word.
 # The first byte of any kind of space, and the line feed that stands for an empty word.

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...kernels.automaton import Automaton, Sorting, build, new_automaton
-from ...kernels.scan import scan
-from ...kernels.tails import no_tails, without_tails
-from ...kernels.workspace import finished, new_workspace
+from ...kernels.scan.waves import scan
+from ...kernels.scan.workspace import finished, new_workspace
+from ...kernels.words.automaton import Automaton, Sorting, build, new_automaton
+from ...kernels.words.tails import no_tails, without_tails
 from ...model.matches import Matches
 from ...model.patterns import Patterns, Tile
 from . import BATCH, Allocate

@@ -10,8 +10,8 @@ from .lines import Finder, LineEngine
 
 
 class Engine(LineEngine):
-    def finder(self, keys: list[str]) -> Finder:
+    def finder(self, spellings: list[str]) -> Finder:
         automaton = ahocorasick.Automaton(ahocorasick.STORE_INTS)
-        deque(map(automaton.add_word, keys, count()), maxlen=0)
+        deque(map(automaton.add_word, spellings, count()), maxlen=0)
         automaton.make_automaton()
         return lambda text: np.fromiter(chain.from_iterable(automaton.iter(text)), np.int64)

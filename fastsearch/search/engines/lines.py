@@ -13,7 +13,7 @@ from ...model.matches import Matches
 from ...model.patterns import Patterns, Tile
 from . import BATCH, Allocate
 
-# From a text to pairs, laid end to end: where a key's last letter is, and the key's index.
+# From a text to pairs, laid end to end: where a spelling's last letter is, and its index.
 Finder = Callable[[str], I64]
 # Small grids that share a list are searched as one text, up to this many cells.
 _CELLS_AT_ONCE = 1 << 13
@@ -21,8 +21,8 @@ _CELLS_AT_ONCE = 1 << 13
 
 class _Bank(NamedTuple):
     find: Finder | None
-    patterns: I64  # in order of key
-    twins: I64 | None  # bounds of each key's patterns, if any that fold alike share one
+    patterns: I64  # in order of spelling
+    twins: I64 | None  # bounds of each spelling's patterns, if any that fold alike share one
 
 
 class LineEngine(ABC):
@@ -35,8 +35,8 @@ class LineEngine(ABC):
         self._shared = None if len(patterns.banks) else self._bank(0, len(self._keys))
 
     @abstractmethod
-    def finder(self, keys: list[str]) -> Finder:
-        """Get ready to find every occurrence of these distinct keys. There is at least one."""
+    def finder(self, spellings: list[str]) -> Finder:
+        """Get ready to find every occurrence of these distinct spellings. There is at least one."""
 
     def scan(self, tile: Tile, allocate: Allocate) -> Iterator[Matches]:
         grids, banks = tile.grids, self._patterns.banks[tile.puzzle :]
@@ -53,13 +53,15 @@ class LineEngine(ABC):
                 hits, size = [], 0
 
     def _bank(self, first: int, stop: int) -> _Bank:
-        keys = self._keys[first:stop]
-        if len(set(keys)) == len(keys):
-            return _Bank(self.finder(keys) if keys else None, np.arange(first, stop), None)
+        spellings = self._keys[first:stop]
+        if len(set(spellings)) == len(spellings):
+            return _Bank(
+                self.finder(spellings) if spellings else None, np.arange(first, stop), None
+            )
         numbers: dict[str, int] = {}
-        key = [numbers.setdefault(key, len(numbers)) for key in keys]
-        order = first + np.argsort(key, kind="stable")
-        return _Bank(self.finder(list(numbers)), order, bounds_of(np.bincount(key)))
+        spelling = [numbers.setdefault(spelling, len(numbers)) for spelling in spellings]
+        order = first + np.argsort(spelling, kind="stable")
+        return _Bank(self.finder(list(numbers)), order, bounds_of(np.bincount(spelling)))
 
     def _hits(self, bank: _Bank, tile: Tile, first: int, stop: int) -> I64:
         """Three rows: each hit's grid, its `8 * cell + direction`, and its pattern."""
@@ -70,11 +72,11 @@ class LineEngine(ABC):
         codes = np.insert(tile.codes[grids.cells], grids.bounds[1:], 0)
         starts = (grids.bounds[:-1] + np.arange(len(shapes))).tolist()
         lines = [codes[start:][cells] for start, (cells, _) in zip(starts, shapes, strict=True)]
-        end, key = bank.find(text_of(np.concatenate(lines))).reshape(-1, 2).T
+        end, spelling = bank.find(text_of(np.concatenate(lines))).reshape(-1, 2).T
         if bank.twins is not None:
-            counts = bank.twins[key + 1] - bank.twins[key]
-            end, key = np.repeat(end, counts), ranges(bank.twins[key], counts)
-        pattern, places = bank.patterns[key], np.concatenate([places for _, places in shapes])
+            counts = bank.twins[spelling + 1] - bank.twins[spelling]
+            end, spelling = np.repeat(end, counts), ranges(bank.twins[spelling], counts)
+        pattern, places = bank.patterns[spelling], np.concatenate([places for _, places in shapes])
         grid = first + owners_of(bounds_of(list(map(len, lines))), end)
         return np.stack([grid, places[end - self._patterns.length[pattern] + 1], pattern])
 

@@ -7,14 +7,14 @@ from .lines import Finder, LineEngine
 
 
 class Engine(LineEngine):
-    def finder(self, keys: list[str]) -> Finder:
+    def finder(self, spellings: list[str]) -> Finder:
         def find(text: str) -> I64:
             pairs: list[int] = []
-            for number, key in enumerate(keys):
-                start = text.find(key)
+            for number, spelling in enumerate(spellings):
+                start = text.find(spelling)
                 while start >= 0:
-                    pairs += start + len(key) - 1, number
-                    start = text.find(key, start + 1)
+                    pairs += start + len(spelling) - 1, number
+                    start = text.find(spelling, start + 1)
             return np.array(pairs, np.int64)
 
         return find

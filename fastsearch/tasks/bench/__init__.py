@@ -22,7 +22,7 @@ from ...words.builtin import english
 from ..generate import composed, new_composer
 from .against import FEWEST_WORDS, FunctionRacer
 from .decoys import decoy_jobs
-from .entries import Against, Entry, entries_of
+from .entrants import Against, Entry, entries_of
 from .host import FunctionFailed, Host
 from .racers import WITNESS, EngineRacer, Racer, extended, some_words, spread
 from .scaling import Course, Point, crossings

@@ -10,7 +10,7 @@ from time import perf_counter
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from .entries import Function, InFile
+from .entrants import Function, InFile
 
 _MODULE = "_fastsearch_against"
 _SHOWN_LINES, _SHOWN_WIDTH = 30, 200  # of a traceback

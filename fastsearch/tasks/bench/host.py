@@ -8,7 +8,7 @@ from typing import Any
 
 from ...model.errors import InputError, counted
 from ...system.children import Worker
-from .entries import Entry, InFile
+from .entrants import Entry, InFile
 from .guest import Answer, Failure, serve
 from .jobs import Job
 

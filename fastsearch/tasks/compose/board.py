@@ -14,7 +14,7 @@ from .pool import Word
 _QUICK_TRIES = 12
 
 
-class Way(NamedTuple):
+class Placing(NamedTuple):
     """The rows and columns where a word may start in one direction."""
 
     rows: range
@@ -43,9 +43,9 @@ class Board:
             each: longest_line(self._rows, self._cols, each, self._wrap) for each in directions
         }
         for word in sorted(words, key=lambda word: -len(word.cells)):
-            if word.key in laid or word.key[::-1] in laid:
+            if word.folded in laid or word.folded[::-1] in laid:
                 continue  # It is there already, and a second would be a duplicate.
-            laid.add(word.key)
+            laid.add(word.folded)
             length = len(word.cells)
             ways = [self._way(length, each) for each in directions if length <= reach[each]]
             place = (None if tight else self._any_place(word, ways)) or self._best_place(word, ways)
@@ -79,11 +79,11 @@ class Board:
         entries = (word.entry for word in self.words)
         return Puzzle("", grid, sorted(entries, key=lambda word: (word.casefold(), word)))
 
-    def _way(self, length: int, direction: int) -> Way:
+    def _way(self, length: int, direction: int) -> Placing:
         (down, across), last = STEPS[direction], 0 if self._wrap else length - 1
         rows = range(last * (down < 0), self._rows - last * (down > 0))
         cols = range(last * (across < 0), self._cols - last * (across > 0))
-        return Way(rows, cols, direction)
+        return Placing(rows, cols, direction)
 
     def _line(self, row: int, col: int, direction: int, length: int) -> Sequence[int]:
         (down, across), rows, cols = STEPS[direction], self._rows, self._cols
@@ -94,7 +94,7 @@ class Board:
         start, stride = row * cols + col, down * cols + across or 1
         return range(start, start + stride * length, stride)
 
-    def _any_place(self, word: Word, ways: list[Way]) -> tuple[int, int, int] | None:
+    def _any_place(self, word: Word, ways: list[Placing]) -> tuple[int, int, int] | None:
         """The least used direction is tried first, or the words would mostly lie side by side."""
         self._random.shuffle(ways)
         for rows, cols, direction in sorted(ways, key=lambda way: self._uses[way.direction]):
@@ -104,7 +104,7 @@ class Board:
                     return place
         return None
 
-    def _best_place(self, word: Word, ways: list[Way]) -> tuple[int, int, int] | None:
+    def _best_place(self, word: Word, ways: list[Placing]) -> tuple[int, int, int] | None:
         places = [(row, col, way.direction) for way in ways for row in way.rows for col in way.cols]
         scores = [self._crossings(word, self._line(*place, len(word.cells))) for place in places]
         if (most := max(scores)) < 0:

@@ -23,7 +23,7 @@ _DRAWS = 200
 class Word(NamedTuple):
     entry: str
     cells: Sequence[str]  # as the grid spells it
-    key: str  # folded
+    folded: str
 
 
 class Pool:
@@ -53,8 +53,8 @@ class Pool:
         lines = (text.split("\n") for text in (composed(spelled), fold(entries.lines(), rules)))
         self.words: list[Word] = []
         refusal = ""
-        for entry, spelling, key in zip(entries, *lines, strict=False):
-            word = Word(entry, letters_of(spelling), key)
+        for entry, spelling, folded in zip(entries, *lines, strict=False):
+            word = Word(entry, letters_of(spelling), folded)
             if why := _unusable(word, longest, blocked):
                 refusal = refusal or f" ({entry!r} {why})"
             else:
@@ -68,7 +68,7 @@ class Pool:
             )
         avoided = set(avoid or ())
         if (
-            len(others := [word for word in self.words if word.key.lower() not in avoided])
+            len(others := [word for word in self.words if word.folded.lower() not in avoided])
             >= self.count
         ):
             self.words = others
@@ -87,7 +87,7 @@ class Pool:
             if word.entry in chosen:
                 continue
             # A word within another, or the reverse of one, is a fault waiting to happen.
-            if any(_overlap(word.key, other.key) for other in chosen.values()):
+            if any(_overlap(word.folded, other.folded) for other in chosen.values()):
                 spare[word.entry] = word
                 continue
             chosen[word.entry] = word
@@ -118,8 +118,8 @@ def _overlap(one: str, other: str) -> bool:
 def _unusable(word: Word, longest: int, blocked: set[str]) -> str:
     if len(word.cells) > longest:
         return f"has {len(word.cells)} letters, and the longest line {longest}"
-    if word.key in blocked or word.key[::-1] in blocked:
+    if word.folded in blocked or word.folded[::-1] in blocked:
         return "is on the block list"
-    if not word.key.isalnum() and any(cell in HOLES or not cell.strip() for cell in word.cells):
+    if not word.folded.isalnum() and any(cell in HOLES or not cell.strip() for cell in word.cells):
         return "holds a space or a sign for a hole"
     return ""

@@ -5,16 +5,16 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from ...kernels.tally import new_tally
+from ...kernels.scan.tally import new_tally
 from ...model.arrays import I32, I64, owners_of
 from ...model.faults import Fault
 from ...model.matches import Matches
 from ...model.puzzles import Puzzles, letter_at
 from ...model.rules import Rules
 from ...model.texts import Texts
+from ...search.answer_keys import key_faults
 from ...search.findings import tallied
 from ...search.inside import cover_of, outermost
-from ...search.keys import key_faults
 from ...search.search import Search
 from .misprints import Misprint, find_misprints
 

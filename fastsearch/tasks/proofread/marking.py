@@ -12,7 +12,7 @@ from ...model.puzzles import Puzzles
 from ...model.rules import Rules
 from ...model.texts import Texts
 from ...search.search import Search
-from ...words.keys import first_equal, keys_of
+from ...words.spellings import first_equal, spellings_of
 
 _ANY_DIRECTION = 8  # of a match of one cell
 
@@ -57,7 +57,9 @@ class Marking:
         order = np.argsort(puzzles, kind="stable")
         bounds = bounds_of(np.bincount(puzzles, minlength=len(self._group)))
         numbers = np.empty(len(words), np.int64)
-        numbers[order] = order[first_equal(keys_of(gathered(words, order), rules).keys, bounds)]
+        numbers[order] = order[
+            first_equal(spellings_of(gathered(words, order), rules).spellings, bounds)
+        ]
         return numbers[: len(banks.words)], numbers[len(banks.words) :]
 
     def _are_right(self) -> np.ndarray:

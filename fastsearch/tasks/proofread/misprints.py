@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...kernels.misprints import NOWHERE, complete_halves, new_misprints
+from ...kernels.scan.misprints import NOWHERE, complete_halves, new_misprints
 from ...model.arrays import I64, owners_of
 from ...model.directions import mask_of
 from ...model.matches import Match, Matches

@@ -1,0 +1,1 @@
+"""Kernels that cut text into lines, cells, entries and fields."""

@@ -1,0 +1,239 @@
+"""Cuts pages into lines, and gives each line a shape: its text with the content taken out.
+
+    Words: OTTER, sea eel (12)    has the shape    Words: QQQQ, qq qq (99)
+
+A token is what stands between gaps, and an atom is a run of letters, of digits or of one sign.
+Letters are shown as Q, QQ or QQQQ in their case, unless they are a word of the lexicon, and digits
+as 9, 99 or 9999. Long repeats are cut short, so that a folder of puzzles has few distinct shapes.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from ...aot import helper, kernel, u
+from ...model.arrays import I32, I64, U8
+from ...model.texts import Texts
+from ..characters import (
+    CAPITAL,
+    DIGIT,
+    END,
+    FOLDED,
+    GAP,
+    LETTER,
+    LF,
+    QUOTE,
+    SEPARATOR,
+    SMALL,
+    SPACE,
+    Text,
+    is_ascii_letter,
+    is_digit,
+    letter_at,
+    past_order_mark,
+    point_at,
+)
+
+# What a shape keeps of each kind of repeat. The last of the tokens and atoms is kept too.
+SINGLES_AT_EACH_END = 3
+MOST_WORDS = 6  # in a row, that are not of the lexicon
+MOST_ENTRIES = 2  # of a list; past these, a word of the lexicon is kept only inside a phrase
+MOST_ATOMS = 5
+MOST_SIGNS = 3
+MOST_SPACES = 8  # beside a single character; two elsewhere
+MOST_GAP_BYTES = 12
+MOST_BYTES = 200  # Past this, each token takes the place of the one before.
+LONGEST_KNOWN = 48  # bytes of a word of the lexicon
+_LONGEST_SHAPE = 1024
+LONGEST_SIZE = 16  # bytes of a line such as 20 x 20, in which a single letter matters
+LEXICON_SLOTS = 4096
+CAPITAL_Q, SMALL_Q, NINE = b"Qq9"
+
+
+class Shapes(NamedTuple):
+    pages: I64  # page i is lines pages[i]:pages[i + 1]
+    starts: I32  # where each line starts in the text
+    twins: U8  # whether it is the line above again, with other ASCII letters and digits
+    shapes: Texts
+    origins: I32  # for each byte of the shapes, where its atom or gap is in the text
+
+
+def new_shapes(size: int, pages: int, lines: int) -> Shapes:
+    """No shape is longer than its line."""
+    room = min(size, lines * _LONGEST_SHAPE)
+    shapes = Texts(np.empty(room, np.uint8), np.zeros(lines + 1, np.int64))
+    starts, twins = np.empty(lines, np.int32), np.empty(lines, np.uint8)
+    return Shapes(np.zeros(pages + 1, np.int64), starts, twins, shapes, np.empty(room, np.int32))
+
+
+def new_lexicon(words: Iterable[Iterable[int]]) -> I64:
+    """A hash table with linear probing, of words given as the traits of their letters."""
+    table = [0] * LEXICON_SLOTS
+    for traits in words:
+        code = 0
+        for trait in traits:
+            code = hashed(code, trait)
+        slot = code % LEXICON_SLOTS
+        while table[slot]:
+            slot = (slot + 1) % LEXICON_SLOTS
+        table[slot] = code
+    return np.array(table, np.int64)
+
+
+@helper
+def hashed(code: int, trait: int) -> int:
+    return (code * 27_191 + (trait & FOLDED)) & 0xFFFF_FFFF_FFFF
+
+
+@helper
+def is_in_lexicon(lexicon: I64, code: int) -> bool:
+    slot = code & LEXICON_SLOTS - 1
+    while lexicon[u(slot)] and lexicon[u(slot)] != code:
+        slot = slot + 1 & LEXICON_SLOTS - 1
+    return bool(lexicon[u(slot)])
+
+
+@kernel
+def cut_lines(text: Text, bounds: I64, lexicon: I64, out: Shapes) -> int:
+    """Page i is text.data[bounds[i]:bounds[i + 1]]. Returns the number of lines."""
+    line = size = 0
+    for page in range(len(bounds) - 1):
+        at = past_order_mark(text.data, bounds[page])
+        length = 0  # of the line above
+        while at < bounds[page + 1]:
+            out.starts[u(line)] = start = at
+            is_twin = has_words = False
+            if length and at + length <= bounds[page + 1] and text.data[u(at + length - 1)] == LF:
+                is_twin, has_words = compare_lines(text.data, at, length)
+            out.twins[u(line)] = is_twin
+            if is_twin and not has_words and length > LONGEST_SIZE:  # as nearly every row is
+                for i in range(out.shapes.bounds[u(line - 1)], out.shapes.bounds[u(line)]):
+                    size = put(out, size, out.shapes.data[u(i)], out.origins[u(i)] + length)
+                at += length
+            else:
+                at, size = shape_line(text, lexicon, out, at, size)
+            length = at - start
+            line += 1
+            out.shapes.bounds[u(line)] = size
+        out.pages[page + 1] = line
+    return line
+
+
+@helper
+def compare_lines(data: U8, start: int, length: int) -> tuple[bool, bool]:
+    """(whether a line is a twin of the one above, whether two of its letters are side by side)."""
+    is_other = has_words = False
+    for at in range(start, start + length):
+        own, above = data[u(at)], data[u(at - length)]
+        is_letter = is_ascii_letter(own)
+        are_letters = is_letter & is_ascii_letter(above) & (own ^ above < 32)
+        are_digits = is_digit(own) & is_digit(above)
+        is_other |= (own != above) & (not are_letters) & (not are_digits)
+        has_words |= is_letter & (is_ascii_letter(data[u(at + 1)]) | (data[u(at + 1)] > 127))
+    return not is_other, has_words
+
+
+@helper
+def shape_line(text: Text, lexicon: I64, out: Shapes, at: int, size: int) -> tuple[int, int]:
+    """Returns (where the next line starts, the new size of the shapes)."""
+    first = previous = size
+    singles = words = entries = 0
+    was_letter = is_spare = False
+    while True:
+        token, trait, is_single, _ = next_token(text, at)
+        if is_single and singles == SINGLES_AT_EACH_END:
+            at, singles = last_singles(text, at), singles + 1
+            continue
+        is_last, start = trait & END, size
+        spaces = 0 if is_last else MOST_SPACES if is_single or singles or size == first else 2
+        size = put_gap(text, out, at, token, spaces, size)
+        if is_last:
+            return token + 1, put(out, size, LF, token if size > start else at)
+        at, size, is_known = put_token(text, lexicon, out, token, size)
+        is_letter = is_single and trait & LETTER != 0
+        is_in_row = is_letter and was_letter
+        if (is_spare and not is_in_row) or previous - first > MOST_BYTES:
+            for i in range(size - start):
+                put(out, previous + i, out.shapes.data[u(start + i)], out.origins[u(start + i)])
+            start, size = previous, previous + size - start
+        words = 0 if is_known or is_in_row else words + (not is_single)
+        singles = singles + 1 if is_single else 0
+        ends_entry = letter_at(text, at)[0] & SEPARATOR != 0 and not is_single
+        is_listed = entries > MOST_ENTRIES and not is_single and (ends_entry or not is_known)
+        is_word = is_listed and trait & LETTER != 0 and is_ascii_letter(text.data[u(at - 1)])
+        entries = 0 if is_in_row else entries + ends_entry
+        previous, was_letter, is_spare = start, is_letter, words > MOST_WORDS or is_word
+
+
+@helper
+def next_token(text: Text, at: int) -> tuple[int, int, bool, int]:
+    """(its start, its first letter's traits, whether that is all of it, where that letter ends)."""
+    trait, after = letter_at(text, at)
+    while trait & GAP:
+        at = after
+        trait, after = letter_at(text, at)
+    is_single = trait & END == 0 and letter_at(text, after)[0] & (GAP | END) != 0
+    return at, trait, is_single, after
+
+
+@helper
+def last_singles(text: Text, at: int) -> int:
+    """Where the gap starts before the last three of the single characters that follow."""
+    third = second = last = at
+    while True:
+        _, _, is_single, after = next_token(text, at)
+        if not is_single:
+            return third
+        third, second, last, at = second, last, at, after
+
+
+@helper
+def put_gap(text: Text, out: Shapes, at: int, stop: int, spaces: int, size: int) -> int:
+    """Each kind of space and separator is shown by its ASCII form. Empty quotes are left out."""
+    first, origin, previous, repeats = size, at, 0, 0
+    while at < stop and size - first < MOST_GAP_BYTES:
+        trait, after = letter_at(text, at)
+        if trait & QUOTE and text.data[u(after)] == text.data[u(at)]:
+            origin = at = after + 1
+            continue
+        repeats = repeats + 1 if trait == previous else 1
+        if repeats <= (spaces if trait & SPACE else 2):
+            size = put(out, size, trait & FOLDED, origin if size == first else at)
+        previous, at = trait, after
+    return size
+
+
+@helper
+def put_token(text: Text, lexicon: I64, out: Shapes, at: int, size: int) -> tuple[int, int, bool]:
+    """Returns (where it ends, the new size of the shapes, whether the lexicon has part of it)."""
+    atoms, previous, has_known = 0, size, False
+    trait, after = letter_at(text, at)
+    while not trait & (GAP | END):
+        size = previous if atoms > MOST_ATOMS else size
+        previous, atoms = size, atoms + 1
+        start, first, count, cases, code = at, trait, 0, 0, 0
+        kind = first & (LETTER | DIGIT)
+        while trait & kind or trait == first:
+            count, cases, code, at = count + 1, cases | trait, hashed(code, trait), after
+            trait, after = letter_at(text, at)
+        is_known = at - start <= LONGEST_KNOWN and is_in_lexicon(lexicon, code)
+        has_known |= is_known
+        if is_known or not kind:
+            stop = at if is_known else point_at(text.data, start)[1]
+            for _ in range(1 if is_known else min(count, MOST_SIGNS)):
+                for place in range(start, stop):
+                    size = put(out, size, text.data[u(place)], start)
+            continue
+        for i in range(1 if count == 1 else 2 if count < 4 else 4):
+            is_small = cases & SMALL and (i > 0 or not cases & CAPITAL)
+            size = put(
+                out, size, NINE if kind == DIGIT else SMALL_Q if is_small else CAPITAL_Q, start
+            )
+    return at, size, has_known
+
+
+@helper
+def put(out: Shapes, size: int, byte: int, origin: int) -> int:
+    out.shapes.data[u(size)], out.origins[u(size)] = byte, origin
+    return size + 1

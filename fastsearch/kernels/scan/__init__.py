@@ -1,0 +1,1 @@
+"""Kernels that find and count matches."""

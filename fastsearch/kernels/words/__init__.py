@@ -1,0 +1,1 @@
+"""Kernels that spell a list in codes, and build its automaton."""

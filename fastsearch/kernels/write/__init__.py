@@ -1,0 +1,1 @@
+"""Kernels that turn matches into rows and objects."""

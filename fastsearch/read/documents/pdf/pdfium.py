@@ -1,0 +1,124 @@
+"""Runs PDFium in a child process, which has limits on its memory and time.
+
+PDFium unpacks whatever a page refers to, and ends its process when memory runs out. No look at a
+file's bytes can tell how much that will be, since streams may be encrypted, chained or shared.
+"""
+
+import faulthandler
+import sys
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from typing import Any
+
+from ....model.errors import InputError, require
+from ....system.pool import Pool, answer_requests
+from ..tokens import check_pages
+from .glyphs import Glyphs, visible_glyphs
+from .render import picture_of
+
+MAX_BYTES = 512 << 20  # of memory, beside that which holds the file
+MAX_SECONDS = 60  # for one page
+
+_MOST_LOST = 3  # pages that end their child, after which the rest are not tried
+_PAGES_KEPT = 200  # PDFium keeps what it has parsed, so the file is opened afresh this often.
+_PASSWORD_ERRORS = (4, 5)
+_POOL = Pool(__name__, "a PDF")
+
+
+def pdf_pages(data: bytes) -> Iterator[Glyphs | InputError]:
+    """The glyphs of each page, or an error in its place."""
+    done = 0
+    for _ in range(_MOST_LOST):
+        with closing(_answers(data, done)) as answers:
+            try:
+                if refusal := next(answers):
+                    raise refusal
+            except EOFError:
+                raise _over_limit("the PDF") from None
+            with suppress(EOFError):
+                for page in answers:
+                    yield page
+                    done += 1
+                return
+        yield _over_limit("the page")
+        done += 1
+    yield InputError(
+        f"the rest of the PDF was not read, as {_MOST_LOST} pages before it were over the limit; "
+        "save its puzzle pages as a new PDF"
+    )
+
+
+def _over_limit(what: str) -> InputError:
+    return InputError(
+        f"{what} is damaged, or over the limit of {MAX_BYTES >> 20} MiB of memory or "
+        f"{MAX_SECONDS} seconds to read; save the puzzle pages as a new PDF"
+    )
+
+
+def _answers(data: bytes, first: int) -> Any:
+    """What `_read` yields in a child. Raises EOFError if the child ends."""
+    request = data, first, MAX_BYTES, MAX_SECONDS
+    return _POOL.answers(request, lambda: require("pypdfium2", "documents"))
+
+
+def serve() -> None:
+    require("pypdfium2", "documents")
+    answer_requests(lambda request: _within_limits(*request))
+
+
+def _within_limits(data: bytes, first: int, most_bytes: int, most_seconds: int) -> Iterator[Any]:
+    """What `_read` yields. The time that the parent takes over an answer does not count."""
+    _limit_memory(most_bytes + 2 * len(data))
+    faulthandler.dump_traceback_later(most_seconds, exit=True)
+    for answer in _read(data, first):
+        faulthandler.cancel_dump_traceback_later()
+        yield answer
+        faulthandler.dump_traceback_later(most_seconds, exit=True)
+    faulthandler.cancel_dump_traceback_later()
+    _limit_memory(sys.maxsize)  # The next file may be larger.
+
+
+def _limit_memory(size: int) -> None:
+    if sys.platform == "linux":  # Other systems do not count mapped memory.
+        import resource
+
+        hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        resource.setrlimit(resource.RLIMIT_DATA, (size if hard < 0 else min(size, hard), hard))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def _read(data: bytes, first: int) -> Iterator[Any]:
+    """Why the file is refused, or else None and then its pages from the `first`."""
+    try:
+        with closing(_opened(data)) as document:
+            check_pages(count := len(document))
+    except InputError as error:
+        yield error
+        return
+    yield None
+    for start in range(first, count, _PAGES_KEPT):
+        with closing(_opened(data)) as document:
+            yield from (_page(document, n) for n in range(start, min(start + _PAGES_KEPT, count)))
+
+
+def _opened(data: bytes) -> Any:
+    pdfium = require("pypdfium2", "documents")
+    try:
+        return pdfium.PdfDocument(data)
+    except pdfium.PdfiumError as error:
+        if error.err_code in _PASSWORD_ERRORS:
+            raise InputError(
+                "the PDF is encrypted; open it with its password and save a copy without"
+            ) from None
+        raise InputError("the PDF is damaged or cut short; save it again") from None
+
+
+def _page(document: Any, index: int) -> Glyphs | InputError:
+    try:
+        with closing(document[index]) as page, closing(page.get_textpage()) as text:
+            glyphs = visible_glyphs(page, text)
+        return glyphs._replace(picture=picture_of(document, index, glyphs))
+    except require("pypdfium2", "documents").PdfiumError:
+        return InputError("the page is damaged; save the PDF again")
+    except InputError as error:
+        return error

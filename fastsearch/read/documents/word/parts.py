@@ -1,0 +1,90 @@
+"""The parts of a Word document's package, as XML with plain names for tags and attributes."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from posixpath import join, normpath, split
+from urllib.parse import unquote
+from xml.etree.ElementTree import Element
+
+from ....model.errors import InputError, require
+from ..tokens import check_glyphs
+
+MAX_XML_BYTES = 256 << 20
+
+_USUAL_BODY = "word/document.xml"
+_ELEMENTS_A_GLYPH = 4  # so that the limit on a page's characters bounds the tree as well
+
+
+class Package:
+    def __init__(self, data: bytes) -> None:
+        self._xml = require("defusedxml.ElementTree", "documents")
+        with _blaming_damage():
+            self._zip = zipfile.ZipFile(io.BytesIO(data))
+        self._names = {name.lower(): name for name in self._zip.namelist()}
+        self._body = self._related("", "officeDocument") or _USUAL_BODY
+        self.has_pictures = any("media/" in name for name in self._names)
+
+    def body(self) -> Iterator[Element]:
+        """The paragraphs and tables, one at a time. The page's colour, if any, comes first."""
+        return self._elements(self._body, 2)
+
+    def styles(self) -> Iterator[Element]:
+        name = self._related(self._body, "styles")
+        return self._elements(name, 1) if name else iter(())
+
+    def _related(self, source: str, kind: str) -> str | None:
+        """The part of this kind that another part, or with "" the package, refers to."""
+        folder, name = split(source)
+        links = self._names.get(join(folder, "_rels", f"{name}.rels").lower())
+        for link in self._elements(links, 1) if links else ():
+            if link.get("Type", "").endswith(f"/{kind}"):
+                target = normpath(join("/", folder, unquote(link.get("Target", ""))))
+                return self._names.get(target.lstrip("/").lower())
+        return None
+
+    def _elements(self, name: str, depth: int) -> Iterator[Element]:
+        """Those at one depth. Each is dropped once it is used, so a part may be large."""
+        with _blaming_damage():
+            if self._zip.getinfo(name).file_size > MAX_XML_BYTES:
+                raise InputError(
+                    f"the document's text unpacks to over the limit of {MAX_XML_BYTES >> 20} MiB; "
+                    "cut it into parts"
+                )
+            path: list[Element] = []
+            held = 0
+            events = self._xml.iterparse(self._zip.open(name), ("start", "end"), forbid_dtd=True)
+            for event, element in events:
+                if event == "start":
+                    path.append(element)
+                    held += 1
+                    check_glyphs(held // _ELEMENTS_A_GLYPH)
+                    continue
+                path.pop()
+                element.tag = element.tag.rpartition("}")[2]
+                element.attrib = {key.rpartition("}")[2]: value for key, value in element.items()}
+                if element.tag == "AlternateContent":
+                    element[:] = _alternative(element)
+                if len(path) == depth or (len(path) == 1 and element.tag == "background"):
+                    yield element
+                    path[-1].remove(element)
+                    held = 0
+
+
+def _alternative(alternatives: Element) -> list[Element]:
+    """The fallback is meant for readers that know no extensions, but it may be only a picture."""
+    with_text = [each for each in alternatives if each.find(".//t") is not None]
+    fallbacks = [each for each in with_text if each.tag == "Fallback"]
+    return list([*fallbacks, *with_text, *alternatives, alternatives][0])
+
+
+@contextmanager
+def _blaming_damage() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # A damaged document fails in zip, in zlib or in XML.
+        reason = str(error)[:80] or type(error).__name__
+        raise InputError(f"not a readable .docx document ({reason}); save it again") from None

@@ -1,0 +1,1 @@
+"""What one line can be known to be, from its shape alone."""

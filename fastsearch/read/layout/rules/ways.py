@@ -1,0 +1,98 @@
+"""Chooses how the lines of a listing part into entries, and what of them is clues or notes."""
+
+from ....kernels.read.entries import COMMAS, COUNTS, JOINT, MARKS, QUOTED_COMMAS, SPACES, WHOLE
+from ....model.errors import MAX_WORDS
+from ..lines import flags as f
+from ..trace.page import Page, Passage, Way
+from .evidence import SAMPLE, bears_out, count_held, holds_any
+from .listings import Listing, count_lines
+
+_MOST_COLUMNS = 4
+_CLUES_TRIED = 3
+
+
+def way_to_read(page: Page, listing: Listing, is_alone: bool) -> Way:
+    """`is_alone` is whether it is all of the bank."""
+    passage, start, stop = listing.passage, listing.start, listing.stop
+    lines, way = count_lines(page, passage), Way(rests=f.LED * _has_labels(page, passage))
+    if _are_most(page, passage, f.COMMA_CELLS):
+        way = way._replace(asked=COMMAS | QUOTED_COMMAS)
+    if page.any(f.JOINED, start, stop):  # It may be a phrase, such as salt and pepper.
+        parted = way._replace(asked=way.asked | JOINT)
+        way = (
+            parted
+            if count_held(page, passage, parted) > count_held(page, passage, way) + 1
+            else way
+        )
+    if _are_most(page, passage, f.CLUED) and (lines > 1 or not page.any(f.BANK_LINE, start, stop)):
+        return _with_clues(page, passage, way, lines > 1)
+    split = way._replace(heads=f.STOPPED, asked=way.asked | SPACES)
+    if _are_most(page, passage, f.NUMBERED | f.COUNTED):
+        bare = way._replace(heads=f.COUNTED, rests=f.NUMBERED)
+        if lines > 1:
+            is_column = _are_most(page, passage, f.LISTED)
+            if is_column and _are_most(page, passage, f.NUMBERED):
+                way = bare._replace(asked=way.asked | COUNTS)
+            else:
+                are_pairs = is_column and not page.take(passage, Way(low=2), 0, 1)
+                way = bare if are_pairs or not bears_out(page, passage, way) else way
+        elif page.label(start) == page.take(passage, split, 0, MAX_WORDS) - 1:  # 3 cat dog hen
+            way, split = bare, split._replace(rests=f.NUMBERED)
+    if page.options.split_words:
+        return way._replace(asked=way.asked | SPACES)
+    if lines == 1:
+        is_all = is_alone or page.any(f.FOUR_WORDS, start, stop)
+        return split if is_all and not page.any(f.LISTED, start, stop) else way
+    if not _are_most(page, passage, f.THREE_WORDS) or bears_out(page, passage, way):
+        return way
+    is_spaced = _are_most(page, passage, f.FOUR_WORDS) or bears_out(page, passage, split)
+    return split if is_spaced else way
+
+
+def _are_most(page: Page, passage: Passage, mask: int) -> bool:
+    return 2 * page.count(mask, passage.start, passage.stop) > count_lines(page, passage)
+
+
+def _has_labels(page: Page, passage: Passage) -> bool:
+    """Where only a tab follows WORDS, it may be the first entry of its line."""
+    line = page.find(f.BANK_LINE, passage.start, passage.stop)
+    if line == passage.stop or page.has(line, f.CLUED):
+        return True
+    return line == passage.start and not holds_any(page, passage.part(line, line + 1), Way(high=1))
+
+
+def _with_clues(page: Page, passage: Passage, way: Way, is_list: bool) -> Way:
+    """The words may stand before clues, or after labels for their kinds."""
+    first = page.find(f.CLUED, passage.start, passage.stop)
+    if not page.has(first, f.LED) and holds_any(page, passage.part(first, first + 1), Way(high=1)):
+        return way  # It is a phrase, such as Star Wars: A New Hope.
+    heads, rests = way._replace(heads=f.CLUED), way._replace(rests=f.CLUED | f.LED)
+    has_heads = any(bears_out(page, passage, heads, sample=n) for n in (_CLUES_TRIED, SAMPLE))
+    if bears_out(page, passage, rests, sample=_CLUES_TRIED if has_heads else SAMPLE):
+        are_pairs = has_heads and not page.any(f.LED, passage.start, passage.stop)
+        if are_pairs and count_held(page, passage, heads) > 2 * count_held(page, passage, rests):
+            return heads  # The first few clues only happen to be in the grid.
+        return way._replace(asked=way.asked | MARKS) if are_pairs else rests
+    return heads if has_heads or (is_list and not _are_most(page, passage, f.LED)) else way
+
+
+def without_notes(page: Page, listing: Listing, way: Way) -> Way:
+    """Of a table, a column that has nothing in the grid may be clues, notes or another puzzle."""
+    passage, start, stop = listing.passage, listing.start, listing.stop
+    if way.heads or page.count(f.LISTED, start, stop) < 2:
+        return way
+    for column in range(1, _MOST_COLUMNS):
+        own = way._replace(low=column, high=column + 1)
+        fewest = 2 if column == 1 or passage.side != WHOLE else 3
+        if page.take(passage, own, 0, fewest) < fewest:
+            break
+        if holds_any(page, passage, own):
+            continue
+        if bears_out(page, passage, way._replace(high=column)):
+            is_table = passage.side != WHOLE or page.any(f.CELLED, start, stop)
+            if column == 1 and is_table and not holds_any(page, passage, way._replace(low=1)):
+                listing.doubt("column", start)
+                return way._replace(high=1)
+            listing.doubt("column kept", start)
+        break
+    return way

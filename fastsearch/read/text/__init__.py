@@ -1,0 +1,1 @@
+"""Bytes to text that the kernels can take."""
