@@ -15,6 +15,8 @@ def fold(text, exact=False):
     if exact:
         return text
     text = "".join(letter for letter in text if letter not in " -'’.,").rstrip("!?")
+    if text.endswith(")") and text.rfind("(") > 0:
+        text = text[: text.rfind("(")].rstrip("!?")
     return text.replace("İ", "i").replace("ı", "i").casefold()
 
 

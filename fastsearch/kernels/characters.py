@@ -20,7 +20,7 @@ GAP = SPACE | SEPARATOR | QUOTE
 
 # Stands between the code points of a letter that has several.
 JOIN = 1
-TAB, LF, CR, COLON = b"\t\n\r:"
+TAB, LF, CR, COLON, ROUND_END = b"\t\n\r:)"
 BLOCK = 240  # bytes, whose count fits in one
 NO_ROOM = -(1 << 40)
 
@@ -151,7 +151,12 @@ def cut_list(text: Text, longest: int, bounds: I64, is_marked: U8) -> int:
         while point != LF:
             last = point
             point, at = point_at(text.data, at)
-            traits |= text.traits[u(point)] & (GAP | BULLET)
+            traits |= text.traits[u(point)] & (GAP | BULLET) | (point == ROUND_END)
         bounds[u(line + 1)] = at
-        is_marked[u(line)] = traits != 0 or last == COLON or at - bounds[u(line)] > longest
+        is_marked[u(line)] = (
+            traits != 0
+            or last == COLON
+            or text.traits[u(last)] & EMPHASIS != 0
+            or at - bounds[u(line)] > longest
+        )
     return 0

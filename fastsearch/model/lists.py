@@ -10,12 +10,6 @@ from .errors import MAX_LETTERS, MAX_WORDS, InputError, check_words, too_long
 from .letters import composed, letters_of
 from .texts import Texts
 
-# What may stand before each entry of a list.
-BULLETS = "•◦▪▫‣⁃∙●○■□☐☑☒✓✔◆◇►▶➢➤\uf0b7"
-# The same as patterns: any sign that makes a bullet, and a list's number or letter.
-BULLET_PATTERN = rf"(?:[-*+–—·>]|_{{2,}}+|\[[ xX]?\]|\( \))(?:\s+|$)|[{BULLETS}]\s*"
-NUMBER_PATTERN = r"(?:\(?\w\)|\#\d+|\[\d+\]|\d++ ?[-:])(?:\s+|$)|\(?\d++[.)](?!\d)\s*"
-
 
 def entries_of(words: Any) -> list[str]:
     """The entries, checked to be strings within the limits. There may be none."""

@@ -113,7 +113,12 @@ class Matches:
         first, *rest = [*batches] or [cls.empty()]
         if not rest:
             return first
-        columns = zip(*(batch.arrays for batch in (first, *rest)), strict=True)
+        batches = [first, *rest]
+        if any(len(batch.wrap_rows) for batch in batches):
+            batches = [
+                batch if len(batch.wrap_rows) else batch._in_endless_grids() for batch in batches
+            ]
+        columns = zip(*(batch.arrays for batch in batches), strict=True)
         return first._with(map(np.concatenate, columns))
 
     @property
@@ -132,6 +137,10 @@ class Matches:
         self, names: Sequence[str] | None, words: Sequence[str], kept: Table | None = None
     ) -> "Matches":
         return replace(self, names=names, words=words, kept=kept)
+
+    def _in_endless_grids(self) -> "Matches":
+        sides = np.full(len(self), np.iinfo(np.int32).max, np.int32)
+        return replace(self, wrap_rows=sides, wrap_cols=sides)
 
     def _with(self, arrays: Iterable[Any]) -> "Matches":
         return Matches(*arrays, names=self.names, words=self.words, kept=self.kept)  # type: ignore[misc]

@@ -51,6 +51,7 @@ class Puzzle:
     title: str | None = None
     _key: Sequence[KeyEntry] = field(default=(), repr=False)
     _kept: Table | None = field(default=None, repr=False)  # of one row
+    _wraps: bool = field(default=False, repr=False)  # whatever the rules of a run say
 
 
 def grid_of(rows: Sequence[Sequence[str]]) -> Grid:
@@ -177,6 +178,7 @@ class Puzzles:
     keys: Sequence[Sequence[KeyEntry]] = ()  # one for each puzzle, or none at all
     ids: Sequence[str] = ()  # the same: a record's id, or else its number
     kept: Table | None = None  # a row for each puzzle
+    wraps: Sequence[bool] = ()  # for each puzzle, or none if none does
 
     @classmethod
     def of(cls, puzzles: Sequence[Puzzle]) -> "Puzzles":
@@ -195,6 +197,7 @@ class Puzzles:
             titles if any(titles) else (),
             clusters.letters,
             keys if any(keys) else (),
+            wraps=[each._wraps for each in puzzles] * any(each._wraps for each in puzzles),
         )
 
     @classmethod
@@ -215,6 +218,8 @@ class Puzzles:
             joined = cls.of([puzzle for part in parts for puzzle in replace(part, kept=None)])
         else:
             joined = cls._of_plain(parts)
+        if any(part.wraps for part in parts):
+            joined.wraps = [each for part in parts for each in part.wraps or [False] * len(part)]
         if any(part.ids for part in parts):
             joined.ids = [label for part in parts for label in part.ids or [""] * len(part)]
         if names := next((part.kept.schema for part in parts if part.kept), None):
@@ -245,6 +250,7 @@ class Puzzles:
             self.keys[first:stop],
             self.ids[first:stop],
             self.kept and self.kept[first:stop],
+            self.wraps[first:stop],
         )
 
     def without_words(self) -> "Puzzles":
@@ -264,7 +270,8 @@ class Puzzles:
         title = self.titles[index] if self.titles else ""
         key = self.keys[index] if self.keys else ()
         kept = self.kept and self.kept[index : index + 1]
-        return Puzzle(self.names[index], grid, self.banks.bank(index), title or None, key, kept)
+        words, wraps = self.banks.bank(index), any(self.wraps[index : index + 1])
+        return Puzzle(self.names[index], grid, words, title or None, key, kept, wraps)
 
     def __iter__(self) -> Iterator[Puzzle]:
         return map(self.__getitem__, range(len(self)))

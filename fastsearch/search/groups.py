@@ -52,7 +52,7 @@ def groups_or_errors(grids: Any, with_words: bool) -> Iterator[Puzzles | InputEr
             group, cells = [], 0
             continue
         cells += puzzle.grid.size + 1
-        if group and cells > tiles.TILE_CELLS:
+        if group and (cells > tiles.TILE_CELLS or puzzle._wraps != group[0]._wraps):
             yield Puzzles.of(group)
             group, cells = [], puzzle.grid.size + 1
         group.append(puzzle)

@@ -63,6 +63,10 @@ class Search:
                 self._engines[is_other] = new_engine(self.engine_name, patterns)
             return self._engines[is_other]
 
+    def wraps(self, group: Puzzles) -> bool:
+        """The puzzles of a group are alike in this."""
+        return self.rules.wrap or any(group.wraps[:1])
+
     def batches(self, group: Puzzles) -> Iterator[Matches]:
         """The matches of a group, in order. No batch is empty."""
         return chain.from_iterable(self.bands(group))
@@ -86,8 +90,8 @@ class Search:
 
     def _bands(self, group: Puzzles, allocate: Allocate) -> list[Iterator[Matches]]:
         dictionary, grids, rules = self.dictionary, group.grids, self.rules
-        codes, ligatures = dictionary.codes(group)
-        if rules.wrap or ligatures or len(grids.cells) > tiles.TILE_CELLS:
+        (codes, ligatures), wraps = dictionary.codes(group), self.wraps(group)
+        if wraps or ligatures or len(grids.cells) > tiles.TILE_CELLS:
             allocate = Matches.empty  # Batches may be held back, so each needs room of its own.
         if ligatures:
             from .ligatures import Spelling, with_ligatures
@@ -101,9 +105,9 @@ class Search:
             yield from batches
 
         whole = Tile(grids, codes)
-        longest = longest_in_banks(dictionary.patterns) if rules.wrap else dictionary.longest
-        bands = tiles.bands(scan, whole, longest, rules.wrap)
-        if rules.wrap:
+        longest = longest_in_banks(dictionary.patterns) if wraps else dictionary.longest
+        bands = tiles.bands(scan, whole, longest, wraps)
+        if wraps:
             from .wrapping import wrapped
 
             wrap = partial(wrapped, whole=whole, dictionary=dictionary, ligatures=ligatures)

@@ -82,7 +82,7 @@ def _plain(grid: Any) -> tuple[Any, str, int, int] | None:
         letters = "".join(grid)
         if len(letters) <= _MOST_CELLS and letters.isascii() and letters.encode().isalnum():
             return grid.copy(), letters, len(grid), len(grid[0])
-    if not hasattr(grid, "grid"):
+    if not hasattr(grid, "grid") or getattr(grid, "_wraps", False):
         return None
     puzzle = puzzle_of(grid)
     if puzzle.grid.itemsize != 4 or not 0 < puzzle.grid.size <= _MOST_CELLS:

@@ -76,6 +76,7 @@ class Solver:
         ):
             return short
         group = Puzzles.of_grid(puzzle.grid)
+        group.wraps = [puzzle._wraps]
         is_small = puzzle.grid.size <= tiles.TILE_CELLS
         is_alone = is_small or search.rules.longest
         matches = Matches.join(search.occurrences(group) if is_alone else self._batches([group]))

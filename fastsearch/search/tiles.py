@@ -24,7 +24,11 @@ Scan = Callable[[Tile], Iterator[Matches]]
 
 
 def groups(puzzles: Puzzles) -> Iterator[Puzzles]:
-    """Runs of small puzzles, and each large one by itself."""
+    """Runs of small puzzles, and each large one by itself. Those that wrap stand apart."""
+    if len(set(puzzles.wraps)) > 1:
+        for first, stop in pairwise(run_bounds(np.array(puzzles.wraps))):
+            yield from groups(puzzles.part(first, stop))
+        return
     sizes = np.diff(puzzles.grids.bounds) + 1
     most = TILE_CELLS * (
         _TILES_WITH_BANKS if len(puzzles.banks.words) and not puzzles.banks.is_shared else 1

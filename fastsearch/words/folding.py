@@ -6,8 +6,10 @@ import unicodedata
 from ..model.letters import composed
 from ..model.rules import Rules
 
-# These are ignored at the end of a word.
-CLOSING_MARKS = "!?！？؟"
+# A word's ending is ignored if it is these marks, or a remark in brackets.
+ENDING_SIGNS = "!?！？؟)]）"
+_TRAILING = "!?！？؟ \t\r\xa0\u3000.,'’。…-"
+_BRACKETS = {")": "(", "]": "[", "）": "（"}
 _ASCII_IGNORED = " \t\r\f\v-'`.,"
 # The patterns are compiled when first used, which for ASCII is never.
 _IGNORED = (
@@ -24,7 +26,8 @@ _ACCENTS = (
     "[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff"
     "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670]"
 )
-_OTHER_WIDTH = "[０-９Ａ-Ｚａ-ｚｦ-ﾟ]+"
+# Letters that may be compatibility forms. Those of Thai, Lao and Hangul would join other letters.
+_OTHER_FORMS = "(?:[^\\W\0-\x7f\u0e00-\u0eff\u3131-\u318e]|[Ⓐ-ⓩ])+"
 _STROKES = str.maketrans("øłđħØŁĐĦ", "oldhOLDH")
 _KATAKANA_SHIFT = ord("ァ") - ord("ぁ")
 _SAME_LETTERS = str.maketrans("ךםןףץ", "כמנפצ") | {
@@ -41,19 +44,26 @@ def fold(text: str, rules: Rules) -> str:
 def fold_letters(text: str, rules: Rules) -> str:
     """Fold a cell, or a part of a word."""
     if not rules.exact:
+        if not unicodedata.is_normalized("NFKC", text):
+            text = re.sub(_OTHER_FORMS, lambda run: unicodedata.normalize("NFKC", run[0]), text)
         text = without_case(_without_signs(text))
-        if not text.isascii():
-            text = re.sub(_OTHER_WIDTH, lambda run: unicodedata.normalize("NFKC", run[0]), text)
-            text = text.translate(_SAME_LETTERS)
+        text = text if text.isascii() else text.translate(_SAME_LETTERS)
     return without_accents(text) if rules.ignore_accents else composed(text)
 
 
 def without_punctuation(text: str) -> str:
     """Words, each on a line, less the signs that are ignored."""
-    text = _without_signs(text)
-    if any(mark in text for mark in CLOSING_MARKS):
-        return "\n".join([word.rstrip(CLOSING_MARKS) for word in text.split("\n")])
-    return text
+    if any(sign in text for sign in ENDING_SIGNS):
+        text = "\n".join(map(without_ending, text.split("\n")))
+    return _without_signs(text)
+
+
+def without_ending(word: str) -> str:
+    """Less any closing marks, and a remark in brackets."""
+    bare = word.rstrip(_TRAILING)
+    if bare.endswith(tuple(_BRACKETS)):
+        bare = bare.rpartition(_BRACKETS[bare[-1]])[0].rstrip(_TRAILING) or bare
+    return bare
 
 
 def without_accents(text: str) -> str:

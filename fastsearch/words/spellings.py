@@ -10,15 +10,15 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from ..kernels.characters import NO_ROOM
-from ..kernels.texts import new_hash_table
+from ..kernels.texts import gathered, new_hash_table
 from ..kernels.words import spellings as kernels
 from ..kernels.words.spellings import JOINS_NEXT, JOINS_PREVIOUS, Folded, Pieces, Spellings
-from ..model.arrays import I32, I64, bounds_of
+from ..model.arrays import I32, I64, bounds_of, owners_of
 from ..model.errors import MAX_LETTERS, too_long
 from ..model.letters import is_plain, letters_of
 from ..model.rules import Rules
 from ..model.texts import Texts
-from .folding import CLOSING_MARKS, fold_letters
+from .folding import ENDING_SIGNS, fold_letters, without_ending
 
 _CODE_POINTS = 0x110000
 _FIRST_RUNS = 1 << 14
@@ -41,6 +41,12 @@ class Coded(NamedTuple):
 def spellings_of(words: Texts, rules: Rules, fold: Fold = fold_letters) -> Coded:
     """`fold` is given a few characters at a time."""
     pieces, texts, counts = _pieces_of(words)
+    if (
+        fold is fold_letters
+        and not rules.exact
+        and (signs := set(ENDING_SIGNS).intersection(texts))
+    ):
+        pieces, texts, counts = _pieces_of(words := _without_endings(words, signs))
     spelled = [_folded(fold, text, rules) for text in texts]
     uses: Counter[str] = Counter()
     for (letters, _), count in zip(spelled, counts, strict=True):
@@ -81,6 +87,14 @@ def characters_in(data: np.ndarray, stop: int) -> tuple[I64, I32]:
     return points, counts[points]
 
 
+def _without_endings(words: Texts, signs: set[str]) -> Texts:
+    last_bytes = [sign.encode()[-1] for sign in signs]
+    some = np.unique(owners_of(words.bounds, np.flatnonzero(np.isin(words.data, last_bytes))))
+    order, bare = np.arange(len(words)), Texts.of(list(map(without_ending, words.take(some))))
+    order[some] = len(words) + np.arange(len(some))
+    return gathered(Texts.join([words, bare]), order)
+
+
 def _pieces_of(words: Texts) -> tuple[Pieces, list[str], list[int]]:
     """(the pieces, the text of each, how often each character occurs and then a 0 for each run)."""
     points, counts = characters_in(words.data, len(words.data))
@@ -109,8 +123,7 @@ def _folded(fold: Fold, piece: str, rules: Rules) -> tuple[Sequence[str], int]:
     piece = piece.replace("\n", " ").replace("\r", " ")
     traits = kernels.HAS_CAPITAL * (piece != piece.lower()) | kernels.SPACED * (" " in piece)
     traits |= kernels.HAS_SMALL * (piece != piece.upper())
-    is_closing = fold is fold_letters and not rules.exact and piece[0] in CLOSING_MARKS
-    return letters_of(fold(piece, rules)), traits | kernels.CLOSING * is_closing
+    return letters_of(fold(piece, rules)), traits
 
 
 @lru_cache(_KEPT_PIECES)

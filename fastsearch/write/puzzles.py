@@ -96,6 +96,7 @@ def as_record(puzzle: Puzzle) -> bytes:
         "grid": rows if _is_plain(puzzle) else cells,
         "words": list(puzzle.words),
         "key": _key(puzzle) or None,
+        "wrap": puzzle._wraps or None,
     }
     fields = {name: value for name, value in record.items() if value is not None}
     if puzzle._kept:
@@ -139,7 +140,7 @@ def _place(entry: KeyEntry) -> dict[str, Any]:
 def _reads_back(data: bytes, name: str, puzzle: Puzzle) -> bool:
     def content(each: object) -> object:
         if isinstance(each, Puzzle):
-            return each.grid.tolist(), list(each.words), each.title, list(each._key)
+            return each.grid.tolist(), list(each.words), each.title, list(each._key), each._wraps
         return None
 
     with suppress(InputError):

@@ -1,8 +1,14 @@
-"""Parts lines into the entries of a bank, and copies them out."""
+"""Cuts lines of text into entries. Banks, word lists, cells and documents all come through here.
+
+A sign that stands alone, such as a bullet, is never part of an entry. An **ordinal** may be: `t.`
+numbers one list and starts `t. rex` in another. So a list is cut with each kind of ordinal that it
+shows, until it bears one out.
+"""
 
 from typing import NamedTuple
 
-from ...aot import helper, u, wide
+from ...aot import helper, kernel, lowest_bit, u, wide
+from ...model.arrays import I64
 from ...model.texts import Texts
 from ..characters import (
     BULLET,
@@ -11,6 +17,7 @@ from ..characters import (
     FOLDED,
     GAP,
     LETTER,
+    LF,
     MARK,
     NO_ROOM,
     QUOTE,
@@ -19,131 +26,221 @@ from ..characters import (
     TAB,
     Text,
     append_text,
+    is_ascii_letter,
     is_digit,
     letter_at,
     past_letters,
+    small,
 )
-from .cells import FAR_AWAY, advance
-from .lines import BODY, HEAD_END, PARTING, REST, STOP, Lines, field, offset
-from .lines import JOINT as JOINT_PLACE
-from .lines import SEPARATOR as PARTED
 
-# What may part the entries of a line. A verdict gives those that do, and above them, shifted by
-# OPTIONAL, those that do if the caller asks. Tabs, bars, bullets and wide gaps always do.
-# A line that is one plain word has none at all, and is copied as it is.
+# What may part the entries of a line. Tabs, bars, bullets and wide gaps always do.
 COMMAS, QUOTED_COMMAS, SPACES = 1, 2, 4
 MARKS = 8  # a token of marks alone, as in `cat / dog`
-NUMBERS = 16  # a list's numbers, as in `1. cat 2. dog`
-QUOTES = 32  # They enclose cells, and are not just padding.
-APOSTROPHES = 64  # They enclose entries, as in a program.
-LETTERS = 128  # a list's letters or ticks, as in `a. cat b. dog`
-COUNTS = 256  # a bare number before an entry, as in `1 cat   2 dog`
-JOINT = 512  # the `and` before the last entry
-OPTIONAL = 10
-# Which part of each line is meant.
-WHOLE, BEFORE_CELLS, AFTER_CELLS = range(3)
-BAR, APOSTROPHE, OPENING, CLOSING, HASH, DASH = b"|'[]#-"
+QUOTES = 16  # They enclose cells, and are not just padding.
+APOSTROPHES = 32  # They enclose entries, as in a program.
+JOINT = 64  # the `and` before the last entry
+# The kinds of ordinal.
+PLAIN = 1  # 1.  1)  (1)  [1]  #1  a)  (a)
+INITIAL = 2  # a.
+DASHED = 4  # 1-  1:
+BARE = 8  # 1
+NONE, SIGNED, BY_LIST = 0, PLAIN | INITIAL | DASHED, -1
+BAR, APOSTROPHE, OPENING, CLOSING, HASH, DASH, COLON, POINT, COMMA = b"|'[]#-:.,"
+ROUND, ROUND_END, SMALL_A, SMALL_X, ZERO, BLANK = b"()ax0 "
+AND = int.from_bytes(b" and ")
+FIRST_YEAR = 1000  # In `1066: a battle`, the number is more likely the entry.
+RECALLED = 7  # ordinals. A list in so many columns still counts up.
 
 
-class Choice(NamedTuple):
-    """Which entries are meant."""
+class Count(NamedTuple):
+    """Of the entries of a list so far."""
+
+    entries: int
+    kinds: int  # of all the ordinals that were met
+    marked: int  # entries that were cut from one
+    rising: int  # of those, the ones that are no lower than the one before
+    following: int  # and the ones that are first, or one more than a recent one
+    recent: int  # the last few, a byte each
+
+
+class Segment(NamedTuple):
+    """Part of a line, and how it is to be cut."""
 
     start: int
     stop: int
-    side: int
-    edge: int  # the field of the verdict at which a side meets the cells
-    place: int  # and the place, where that leaves the side more
-    skipped: int  # Lines with these flags are left out,
-    heads: int  # those with these give what stands before their clue,
-    rests: int  # and those with these give what follows their label.
-    asked: int  # the optional partings
-    low: int  # Of each line's entries, only these are taken.
+    parting: int
+    quotes: int  # whether it starts inside them
+    low: int  # Only these of its entries are taken.
     high: int
-    after: int  # They are put after so many words,
-    most: int  # until there are so many.
 
 
-@helper
-def copy_entries(
-    text: Text, lines: Lines, choice: Choice, out: Texts, count: int, most: int
-) -> int:
-    """Put them after the first `count` of `out`, up to `most`. Returns the count, or NO_ROOM."""
-    for line in range(choice.start, choice.stop):
-        flags = lines.flags[u(line)]
-        if flags & choice.skipped or count >= most:
-            continue
-        at, stop = span_of(text, lines, line, choice)
-        parting = field(lines, line, PARTING)
-        if not parting and choice.side == WHOLE and choice.low == 0 and at < stop:
-            if append_text(text.data, at, stop, out, count):
+@kernel
+def cut_entries(text: Text, spans: I64, others: int, out: Texts, counts: I64) -> int:
+    """Cut a list whose lines are (start, stop, parting), and which has so many `others`.
+
+    `counts` gets the number of entries after each line. Returns the last, or NO_ROOM.
+    """
+    kind, tried = PLAIN, 0
+    while True:
+        size, count = 0, Count(others, 0, 0, 0, 0, 0)
+        for line in range(len(counts)):
+            at = 3 * line
+            segment = Segment(spans[at], spans[at + 1], spans[at + 2], 0, 0, len(out.bounds))
+            size, count = cut_line(text, segment, kind, count, out, size, len(out.bounds))
+            if size == NO_ROOM:
                 return NO_ROOM
-            count += 1
-            continue
-        parting |= parting >> OPTIONAL & choice.asked
-        quotes, index = 0, 0
-        joint = offset(lines, line, JOINT_PLACE) if parting & JOINT else -1
-        for place in range(lines.cut.starts[u(line)], at if parting & QUOTES else 0):
-            quotes ^= text.data[u(place)] == 34
-        while at < stop and index < choice.high and count < most:
-            start, end, at, quotes = next_entry(text, at, stop, parting, joint, quotes)
-            if start < end and index >= choice.low:
-                if append_text(text.data, start, end, out, count):
-                    return NO_ROOM
-                count += 1
-            index += start < end
-    return count
+            counts[line] = size
+        tried, kind = tried | kind, next_kind(count, kind, tried)
+        if kind < 0:
+            return size
 
 
-@helper
-def span_of(text: Text, lines: Lines, line: int, choice: Choice) -> tuple[int, int]:
-    start, stop = wide(lines.cut.starts[u(line)]), offset(lines, line, STOP)
-    if choice.side != WHOLE:
-        edge = offset(lines, line, choice.edge)
-        if 0 < choice.place < FAR_AWAY:
-            at = advance(text, start, stop, field(lines, line, PARTED), 0, choice.place)[0]
-            edge = max(edge, at) if choice.side == BEFORE_CELLS else min(edge, at)
-        start, stop = (start, edge) if choice.side == BEFORE_CELLS else (edge, stop)
-    flags, head_end = lines.flags[u(line)], offset(lines, line, HEAD_END)
-    is_head = flags & choice.heads and start < head_end < stop
-    body = offset(lines, line, REST if flags & choice.rests and not is_head else BODY)
-    return body if start < body <= stop else start, head_end if is_head else stop
-
-
-@helper
-def next_entry(
-    text: Text, at: int, stop: int, parting: int, joint: int, quotes: int
-) -> tuple[int, int, int, int]:
-    """(start, end, where to go on, whether that is inside quotes). The entry may be empty."""
-    start = end = at
-    spaces = 0
+@kernel
+def find_marker_end(text: Text, stop: int) -> int:
+    """Past the signs, and any ordinal that is not BARE, before the first entry of a text."""
+    at = has_ordinal = 0
     while at < stop:
         trait, after = letter_at(text, at)
+        if not trait & (SPACE | BULLET):
+            kind, value, after = ordinal_at(text, at, stop)
+            if kind & (SIGNED if value < FIRST_YEAR else PLAIN) and not has_ordinal:
+                has_ordinal = 1
+            else:
+                _, _, after, is_mark = next_word(text, at, stop, 0)
+                if not is_mark or trait & GAP:
+                    break
+        at = after
+    return at
+
+
+@helper
+def next_kind(count: Count, kind: int, tried: int) -> int:
+    """The kind of ordinal to cut the list with next, or -1 if it has been cut rightly."""
+    untried = count.kinds & ~(tried | kind)
+    if not kind or is_borne_out(count, kind) or not (untried or count.marked):
+        return -1
+    return 1 << lowest_bit(untried) if untried else NONE
+
+
+@helper
+def is_borne_out(count: Count, kind: int) -> bool:
+    """Whether most entries have this kind, in order. Plain ones that count up need not be most."""
+    are_most = 2 * count.marked > count.entries
+    counts_up = count.marked > 1 and 4 * count.following >= 3 * count.marked
+    if kind == PLAIN:
+        return counts_up or (are_most and 2 * count.rising > count.marked)
+    return counts_up and are_most
+
+
+@helper
+def counted(count: Count, value: int) -> Count:
+    """With one more ordinal."""
+    follows = value <= 1
+    for back in range(min(count.marked, RECALLED)):
+        follows |= count.recent >> 8 * back & 0xFF == value - 1 & 0xFF
+    rises = value & 0xFF >= count.recent & 0xFF
+    recent = (count.recent << 8 | value & 0xFF) & (1 << 8 * RECALLED) - 1
+    return Count(
+        count.entries, count.kinds, count.marked + 1, count.rising + rises,
+        count.following + follows, recent,
+    )  # fmt: skip
+
+
+@helper
+def met(count: Count, entries: int, kinds: int) -> Count:
+    return Count(count.entries + entries, count.kinds | kinds, *count[2:])
+
+
+@helper
+def cut_line(
+    text: Text, line: Segment, cut: int, count: Count, out: Texts, size: int, most: int
+) -> tuple[int, Count]:
+    """Put its entries after `size` of `out`, less ordinals of the kinds to `cut`.
+
+    Returns (the new size or NO_ROOM, the count).
+    """
+    at, stop, parting, quotes = line.start, line.stop, line.parting, line.quotes
+    joint = find_joint(text, at, stop) if parting & JOINT else -1
+    start = end = at
+    index = spaces = last_sign = 0  # That is the sign of the line's last ordinal.
+    has_ordinal = is_note = False
+    while (at < stop or start < end) and index < line.high and size < most:
+        trait, after = letter_at(text, at)
         is_doubled = trait & QUOTE != 0 and quotes and text.data[u(after)] == text.data[u(at)]
-        if trait & (GAP | BULLET) and not is_doubled:
+        if at >= stop:
+            is_over = True
+        elif trait & (GAP | BULLET) and not is_doubled:
             spaces = spaces + 1 if trait & SPACE else 0
             quotes ^= trait & QUOTE != 0 and parting & QUOTES != 0
-            at = after
-            if start < end and is_parting(trait, spaces, quotes, parting):
-                break
-            continue
-        first, last, after, traits, letters = next_word(text, at + is_doubled, stop, parting)
-        is_mark = traits == MARK
-        is_number = parting & NUMBERS and traits == MARK | DIGIT
-        is_number = is_number and (
-            text.data[u(at)] == HASH or not is_digit(text.data[u(after - 1)])
-        )
-        if start == end:
-            is_number = is_number or (
-                parting & LETTERS and traits == MARK | LETTER and letters == 1
-            )
-            is_number = is_number or (parting & COUNTS and traits == DIGIT)
-        if at == joint or is_number or (is_mark and parting & MARKS):
-            if start < end:
-                return start, end, after, quotes
-        elif not is_mark:
-            start, end = start if start < end else first, last
-        at, spaces = after, 0
-    return start, end, at, quotes
+            at, is_over = after, is_parting(trait, spaces, quotes, parting)
+        else:
+            kind, value, after = ordinal_at(text, at, stop)
+            sign = wide(text.data[u(after - 1)]) if text.data[u(at)] != HASH else HASH
+            is_over, spaces = True, 0
+            if kind & cut and start == end and not has_ordinal:
+                at, count, has_ordinal, last_sign = after, counted(count, value), True, sign
+            elif not (kind & cut & PLAIN and start < end and sign == last_sign and after < stop):
+                count = met(count, 0, kind * (start == end))
+                first, last, after, is_mark = next_word(text, at + is_doubled, stop, parting)
+                is_over = at == joint or (is_mark and parting & MARKS != 0)
+                if not is_over and not is_mark:
+                    start, end = start if start < end else first, last
+                at = after
+        if is_over and start < end:
+            if index >= line.low:
+                if append_text(text.data, start, end, out, size):
+                    return NO_ROOM, count
+                size += 1
+            start, index, count = end, index + 1, met(count, has_ordinal or not is_note, 0)
+            has_ordinal, is_note = False, last_sign != 0 and trait & FOLDED == TAB
+    return size, count
+
+
+@helper
+def ordinal_at(text: Text, at: int, stop: int) -> tuple[int, int, int]:
+    """(its kind or NONE, its value, its end)."""
+    data, opening = text.data, text.data[u(at)]
+    start = at + (opening in (ROUND, OPENING, HASH))
+    trait, end = letter_at(text, start)
+    value, is_number = (trait & FOLDED) - SMALL_A + 1, trait & DIGIT != 0
+    if is_number:
+        value, end = 0, start
+        while is_digit(data[u(end)]):
+            value, end = min(10 * value + data[u(end)] - ZERO, 1 << 30), end + 1
+    if end > stop or not trait & (DIGIT | LETTER):
+        return NONE, 0, at + 1
+    sign = wide(data[u(end)]) if end < stop else LF
+    if sign == ROUND_END or (is_number and opening == OPENING and sign == CLOSING):
+        return PLAIN, value, end + 1
+    if start > at:
+        is_hashed = opening == HASH and is_number and not is_ascii_letter(sign)
+        return PLAIN * is_hashed, value, end + (sign in (POINT, COLON))
+    following = letter_at(text, end + 1)[0] if end + 1 < stop else 0
+    if sign == POINT and is_number:
+        return PLAIN * (not following & DIGIT), value, end + 1
+    if sign == POINT:
+        return INITIAL * (following & GAP != 0), value, end + 1
+    if not is_number or not following:
+        return NONE, 0, at + 1
+    if sign in (DASH, COLON):
+        return DASHED, value, end + 1
+    if data[u(end)] == BLANK and data[u(end + 1)] in (DASH, COLON) and data[u(end + 2)] == BLANK:
+        return DASHED, value, end + 2
+    return BARE * (sign < 128 and text.traits[sign] & GAP != 0), value, end
+
+
+@helper
+def find_joint(text: Text, start: int, stop: int) -> int:
+    """The `and` that follows the last comma, else the last after that; or -1."""
+    joint, recent, is_sure = -1, 0, False
+    for at in range(start, stop):
+        byte = wide(text.data[u(at)])
+        recent = (recent << 8 | small(byte)) & 0xFF_FFFF_FFFF
+        if byte == COMMA:
+            joint, is_sure = -1, False
+        elif recent == AND and not is_sure:
+            joint, is_sure = at - 3, text.data[u(max(at - 5, start))] == COMMA
+    return joint
 
 
 @helper
@@ -158,28 +255,18 @@ def is_parting(trait: int, spaces: int, quotes: int, parting: int) -> bool:
 
 
 @helper
-def next_word(text: Text, at: int, stop: int, parting: int) -> tuple[int, int, int, int, int]:
-    """(start, end) of a token less its emphasis, its real end, what it is made of, its letters.
-
-    It is made of MARK, LETTER and DIGIT, and any other sign counts as both of the last two.
-    """
-    token = first = last = at
-    traits = letters = 0
+def next_word(text: Text, at: int, stop: int, parting: int) -> tuple[int, int, int, bool]:
+    """(start, end) of a token less its emphasis, its real end, whether it is only marks."""
+    data, token, is_mark = text.data, at, True
+    first = last = at
     while at < stop:
         trait, after = letter_at(text, at)
         if trait & (GAP | BULLET) and at > token:
             break
-        if (
-            parting & NUMBERS
-            and traits == MARK | DIGIT
-            and trait & LETTER
-            and text.data[u(at - 1)] != DASH
-        ):
-            break  # 1.cat, but not 7-Up
         sign = trait & FOLDED if parting & APOSTROPHES else 0
         if not (trait & EMPHASIS or sign in (APOSTROPHE, OPENING, CLOSING)):
-            after = max(after, min(past_letters(text.data, at), stop))
+            after = max(after, min(past_letters(data, at), stop))
             first, last = first if first < last else at, after
-        traits |= trait & (MARK | LETTER | DIGIT) or LETTER | DIGIT
-        letters, at = letters + (trait & LETTER != 0), after
-    return first, last, at, traits, letters
+        is_mark, at = is_mark and trait & MARK != 0, after
+    is_tick = at == token + 3 and data[token] == OPENING and small(data[token + 1]) == SMALL_X
+    return first, last, at, is_mark or is_tick

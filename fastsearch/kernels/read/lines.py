@@ -23,18 +23,18 @@ class Verdict(NamedTuple):
     packed: int = 0  # of a token that could be a packed row
     packed_end: int = 0
     label: int = 0  # where a row's label would be
-    body: int = 0  # of its text, after any bullet
+    body: int = 0  # of its text
     head_end: int = 0  # of a word that has a clue, or of a label that has entries
     rest: int = 0  # of that clue, or of those entries
-    joint: int = 0  # of the `and` before a list's last entry
+    rest_end: int = 0
 
 
 FIELDS = len(Verdict._fields)
 _FIELD = Verdict._make(range(FIELDS))
 SEPARATOR, PARTING, START, STOP = _FIELD.separator, _FIELD.parting, _FIELD.start, _FIELD.stop
 CELLS, CELLS_END, INNER, INNER_END = _FIELD.cells, _FIELD.cells_end, _FIELD.inner, _FIELD.inner_end
-PACKED, PACKED_END, LABEL, BODY = _FIELD.packed, _FIELD.packed_end, _FIELD.label, _FIELD.body
-HEAD_END, REST, JOINT = _FIELD.head_end, _FIELD.rest, _FIELD.joint
+PACKED, PACKED_END, LABEL = _FIELD.packed, _FIELD.packed_end, _FIELD.label
+BODY, HEAD_END, REST, REST_END = _FIELD.body, _FIELD.head_end, _FIELD.rest, _FIELD.rest_end
 # What can be counted in a line: all but its gaps, the same in its packed cells, its leading spaces.
 SIZE, WIDTH, INDENT = range(FIELDS, FIELDS + 3)
 
@@ -132,14 +132,17 @@ def find_even_run(text: Text, lines: Lines, start: int, stop: int, skipped: int)
 
 @helper
 def next_label(text: Text, at: int, stop: int, singly: int) -> tuple[int, int]:
-    """(value, end) of the next run of digits or of letters, or `singly` of the next one."""
+    """(value, end) of the next run of digits or of letters, or `singly` of the next one.
+
+    A number may have a prefix, as in R1 R2 R3.
+    """
     value, kind = NO_LABEL, 0
     while at < stop and not (singly and kind):
         trait, after = letter_at(text, at)
-        if kind and not trait & kind:
+        if kind and not trait & (kind | DIGIT):
             break
         if trait & DIGIT:
-            value = min(10 * max(value, 0) + (trait & FOLDED) - ZERO, LETTERED - 1)
+            value = min(10 * value * (kind == DIGIT) + (trait & FOLDED) - ZERO, LETTERED - 1)
         elif trait & LETTER:
             value = A_WORD if kind else LETTERED + (trait & FOLDED) - SMALL_A + 1
         kind, at = trait & (DIGIT | LETTER), after
@@ -179,17 +182,13 @@ def count_down(text: Text, lines: Lines, start: int, stop: int, mask: int, name:
 
 @helper
 def count_across(text: Text, at: int, stop: int, singly: int) -> int:
-    """How many labels there are after any corner word, if all count on from 0, 1 or A.
-
-    A number may have a prefix, as in V1 V2 V3.
-    """
+    """How many labels there are after any corner word, if all count on from 0, 1 or A."""
     first = index = 0
     while True:
         label, at = next_label(text, at, stop, singly)
         if label == NO_LABEL:
             return index
-        is_prefix = (label == A_WORD or label > LETTERED) and text.traits[text.data[u(at)]] & DIGIT
-        if (index or label != A_WORD) and not is_prefix:
+        if index or label != A_WORD:
             first = first if index else label
             if not is_nth(label, first, index):
                 return 0

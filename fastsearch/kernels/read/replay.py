@@ -13,8 +13,8 @@ from ...model.arrays import I32, I64
 from ...model.puzzles import Grids
 from ...model.texts import Texts
 from ..characters import NO_ROOM, Text, append_text
+from .banks import Choice, copy_entries
 from .cells import MEASURES, Frame, Rows, walk_rows
-from .entries import Choice, copy_entries
 from .evidence import count_found, find_empty_column, find_shown
 from .lines import (
     START,
@@ -56,6 +56,7 @@ class Harvest(NamedTuple):
     titles: Texts
     keys: Texts
     pages: I64  # of each puzzle
+    wraps: I64
     model: I32  # scratch space for `walk_rows`
 
 
@@ -73,6 +74,7 @@ class Completion(NamedTuple):
 
     words: int
     has_grid: int
+    wraps: int
     title: int
     title_stop: int
     title_field: int
@@ -191,11 +193,7 @@ def perform(
                 values[u(top + 1 + i)] = measure
         return outcome
     if operation == ENTRIES:
-        choice = record_at(Choice, a, 0)
-        count = copy_entries(
-            text, lines, choice, out.words, word + choice.after, word + choice.most
-        )
-        return count if count == NO_ROOM else count - word
+        return copy_entries(text, lines, record_at(Choice, a, 0), out.words, word)
     if operation == FOUND:
         asked = record_at(Sought, a, 0)
         grid, last = puzzle + asked.grid if asked.has_grid else -1, word + asked.words
@@ -232,6 +230,7 @@ def complete(text: Text, lines: Lines, out: Harvest, done: Completion) -> int:
         grids.bounds[puzzle + 1] = grids.bounds[puzzle]
     grids.bounds[puzzle + 2] = grids.bounds[puzzle + 1]
     out.banks[puzzle + 1], out.pages[puzzle] = out.banks[puzzle] + done.words, out.counts[PAGE]
+    out.wraps[puzzle] = done.wraps
     return 0
 
 

@@ -139,11 +139,12 @@ def shape_line(text: Text, lexicon: I64, out: Shapes, at: int, size: int) -> tup
     """Returns (where the next line starts, the new size of the shapes)."""
     first = previous = size
     singles = words = entries = 0
-    was_letter = is_spare = False
+    was_letter = has_letter = is_spare = False
     while True:
         token, trait, is_single, _ = next_token(text, at)
         if is_single and singles == SINGLES_AT_EACH_END:
-            at, singles = last_singles(text, at), singles + 1
+            at, is_at_letter = last_singles(text, at, not has_letter)
+            singles += -1 if is_at_letter else 1
             continue
         is_last, start = trait & END, size
         spaces = 0 if is_last else MOST_SPACES if is_single or singles or size == first else 2
@@ -152,7 +153,7 @@ def shape_line(text: Text, lexicon: I64, out: Shapes, at: int, size: int) -> tup
             return token + 1, put(out, size, LF, token if size > start else at)
         at, size, is_known = put_token(text, lexicon, out, token, size)
         is_letter = is_single and trait & LETTER != 0
-        is_in_row = is_letter and was_letter
+        is_in_row, has_letter = is_letter and was_letter, has_letter or is_letter
         if (is_spare and not is_in_row) or previous - first > MOST_BYTES:
             for i in range(size - start):
                 put(out, previous + i, out.shapes.data[u(start + i)], out.origins[u(start + i)])
@@ -178,13 +179,18 @@ def next_token(text: Text, at: int) -> tuple[int, int, bool, int]:
 
 
 @helper
-def last_singles(text: Text, at: int) -> int:
-    """Where the gap starts before the last three of the single characters that follow."""
+def last_singles(text: Text, at: int, wants_letter: bool) -> tuple[int, bool]:
+    """Where the gap starts before the last three of the single characters that follow.
+
+    Or, with True, that before the first letter: a row of signs must show that it has one.
+    """
     third = second = last = at
     while True:
-        _, _, is_single, after = next_token(text, at)
+        _, trait, is_single, after = next_token(text, at)
         if not is_single:
-            return third
+            return third, False
+        if wants_letter and trait & LETTER:
+            return at, True
         third, second, last, at = second, last, at, after
 
 

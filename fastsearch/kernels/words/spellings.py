@@ -14,8 +14,8 @@ from ..texts import hashed, slot_for_bytes
 
 # How a character may join its neighbours.
 JOINS_PREVIOUS, JOINS_NEXT = 1, 2
-# The traits of a piece. CLOSING is ignored at the end of a word.
-HAS_CAPITAL, HAS_SMALL, CLOSING, SPACED = 1, 2, 4, 8
+# The traits of a piece.
+HAS_CAPITAL, HAS_SMALL, SPACED = 1, 2, 4
 LONGEST = (1 << 15) - 1  # A longer spelling counts as this long.
 AHEAD = 16
 
@@ -115,7 +115,7 @@ def spell_entries(words: Texts, pieces: Pieces, folded: Folded, out: Spellings) 
     size = 0
     for entry in range(len(words.bounds) - 1):
         at, stop = words.bounds[u(entry)], words.bounds[u(entry + 1)] - 1
-        first = end = size
+        first = size
         traits = 0
         while at < stop:
             start = at
@@ -132,11 +132,10 @@ def spell_entries(words: Texts, pieces: Pieces, folded: Folded, out: Spellings) 
                     out.letters[u(size + i)] = folded.codes[u(code + i)]
             size += last - code
             traits |= folded.traits[u(piece)]
-            end = end if last == code or folded.traits[u(piece)] & CLOSING else size
-        size, spelling = end, 0
-        for i in range(first, end):
+        spelling = 0
+        for i in range(first, size):
             spelling = hashed(spelling, out.letters[u(i)])
-        out.start[u(entry)], out.length[u(entry)] = first, min(end - first, LONGEST)
+        out.start[u(entry)], out.length[u(entry)] = first, min(size - first, LONGEST)
         out.traits[u(entry)], out.hashes[u(entry)] = traits, spelling ^ spelling >> 15
     return size
 

@@ -6,6 +6,8 @@ from statistics import median
 
 import numpy as np
 
+from ...kernels.read.entries import COMMAS
+from ..entries.partings import entries_in
 from ..layout.rules.evidence import words_in_grid
 from .lattices import Cells, Lattice
 from .tokens import UNKNOWN, Line, Token, alike, lines_of, phrases_of
@@ -118,7 +120,8 @@ def _entries(block: Block) -> list[str]:
         for cell in cells
         if 3 * (cell.count(",") + 2) > cell.count(" ") and not _SENTENCES.search(cell)
     )
-    parts = (part.strip() for cell in lists for part in cell.split(","))
+    texts = list(lists)
+    parts = entries_in(texts, [COMMAS] * len(texts), 0)[0]
     return [part for part in parts if part.count(" ") < 4 and part[-1:].isalpha()]
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from ...model.errors import InputError
 from ...model.puzzles import KeyEntry
+from ..entries.partings import CLUE_SIGN
+from ..entries.places import key_word
 from .blocks import Block, blocks_of, is_list, phrases_in, text_of
 from .grids import find_lattices
 from .lattices import NO_LETTERS
@@ -13,14 +15,12 @@ from .pictured import lattices_in
 from .places import Place, without_places
 from .regions import Region, is_key, regions_of
 from .tokens import UNKNOWN, Line, Page, Token, alike, lines_of
-from .wraps import MARKED
 
 _FOOT = 0.84  # Text that ends this far down its page may go on overleaf.
 _HEAD = 0.2  # It goes on no further down than this.
 _SAME_SIZE = 0.01
 _HEADING = 1.1  # times the size of a bank's type
 _SAME_MARGIN = 6  # font sizes
-_CLUED = re.compile(r"[^:]+(?::| [-–—=]) \S")
 
 
 @dataclass
@@ -75,8 +75,8 @@ def _key(blocks: list[Block], places: list[Place]) -> list[KeyEntry]:
     phrases = (phrase for block in blocks for phrase in phrases_in(block)) if places else ()
     ending = {word: phrase for phrase in phrases for word in (phrase, *phrase.parts[-1:])}
     return [
-        KeyEntry(MARKED.sub("", ending[after].text).rstrip(":"), row, col, direction)
-        for after, row, col, direction in places
+        entry._replace(word=key_word(ending[after].text))
+        for after, entry in places
         if after in ending
     ]
 
@@ -221,7 +221,9 @@ def _runs_on(region: Region, blocks: list[Block], height: float, ends_page: bool
         last.y > _FOOT * height
         and alike(last.size, first.size, _SAME_SIZE)
         and first.y < _HEAD * height
-        and (is_list(blocks[0], 1) or all(_CLUED.match(line.text) for line in (last, first)))
+        and (
+            is_list(blocks[0], 1) or all(re.search(CLUE_SIGN, line.text) for line in (last, first))
+        )
         and abs(last.left - first.left) < _SAME_MARGIN * first.size
         and (ends_page or heading_follows)
     )

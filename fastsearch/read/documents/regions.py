@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from ...model.puzzles import KeyEntry
+from ..entries.places import AT_CELL
 from ..layout.lines.cues import cue_of_line
 from ..layout.lines.flags import BANK_LABEL
 from .blocks import Block, bank_among, blocks_of, cells_of, is_list, is_prose, phrases_in
@@ -82,7 +83,7 @@ class Region:
 
 def is_key(block: Block) -> bool:
     """Whether it lists places as word-search-generator does."""
-    return any("@ (" in phrase.text for phrase in phrases_in(block[:2]))
+    return any(AT_CELL in phrase.text for phrase in phrases_in(block[:2]))
 
 
 def _from_label(lines: list[Line]) -> list[Line]:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ...model.arrays import U8
 from ...model.errors import InputError
 from ...model.letters import composed
+from ..text.characters import BULLETS
 
 MAX_PAGES = 10_000
 MAX_GLYPHS = 500_000
@@ -22,7 +23,7 @@ TOUCHING = 0.14
 _SPACE = 0.44  # more than one space of any usual font, and less than two
 _TYPED_SPACE = 0.9  # the same for a typewriter font
 _OVERHANG = 1.25  # times its width: the box of a typewriter's M, which takes in all its ink
-_BULLETS = frozenset("•·☐□❏❑○●◦▪■✓")
+_BULLETS = frozenset(BULLETS + "·")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 
 

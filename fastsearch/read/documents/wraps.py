@@ -8,6 +8,7 @@ from itertools import pairwise
 from operator import attrgetter
 from statistics import median
 
+from ..entries.partings import marker_end
 from ..layout.lines.wording import case_of
 from .tokens import Token, alike
 
@@ -26,7 +27,6 @@ _FEWEST_APART = 4  # letters. Fewer may be anywhere in the grid by chance.
 _FEWEST_ALIKE = 4  # entries, to show how a list is set
 _MOST_PEERS = 100
 _MOST_LINES = 4
-MARKED = re.compile(r"^(\d+[.)]|[^\w\s]) ")
 _BROKEN = re.compile(r"[^\W\d]-$")
 
 
@@ -44,13 +44,13 @@ def unwrapped(phrases: list[Token], in_grid: Callable[[list[str]], list[str]]) -
     texts = {
         (a, n): _text(lines[:n]) for a, lines in chains.items() for n in range(2, len(lines) + 1)
     }
-    bare = {key: MARKED.sub("", text).replace(" ", "") for key, text in texts.items()}
+    bare = {key: _unmarked(text).replace(" ", "") for key, text in texts.items()}
     run_on = set(in_grid([text for text in bare.values() if len(text) >= _FEWEST_RUN_ON]))
     run_on -= {phrase.text.replace(" ", "") for phrase in phrases}  # SUN, FLOWER and SUNFLOWER
 
     def are_apart(lines: list[Token]) -> bool:
         """Whether the grid holds each of these lines, but not the entry that they would make."""
-        own = [MARKED.sub("", line.text).replace(" ", "") for line in lines]
+        own = [_unmarked(line.text).replace(" ", "") for line in lines]
         if min(map(len, own)) < _FEWEST_APART or any(_BROKEN.search(text) for text in own):
             return False
         return set(in_grid([*own, "".join(own)])) == set(own)
@@ -70,6 +70,10 @@ def unwrapped(phrases: list[Token], in_grid: Callable[[list[str]], list[str]]) -
             whole[a] = Wrapped(texts[a, count], a.left, a.right, a.y, a.size, words, own)
             tails.update(lines[1:count])
     return [whole.get(phrase, phrase) for phrase in phrases if phrase not in tails]
+
+
+def _unmarked(text: str) -> str:
+    return text[marker_end(text) :]
 
 
 def _text(lines: list[Token]) -> str:
@@ -94,7 +98,7 @@ class _Columns:
         """A phrase, and those under it that are near enough to be more of it."""
         lines = [first]
         while len(lines) < _MOST_LINES and self._drops.get(lines[-1], _LOOSE) < _LOOSE:
-            if MARKED.match(self.under[lines[-1]].text):
+            if marker_end(self.under[lines[-1]].text):
                 break
             lines.append(self.under[lines[-1]])
         return lines
@@ -105,7 +109,7 @@ class _Columns:
             return True
         if self._drops[a] > _TIGHT:
             return False
-        if MARKED.match(first.text):
+        if marker_end(first.text):
             is_indented = _INDENT[0] < (b.left - first.left) / a.size < _INDENT[1]
             is_heading = a.text.isupper() and b.text.istitle() and not b.text.isupper()
             could_be_more = not is_heading and not b.text.endswith(":")
@@ -122,7 +126,7 @@ class _Columns:
     def are_full(self, lines: list[Token]) -> bool:
         """Whether each line but the last fills its column. A marked entry need not."""
         row = self._peers(lines[0], -_LEVEL, _LEVEL)
-        return bool(MARKED.match(lines[0].text)) or all(
+        return bool(marker_end(lines[0].text)) or all(
             _BROKEN.search(a.text) or self._is_full(a, b, row) for a, b in pairwise(lines)
         )
 
@@ -142,7 +146,7 @@ class _Columns:
     def _is_amid_marked(self, first: Token) -> bool:
         """Whether the next entry with a number or a bullet follows the lines that have none."""
         after = self.under.get(self.chain(first)[-1])
-        return after is not None and bool(MARKED.match(after.text))
+        return after is not None and bool(marker_end(after.text))
 
     def _pushes_row_down(self, row: list[Token], a: Token, b: Token) -> bool:
         """Whether `b` has a line of a table to itself, and would not have fitted after `a`."""

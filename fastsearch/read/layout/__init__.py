@@ -16,6 +16,7 @@ from ...model.arrays import I64, U8, owners_of
 from ...model.errors import MAX_LINES, InputError
 from ...model.log import Log
 from ...model.puzzles import Puzzles
+from ..entries.places import AT_CELL
 from ..text.characters import page_of, survey
 from ..text.contents import Contents, Reading
 from ..text.decode import decode, tidy
@@ -86,7 +87,7 @@ def _fit_for_kernels(
     for file in sorted({*odd, *keyed}):
         try:
             text = tidy(decode(files[file], contents.paths[file], options.encoding, log))
-            files[file] = page_of(with_blank_edges(text) if " @ (" in text else text)
+            files[file] = page_of(with_blank_edges(text) if AT_CELL in text else text)
         except InputError as error:
             files[file], refused[file] = b"", error
     contents = Contents.of(contents.paths, files)

@@ -28,10 +28,10 @@ def new_harvest(pages: int, size: int) -> Harvest:
         for entries in (size // _BYTES_PER_WORD, pages, pages)
     )
     clusters = Texts(np.empty(4 * _FIRST_CLUSTERS, np.uint8), np.zeros(_FIRST_CLUSTERS, np.int64))
-    bounds, rows, cols, banks, owners = np.zeros((5, pages + _SPARE), np.int64)
+    bounds, rows, cols, banks, owners, wraps = np.zeros((6, pages + _SPARE), np.int64)
     grids = Grids(np.empty(size, np.uint32), bounds, rows, cols)
     counts, model = np.zeros(COUNTS, np.int64), np.empty(min(size, _WIDEST_MODEL), np.int32)
-    return Harvest(counts, grids, clusters, words, banks, titles, keys, owners, model)
+    return Harvest(counts, grids, clusters, words, banks, titles, keys, owners, wraps, model)
 
 
 def enlarged(out: Harvest, operation: int, cells: int) -> Harvest:
@@ -53,7 +53,9 @@ def enlarged(out: Harvest, operation: int, cells: int) -> Harvest:
     out = out._replace(
         grids=Grids(grids.cells, *map(_doubled, grids[1:])), titles=titles, keys=keys
     )
-    return out._replace(banks=_doubled(out.banks), pages=_doubled(out.pages))
+    return out._replace(
+        banks=_doubled(out.banks), pages=_doubled(out.pages), wraps=_doubled(out.wraps)
+    )
 
 
 def _doubled(array: Any, least: int = 0) -> Any:
@@ -75,6 +77,7 @@ def puzzles_of(out: Harvest, names: Sequence[str]) -> tuple[Puzzles, I64]:
         [each.strip(_TITLE_MARKS) for each in titles] if len(titles.data) > count else (),
         _numbered_clusters(cells, out.clusters.part(0, out.counts[CLUSTERS])),
         AnswerKeys(keys, banks) if len(keys.data) > count else (),
+        wraps=(out.wraps[:count] > 0).tolist() if out.wraps[:count].any() else (),
     ), pages
 
 

@@ -3,19 +3,26 @@
 import re
 
 from ...inputs import ReadOptions
+from ...kernels.read.entries import COMMAS, SPACES
 from ...model.arrays import I64
-from ...model.errors import MAX_WORDS, TooLong, check_words
-from ...model.lists import BULLET_PATTERN, BULLETS, NUMBER_PATTERN, entries_of
+from ...model.errors import TooLong
+from ...model.lists import entries_of
 from ...model.log import Log
-from .quotes import shown
+from ..entries.partings import (
+    CLUE_SIGN,
+    SEPARATED,
+    clue_in,
+    entries_in,
+    marker_end,
+    parting_of,
+    without_stop,
+)
+from .quotes import hidden, shown
 from .tables import WORD_HEADERS, find_table, is_like_a_title
 
 _PADDING = ' \t,;|"\u3000'
 _NO_LETTERS = "-=_*+~.:#/—–─━═│┼|\t "
-_SEPARATORS = f"[,;\t|，、；،{BULLETS}]|  +"
-_SEPARATOR = re.compile(rf"{_SEPARATORS}|(?<=\s)(?=\d{{1,7}}[.)]\s)")
-_BULLET = re.compile(rf"(?:{BULLET_PATTERN}|\*)*+")
-_NUMBER = re.compile(NUMBER_PATTERN)
+_SEPARATOR = re.compile(rf"{SEPARATED}|(?<=\s)(?=\d{{1,7}}[.)]\s)")
 _COUNTS = (
     r"^\d++(?:\.\d++)?[ \t,;]+",
     r":?[ \t,;]++(?:\d{1,3}(?:,\d{3}){1,5}|\d++(?:\.\d++)?(?:e[-+]?\d++)?)$",
@@ -97,6 +104,9 @@ class ListLines:
         lines[:] = [re.sub(r"\s#\s.*", "", line).strip(_PADDING) for line in lines]
         if filled and not table:
             self._drop_head(filled, is_table, has_gap)
+        if filled and (not table or column is None):
+            self._drop_clues()
+        if filled and not table:
             self._drop_counts()
         return bool(table)
 
@@ -133,6 +143,25 @@ class ListLines:
         if column not in (None, 1, name):
             self._note("column", "this list has only one column, so --column was not applied to it")
 
+    def _drop_clues(self) -> None:
+        """If most lines have one. What is spelled like a title is rather the rest of one."""
+        lines, filled = self._lines, self._filled()
+        maybe = [n for n in filled if re.search(rf"{CLUE_SIGN}|\)$", lines[n])]
+        if 2 * len(maybe) <= max(2, len(filled) + self._bare_words):
+            return
+        found = {n: clue for n in maybe if (clue := clue_in(lines[n], marker_end(lines[n])))}
+        clues = [
+            clue
+            for clue in found.values()
+            if "(" in clue[1] or not is_like_a_title(clue.string[clue.end(1) :])
+        ]
+        if 2 * len(clues) > len(filled) + self._bare_words:
+            self._note(
+                "clues", f"the clue of {shown(clues[0].string)[:40]!r} was cut off; {_WHOLE}"
+            )
+            for index, clue in found.items():
+                lines[index] = lines[index][: clue.start(1)]
+
     def _drop_counts(self) -> None:
         """A number that starts every line, or ends every line, and perhaps a header above them."""
         lines, filled = self._lines, self._filled()
@@ -141,13 +170,11 @@ class ListLines:
         has_header = bool(set(lines[filled[0]].lower().split()[:2]) & set(WORD_HEADERS[:2]))
         has_header &= not any(map(str.isdigit, lines[filled[0]]))
         rows = [lines[index] for index in filled[has_header:]]
-        if all(_NUMBER.match(row) or _BULLET.match(row)[0] for row in rows[:2]):  # type: ignore[index]
-            return
-        for count in map(re.compile, _COUNTS):
+        for count in map(re.compile, _COUNTS[all(map(marker_end, rows[:2])) :]):
             if not all(map(count.search, rows)):
                 continue
             words = [count.sub("", row) for row in rows]
-            are_numbers = 2 * sum(map(str.isdecimal, words)) >= len(words)
+            are_numbers = 2 * sum(not any(map(str.isalpha, word)) for word in words) >= len(words)
             are_names = len(set(words)) < len(words) and all(map(is_like_a_title, rows))
             if are_names:  # Apollo 11, Apollo 13
                 self._note("counts", "the number on every line was kept; to drop it, give --column")
@@ -161,32 +188,23 @@ class ListLines:
                     lines[index] = word
 
     def _parted(self, are_cells: bool) -> tuple[list[str], list[int]]:
-        fields: list[str] = []
-        counts: list[int] = []
-        for line in self._lines:
-            some = [line] if are_cells or line.isalpha() else _SEPARATOR.split(line, MAX_WORDS + 1)
-            some = [field for field in (each.strip(_PADDING) for each in some) if field]
-            fields += some
-            counts.append(len(some))
-            check_words(len(fields))
-        self._note_separators(counts)
-        fields = self._without_numbers(fields)
-        is_spaced = self._options.split_words or (
-            not are_cells and self._are_spaced(fields, counts)
-        )
-        entries: list[str] = []
-        waiting = iter(fields)
-        for index, count in enumerate(counts):
-            before = len(entries)
-            for _ in range(count):
-                field = next(waiting)
-                words = (shown(field) if self._options.split_words else field).split()
-                entries += [
-                    shown(x) for x in (words if is_spaced else [field]) if x.strip(_NO_LETTERS)
-                ]
-            counts[index] = len(entries) - before
-            check_words(len(entries))
-        return entries, counts
+        lines = self._lines if are_cells else list(map(without_stop, self._lines))
+        if self._options.split_words:
+            lines = list(map(shown, lines))
+        elif are_cells:
+            lines = list(map(hidden, lines))
+        partings = [
+            0 if are_cells or line.isalpha() else COMMAS | parting_of(line, line, line != whole)
+            for line, whole in zip(lines, self._lines, strict=True)
+        ]
+        fields, counts = entries_in(lines, partings, self._bare_words)
+        self._note_separators(counts.tolist())
+        if self._options.split_words or (
+            not are_cells and self._are_spaced(list(fields), counts.tolist())
+        ):
+            partings = [parting | SPACES for parting in partings]
+            fields, counts = entries_in(lines, partings, self._bare_words)
+        return list(map(shown, fields)), counts.tolist()
 
     def _note_separators(self, counts: list[int]) -> None:
         widths = [count for count in counts if count]
@@ -195,23 +213,6 @@ class ListLines:
             self._note("cut", f"{shown(cut[0])[:40]!r} was cut into several entries; {_WHOLE}")
         elif len(cut) > 2 and len(set(widths)) == 1 and widths[0] <= _WIDEST_PAIRING:
             self._note("columns", f"all {widths[0]} columns were taken as words; {_COLUMN}")
-
-    def _without_numbers(self, fields: list[str]) -> list[str]:
-        """Less bullets, and less a list's numbers. One by itself is part of its entry."""
-        fields = [_BULLET.sub("", field, count=1) for field in fields]
-        if [field[:3] for field in fields[:2]] == ["a. ", "b. "]:
-            fields = [re.sub(r"^[a-z]\. ", "", field) for field in fields]
-        marks = [_NUMBER.match(shown(field)) for field in fields]
-        labels = [mark[0].strip(" (#[]).:-") for mark in marks if mark]
-        are_most = 2 * len(labels) > len(fields) + self._bare_words
-        counts_up = labels[:2] in (["1", "2"], ["a", "b"], ["A", "B"])
-        are_years = all(len(label) > 3 for label in labels)  # 2001: A Space Odyssey
-        if not counts_up and (are_years or not are_most):
-            return fields
-        return [
-            _BULLET.sub("", field[mark.end() :], count=1) if mark else field
-            for field, mark in zip(fields, marks, strict=True)
-        ]
 
     def _are_spaced(self, fields: list[str], counts: list[int]) -> bool:
         """Whether spaces part the words."""
@@ -232,7 +233,7 @@ class ListLines:
 def _is_aside(line: str) -> bool:
     """Whether it is blank, a rule, a comment, or a heading that can be no row of a table."""
     bare = line.strip(_PADDING)
-    is_heading = _is_heading(bare) and not re.search(f"{_SEPARATORS}| [-–—=] |: ", bare)
+    is_heading = _is_heading(bare) and not re.search(f"{SEPARATED}|{CLUE_SIGN}", bare)
     return is_heading or not bare.strip(_NO_LETTERS) or bool(_REMARK.match(line))
 
 
@@ -246,5 +247,5 @@ def _is_title(line: str, rest: list[str]) -> bool:
     def style(text: str) -> tuple[bool, ...]:
         return text.isupper(), text.islower(), " " in text
 
-    is_entry = _SEPARATOR.search(line) or _NUMBER.match(line) or line.islower()
+    is_entry = _SEPARATOR.search(line) or marker_end(line) or line.islower()
     return not is_entry and len(rest) > 1 and style(line) not in set(map(style, rest))

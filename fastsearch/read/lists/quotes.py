@@ -15,5 +15,14 @@ def hide_quoted(text: str) -> str:
     )
 
 
+def hidden(cell: str) -> str:
+    """With the separators that would part it protected."""
+    return re.sub(
+        r"(?<=[^\W\d])[,;|\t]|(?<= ) ",
+        lambda sign: sign[0].replace("\t", " ").translate(_HIDE),
+        cell,
+    )
+
+
 def shown(text: str) -> str:
     return text if text.isascii() else text.translate(_SHOW)

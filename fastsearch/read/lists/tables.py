@@ -6,11 +6,12 @@ from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from ...model.errors import InputError
+from ..entries.partings import CLUE_DASH
 from .quotes import shown
 
 _COMMA = r"(?<! \d)(?<! \d\d)(?<! \d{3}),|,(?!\d{3}\b)"  # but not that of `cat 1,200`
 # What may part the fields, likeliest first. The last two part only a word from its clue or count.
-_SEPARATORS = "\t", ";", r"\|", _COMMA, "  +", " +[-–—=] +", ": +"
+_SEPARATORS = "\t", ";", r"\|", _COMMA, "  +", CLUE_DASH, ": +"
 _CLUE_SEPARATORS = _SEPARATORS[-2:]
 _SAMPLE = 200  # rows
 _MOST_TITLES = 5
@@ -130,7 +131,7 @@ def _guessed(rows: list[list[str]], start: int, separator: str) -> WordTable | N
     kinds = list(map(_kind, zip_longest(*rows[has_header:], fillvalue="")))
     if not has_header and set(kinds) <= {_WORDS, _EMPTY}:
         return None
-    is_clued = kinds[1:] in ([_PROSE], [_NUMBERS]) or _is_header(rows[0])
+    is_clued = (kinds[0] != _NUMBERS and kinds[1:] in ([_PROSE], [_NUMBERS])) or _is_header(rows[0])
     if separator in _CLUE_SEPARATORS and not is_clued:
         return None
     for n, name in enumerate(names[: len(kinds)]):

@@ -18,7 +18,7 @@ from ..text.contents import Contents, Reading
 from ..text.decode import CONTROL
 from .answer_keys import key_of
 from .literals import unwritten
-from .roles import VAGUE_NAMES, Record, Roles, first_of, lowered
+from .roles import RULE_NAMES, VAGUE_NAMES, Record, Roles, first_of, lowered
 
 _NO_GRID = (
     'no grid found; a puzzle is an object such as {"grid": ["CAT", "DOG"]}, and --field grid=NAME '
@@ -102,6 +102,7 @@ def _filled(
     puzzle.words = words_of_value(words, puzzle.name, options, log) or puzzle.words
     if type(title := first_of(record, roles.title)) is str:
         puzzle.title = title.strip() or puzzle.title
+    puzzle._wraps |= record.get("wrap") is True
     if options.needs_keys:
         puzzle._key = key_of(record, roles, words, is_table) or puzzle._key
     return puzzle
@@ -185,7 +186,7 @@ def _read_pages(pages: list[tuple[str, str]], options: ReadOptions, log: Log) ->
 
 def _are_pages_alone(reading: Reading, records: Sequence[tuple[str, Any]], roles: Roles) -> bool:
     """Whether each page is one puzzle, to which its record has nothing to add."""
-    names = (*roles.words, *roles.key, *roles.title)
+    names = (*roles.words, *roles.key, *roles.title, *RULE_NAMES)
     is_bare = all(first_of(record, names) is None for _, record in records)
     return is_bare and not reading.errors and reading.files.tolist() == list(range(len(records)))
 

@@ -26,7 +26,7 @@ from ..text.decode import decode
 from .lines import Lines, line_stretches
 from .literals import parse_json
 from .reader import ALONE, ids_of, kept_fields, plain_puzzles, read_records
-from .roles import IPUZ_NAMES, VAGUE_NAMES, Record, Roles, first_of, lowered
+from .roles import RULE_NAMES, VAGUE_NAMES, Record, Roles, first_of, lowered
 from .source import Objects
 
 _CALL = rb"(?s)(\s*+)%b(.*)\)\s*+;?\s*+" % CALLBACK.encode()
@@ -40,7 +40,7 @@ class JsonLines(Lines):
 
     def __init__(self, *lines: Any, names: list[str]) -> None:
         super().__init__(*lines)
-        self._names = list(dict.fromkeys([*names, *VAGUE_NAMES, *IPUZ_NAMES]))
+        self._names = list(dict.fromkeys([*names, *VAGUE_NAMES, *RULE_NAMES]))
         self._fields = fields = new_fields(len(self), len(self._names))
         find_fields(self.spans, Texts.of(self._names), fields)
         # A name outside ASCII may be escaped, or in another case.

@@ -14,7 +14,7 @@ from ...model.log import Log
 from ...model.puzzles import Found, Puzzles
 from ...model.table import Table
 from ..runs import runs
-from .roles import IPUZ_NAMES, VAGUE_NAMES, Record, Roles, first_of
+from .roles import RULE_NAMES, VAGUE_NAMES, Record, Roles, first_of
 from .source import Records
 from .values import plain_banks, plain_grids
 
@@ -69,7 +69,7 @@ def plain_puzzles(
     are_plain &= (count(roles.words) > 0) | ~have_other_lists
     if options.needs_keys:
         are_plain &= (count(roles.key) == 0) & (count(roles.words) < 2) & ~have_other_lists
-    for name in IPUZ_NAMES:
+    for name in RULE_NAMES:
         if not records.is_table and records.have(name).any():
             are_plain &= [
                 each is not True and type(each) is not list for each in records.values(name)

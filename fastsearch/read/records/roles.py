@@ -10,8 +10,8 @@ from ..formats import GRID_NAMES
 Record = Mapping[str, Any]
 # Text of one line under one of these names is as likely a title as a packed grid.
 VAGUE_NAMES = ("puzzle", "data")
-# The fields by which an ipuz file asks for rules of its own.
-IPUZ_NAMES = ("kind", "zigzag")
+# The fields by which a record asks for rules of its own.
+RULE_NAMES = ("kind", "zigzag", "wrap")
 
 
 class Roles(NamedTuple):

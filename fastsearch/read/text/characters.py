@@ -9,9 +9,9 @@ from ...kernels import characters as traits
 from ...kernels.characters import JOIN, Text, survey_pages
 from ...model.arrays import I64, U8
 from ...model.letters import PLAIN, letters_of
-from ...model.lists import BULLETS
 from ...words.spellings import characters_in
 
+BULLETS = "•◦▪▫‣⁃∙●○■□❏❑☐☑☒✓✔◆◇►▶➢➤\uf0b7"
 HOLE_MARKS = ".#_-·•"
 STROKES = "-=*~–—" + "".join(map(chr, range(0x2500, 0x2580)))
 _SEPARATORS = {"\t": "\t", "|": "|│┃║｜", ",": ",，、،", ";": ";；"}
@@ -20,7 +20,7 @@ _TRAITS = {
     traits.QUOTE: '"',
     traits.END: "\n",
     traits.HOLE: HOLE_MARKS,
-    traits.DASH: "-",
+    traits.DASH: "-*",
     traits.BULLET: BULLETS,
     traits.MARK: STROKES + "_+.:#/·>[]()`",
     traits.EMPHASIS: "*_`",

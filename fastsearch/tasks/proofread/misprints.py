@@ -31,7 +31,7 @@ def find_misprints(
     search: Search, group: Puzzles, missing: I64, allowed: tuple[int, ...]
 ) -> dict[int, Misprint]:
     """The first such place of each of these entries that has one."""
-    dictionary, grids, wrap = search.dictionary, group.grids, search.rules.wrap
+    dictionary, grids, wrap = search.dictionary, group.grids, search.wraps(group)
     patterns = dictionary.patterns
     pattern = np.searchsorted(patterns.word, missing)
     pattern = pattern[patterns.length[pattern] > 1]  # Any cell at all would complete one letter.

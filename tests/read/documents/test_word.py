@@ -15,7 +15,7 @@ from docx.shared import RGBColor
 import fastsearch
 from drawing import Worksheet, contents, read, rounded
 from fastsearch import InputError
-from fastsearch.read import documents
+from fastsearch.read.documents.word import parts
 from support import write
 
 A, B = Worksheet.seeded(0, 9, 9), Worksheet.seeded(1, 9, 9)
@@ -145,7 +145,7 @@ def test_refusals(data, cause):
 
 
 def test_the_limit_on_unpacked_size(monkeypatch):
-    monkeypatch.setattr(documents.docx_parts, "MAX_XML_BYTES", 1000)
+    monkeypatch.setattr(parts, "MAX_XML_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks to over the limit"):
         read(saved(titled(tables, A)))
 

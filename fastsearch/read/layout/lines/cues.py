@@ -61,9 +61,9 @@ _ADDRESS = r"(?:www\.|(?:http|https):)\S"
 
 # What is spelled like no entry, wherever it stands.
 _ASIDES = rf"""(?x) \W*{_FACT}(?:\ *:\W*___.* | \W*___.*\b{_FACT}\b.*) | \W*©.* | \W*{_PAGE}
-    | <all\ secret\ words> | no[_ -]?wrap | nowrap | \W*{_ADDRESS}\S*
+    | <all\ secret\ words> | no[_ -]?wrap | nowrap | sep=.? | \W*{_ADDRESS}\S*
     | \W*(?:the\ )?words\ (?:can|may|are|go|run|read|appear)\ \S+\ .*
-    | (?![*-]\ \w+$)[#\[<=*/-]+\ *(?:start|begin|end)\W* | -\ \d+\ - | \d\d?/\d\d?/\d+
+    | (?![*-]\ \w+$|\*+\w+\*+$)[#\[<=*/-]+\ *(?:start|begin|end)\W* | -\ \d+\ - | \d\d?/\d\d?/\d+
     | \W*copyright\W+(?:\d|\w\)).* | .*\ rights\ reserved\b.*
 """
 # (flags, the rule for a whole line). The first that fits decides. Case is ignored.

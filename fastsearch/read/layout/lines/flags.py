@@ -1,6 +1,6 @@
 """What a line can be known to be from its shape alone. A line has any number of these flags."""
 
-_BITS = (1 << bit for bit in range(60))
+_BITS = (1 << bit for bit in range(62))
 
 # Gaps, which hold nothing.
 BLANK = next(_BITS)
@@ -45,10 +45,11 @@ CELLED = next(_BITS)  # in cells, so that a comma may be part of an entry
 COMMA_CELLS = next(_BITS)  # and most of those cells hold commas
 THREE_WORDS = next(_BITS)  # or more, parted by single spaces
 FOUR_WORDS = next(_BITS)
-STOPPED = next(_BITS)  # words and a full stop
+STOPPED = next(_BITS)  # words that end as a sentence does
 CLUED = next(_BITS)  # cat: it purrs
+BRACKETED = next(_BITS)  # The clue, or else the word, is in brackets.
 PLACED = next(_BITS)  # cat (3, 5)
-NUMBERED = next(_BITS)  # 12 cat, or B. cat
+NUMBERED = next(_BITS)  # 12 cat
 COUNTED = next(_BITS)  # cat 12
 JOINED = next(_BITS)  # cat, dog and hen
 LED = next(_BITS)  # a label, and then entries

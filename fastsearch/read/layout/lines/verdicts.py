@@ -5,11 +5,13 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 from struct import pack
 
+from ....kernels.read.banks import OPTIONAL
 from ....kernels.read.cells import BRACKETED, SPACED
-from ....kernels.read.entries import COMMAS, OPTIONAL, SPACES
+from ....kernels.read.entries import COMMAS, SPACES
 from ....kernels.read.lines import Verdict
 from ....kernels.read.shapes import MOST_SPACES
 from ....model.grids import MAX_CELL_LETTERS
+from ...entries.partings import marker_end
 from ...text.characters import HOLE_MARKS, STROKES
 from . import flags as f
 from .wording import case_of, wording_of
@@ -45,6 +47,8 @@ def _judge(shape: str, start: int, stop: int, is_celled: bool) -> Verdict:
         return _rule(shape, start, stop)
     if text[0] in "[({'" and (printed := _printed(shape, start, stop)):
         return printed
+    if text.endswith("99") and (body := marker_end(text)) and text[body:].isdecimal():  # - 1066
+        return _worded(shape, _line(f.TEXT, start, stop), start, stop, is_celled)
     separators = [each for each in _SEPARATORS if each in text] or [","] * ('"' in text)
     tip = None
     for separator in separators:
@@ -76,7 +80,7 @@ def _line(flags: int, start: int, stop: int) -> Verdict:
     """With no cells, and no parts to its text."""
     cells = dict.fromkeys(("cells", "cells_end", "inner", "inner_end"), start)
     token = dict.fromkeys(("packed", "packed_end", "label", "body", "rest"), start)
-    return Verdict(flags, start=start, stop=stop, head_end=stop, joint=stop, **cells, **token)
+    return Verdict(flags, start=start, stop=stop, head_end=stop, rest_end=stop, **cells, **token)
 
 
 def _stripped(shape: str, start: int, stop: int, padding: str) -> Span:
@@ -99,16 +103,16 @@ def _is_rule(text: str) -> bool:
         return sum(sign in STROKES for sign in text) > 1 or text in ("-", "–", "—")
     if text[0] in "[]{}`":
         return not text.strip("[]{}`,;") or (text[:3] == "```" and text[3:].isalpha())
-    return text in ("___", "###") or (text[:2] == "|_" and not text.strip("|_"))
+    return text in ("#", "___", "###") or (text[:2] == "|_" and not text.strip("|_"))
 
 
 def _rule(shape: str, start: int, stop: int) -> Verdict:
     """Some are rows of holes, if they are as wide as the rows next to them."""
     text, rule = shape[start:stop], _line(f.RULE, start, stop)
-    if text in ("___", "###", "---", "--"):
-        flags = f.RULE | f.PACKED | f.DASHES * (text[0] == "-")
+    if text in ("___", "###", "***", "---", "--"):
+        flags = f.RULE | f.PACKED | f.DASHES * (text[0] in "-*")
         return rule._replace(flags=flags, packed_end=stop, inner_end=stop)
-    if "--" in text or text.strip("- ,;\t") or len(text) < 2:
+    if "--" in text or "**" in text or text.strip("-* ,;\t") or len(text) < 2:
         return rule
     separator = next((ord(each) for each in _SEPARATORS if each in text), SPACED)
     return rule._replace(
@@ -247,7 +251,8 @@ def _is_single(text: str) -> bool:
 
 
 def _is_label(text: str) -> bool:
-    return text.removesuffix(text[-1] * (text[-1] in ":.)")).isdecimal()
+    """Such as 7, 7: or R07."""
+    return bool(re.fullmatch(r"[A-Za-z]?\d+[:.)]?", text))
 
 
 def _is_mark(text: str) -> bool:
@@ -297,13 +302,13 @@ def _text(shape: str, tokens: list[Span], start: int, stop: int, is_celled: bool
 
 def _worded(shape: str, line: Verdict, start: int, stop: int, is_celled: bool) -> Verdict:
     flags, parting, *places = wording_of(shape[start:stop], is_celled)
-    stop, body, head_end, rest, joint = (start + place for place in places)
+    stop, head_end, rest, rest_end = (start + place for place in places)
     return line._replace(
         flags=line.flags | flags,
         parting=parting,
         stop=stop,
-        body=body,
+        body=start,
         head_end=head_end,
         rest=rest,
-        joint=joint,
+        rest_end=rest_end,
     )

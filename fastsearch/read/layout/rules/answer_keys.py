@@ -4,16 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from ....model.directions import DIRECTIONS
-from ....model.puzzles import Banks, KeyEntry
+from ....model.puzzles import Banks
 from ....model.texts import Texts
+from ...entries.places import key_in
 from ..lines import flags as f
 from ..trace.page import Page, Passage
 from ..trace.tape import Amount
 from .evidence import is_in_grid
 
-# `CAT SE @ (3, 5)`, with a star before a secret word.
-_ENTRY = r"\b([NS][EW]?|[EW])\s+@\s+\((\d{1,9}),\s*(\d{1,9})\)"
 # The frame round a printed grid, and a blank cell of an exported one.
 BLANK_EDGE_SIGNS = "\n ─".encode(), b"\n , "
 
@@ -61,21 +59,7 @@ class AnswerKeys(Sequence[Any]):
             first, stop, _ = index.indices(len(self))
             return AnswerKeys(self._texts.part(first, stop), self._banks.part(first, stop))
         text = self._texts[index]
-        return _entries(text, self._banks.bank(index)) if text else ()
-
-
-def _entries(text: str, bank: Sequence[str]) -> list[KeyEntry]:
-    key, searched = [], 0
-    for entry in re.finditer(_ENTRY, text):
-        word = re.split("[,:]", text[searched : entry.start()])[-1].strip(' "*')
-        key.append(KeyEntry(word, int(entry[2]), int(entry[3]), DIRECTIONS.index(entry[1])))
-        searched = entry.end()
-    # To give nothing away at a glance, a key may print its words backwards.
-    listed = {word.replace(" ", "").upper() for word in bank}
-    forwards = sum(entry.word.upper() in listed for entry in key)
-    if sum(entry.word[::-1].upper() in listed for entry in key) > forwards:
-        return [entry._replace(word=entry.word[::-1]) for entry in key]
-    return key
+        return key_in(text, self._banks.bank(index)) if text else ()
 
 
 def with_blank_edges(text: str) -> str:

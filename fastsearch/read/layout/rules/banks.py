@@ -4,17 +4,19 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from ....kernels.read.entries import SPACES, WHOLE
+from ....kernels.read.banks import WHOLE
+from ....kernels.read.entries import SPACES
 from ....kernels.read.lines import SIZE, START
-from ....model.errors import MAX_LETTERS, MAX_WORDS, check_words, counted, too_long
+from ....model.errors import MAX_LETTERS, MAX_WORDS, check_words, too_long
 from ..lines import flags as f
 from ..trace.page import OTHER, OWN, Page, Passage, Way
-from ..trace.tape import Amount, Number, peek
+from ..trace.tape import Amount, Number
 from .answer_keys import key_within
-from .evidence import bears_out, holds_any
+from .evidence import bears_out, count_held, holds_any
 from .grids import Extent, Laid
+from .last_word import held_listing
 from .listings import NAMED, Listing, count_lines, listings, paragraphs
-from .ways import way_to_read, without_notes
+from .ways import way_to_read, with_ordinals, without_notes
 
 _SHORTEST_COLUMN = 3  # lines. Fewer may be a title.
 
@@ -55,6 +57,11 @@ def find_bank(page: Page, round_it: Surroundings) -> Bank:
     elif below and round_it.grid.sides:
         below[:0] = [each for each in above[-1:] if _starts_side(page, each, round_it.head)]
     bank = chosen or below
+    if not bank and (held := held_listing(page, _unclaimed(page, round_it))):
+        stop = held.stop.at_least(floor)
+        return Bank(
+            [held], None if key and key.start < stop and held.start < key.stop else key, stop
+        )
     for listing in above:
         is_amid = bool(chosen) and listing.start > chosen[0].start and not _is_prose(page, listing)
         if listing not in bank and (is_amid or _may_be_bank(page, listing, bool(bank))):
@@ -72,6 +79,23 @@ def find_bank(page: Page, round_it: Surroundings) -> Bank:
     for listing in [] if chosen else below:
         floor = floor.at_least(listing.stop)
     return Bank(bank, key, floor.at_least(key.stop) if key else floor)
+
+
+def _unclaimed(page: Page, round_it: Surroundings) -> Iterator[Passage]:
+    """All round the grid, but for answers that are as wide as it, and a later puzzle's bank."""
+    yield from round_it.grid.sides
+    start, width = round_it.grid.stop, round_it.grid.shape[1]
+    stop = round_it.stop if round_it.is_last else page.find(f.GAPS, page.skip(f.GAPS, start))
+    for passage in paragraphs(page, start, stop.at_most(round_it.stop)):
+        overlapping = (
+            each
+            for each in round_it.answers
+            if passage.start < each.stop and each.start < passage.stop
+        )
+        is_key = page.any(f.KEYED | f.PLACED, passage.start, passage.stop)
+        if not is_key and not any(each.cols == width for each in overlapping):
+            yield passage
+    yield from paragraphs(page, round_it.start, round_it.head)
 
 
 def _is_amid(page: Page, listing: Listing, bank: list[Listing]) -> bool:
@@ -167,6 +191,9 @@ def _belongs(
         return (
             _goes_on(page, listing, bank[-1], is_list) if bank else _is_only(page, listing, later)
         )
+    is_wedged = start == round_it.grid.stop and listing.stop == round_it.stop
+    if is_wedged and round_it.is_sized and not page.has(start, f.MIXED | f.CUES):
+        return True  # Between a contest's cases, there is no title.
     if not is_plain or (round_it.knows_next and _is_borne_out(page, listing, grid=OTHER)):
         return False
     if listing.announced or not page.has(start, f.MIXED):
@@ -225,12 +252,24 @@ def _above(page: Page, found: list[Listing], has_rival: bool) -> list[Listing]:
             is_clear = listing.announced == NAMED or page.has(page.skip(f.GAPS, stop), f.ROW)
             listing.doubt("side", start, when=page.has(start, f.BANK_LINE) or not is_clear)
             return [listing]
+    if len(bank) > 1 and _is_title(page, bank[0]):
+        bank = bank[1:]
     first = found.index(bank[0]) if bank else len(found)
     return [
         each
         for each in found[first:]
         if each in bank or (each.announced and _is_several(page, each)) or _is_borne_out(page, each)
     ]
+
+
+def _is_title(page: Page, listing: Listing) -> bool:
+    """Whether it is one line of spaced words, of which the grid lacks some."""
+    start = listing.start
+    if listing.announced or listing.stop > start + 1 or not page.has(start, f.MIXED):
+        return False
+    spaced = Way(asked=SPACES)
+    words = page.take(listing.passage, spaced, 0, MAX_WORDS)
+    return not page.has(start, f.LISTED) and count_held(page, listing.passage, spaced) < words
 
 
 def _may_be_bank(page: Page, listing: Listing, has_bank: bool) -> bool:
@@ -281,6 +320,7 @@ def take_words(page: Page, bank: list[Listing], promised: Amount | None) -> Numb
     if not bank:
         return 0
     ways = [without_notes(page, each, way_to_read(page, each, len(bank) == 1)) for each in bank]
+    ways = [with_ordinals(page, each.passage, way) for each, way in zip(bank, ways, strict=True)]
     count = bank[0].count
     promised = promised if count is None else page.label(count)
     words = _take(page, bank, ways)
@@ -288,9 +328,9 @@ def take_words(page: Page, bank: list[Listing], promised: Amount | None) -> Numb
         turned = [way._replace(asked=way.asked ^ SPACES) for way in ways]
         words = promised if _take(page, bank, turned) == promised else _take(page, bank, ways)
     if count is not None and words != promised:
-        page.note("count", count, promised, counted(peek(words), "word"))
+        page.note("count", count, promised, words.counted("word"))
     if words > MAX_WORDS:
-        check_words(peek(words))
+        page.refuse(check_words, words)
     if page.count_long(words, MAX_LETTERS + 1):
         _check_lengths(page, bank)
     for listing in bank:
@@ -313,4 +353,4 @@ def _check_lengths(page: Page, bank: list[Listing]) -> None:
         while line < listing.stop and page.value(SIZE, line) <= MAX_LETTERS:
             line += 1
         if line < listing.stop:
-            raise page.error(line, too_long(max(page.text_of(line).split(), key=len)).cause)
+            raise page.error(line, lambda text: too_long(max(text.split(), key=len)).cause)

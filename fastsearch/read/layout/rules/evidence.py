@@ -40,6 +40,14 @@ def bears_out(
     return found > 1 and page.count_found(words, _LONG, grid) > short.at_least(1)
 
 
+def holds_most(
+    page: Page, passage: Passage, way: Way, sample: int = SAMPLE, least: int = 1
+) -> bool:
+    """Of the first entries, if there are at `least` so many."""
+    words = page.take(passage, way, 0, sample)
+    return words >= least and 2 * page.count_found(words, 2, OWN) > words
+
+
 def holds_any(page: Page, passage: Passage, way: Way, grid: int = OWN) -> bool:
     return page.count_found(page.take(passage, way, 0, SAMPLE), 2, grid) > 0
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from ....kernels.characters import DASH
+from ....kernels.read.banks import AFTER_CELLS
 from ....kernels.read.cells import SPACED, UNPARTED
-from ....kernels.read.entries import AFTER_CELLS
 from ....kernels.read.lines import INDENT, PACKED_END, SEPARATOR, SIZE, START, STOP, WIDTH
 from ..lines import flags as f
 from ..trace.page import OTHER, Page, Passage, Rows, Way
@@ -322,11 +322,16 @@ def _lay(page: Page, run: Extent) -> bool:
 
 
 def _sized(page: Page, at: Amount) -> Extent | None:
+    """Of the sizes that fit, one that leaves no row over wins."""
     for after, shapes in headers_at(page, at):
-        start = page.skip(f.GAPS, after)
+        start, first = page.skip(f.GAPS, after), None
         for rows, cols in shapes if start < page.stop else ():
             if extent := _fitting(page, Extent(start, start, PACKED, at, rows, cols), after):
-                return extent
+                if page.has(extent.stop, f.NUMBERS) or page.value(SIZE, extent.stop) != cols:
+                    return extent
+                first = first or extent
+        if first:
+            return first
     return None
 
 

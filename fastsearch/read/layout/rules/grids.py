@@ -1,18 +1,17 @@
 """Makes a grid of some lines: where its cells lie, and what stands beside them."""
 
 import re
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ....kernels.characters import CAPITAL, DASH, DIGIT, EMPHASIS, HOLE, MARK, SMALL, WIDE
 from ....kernels.read import lines
+from ....kernels.read.banks import AFTER_CELLS, BEFORE_CELLS
 from ....kernels.read.cells import BRACKETED, FAR_AWAY, SPACED, UNPARTED
-from ....kernels.read.entries import AFTER_CELLS, BEFORE_CELLS
-from ....model.errors import MAX_CELLS, InputError, check_cells, counted
+from ....model.errors import MAX_CELLS, InputError, check_cells
 from ....model.grids import MAX_CELL_LETTERS
 from ..lines import flags as f
 from ..trace.page import OTHER, Page, Passage, Rows
-from ..trace.tape import Amount, Number, peek
+from ..trace.tape import Amount, Number
 from .labels import without_labels
 
 # The kinds of extent.
@@ -73,15 +72,13 @@ def parted_rows(page: Page, extent: Extent) -> Rows:
 
 def tried_grid(page: Page, extent: Extent) -> Laid | None:
     """Lay an extent out as the OTHER grid, without notes or errors."""
-    page.is_quiet, grid = True, None
-    with suppress(InputError):
-        grid = take_grid(page, extent, OTHER)
-    page.is_quiet = False
-    return grid
+    with page.quietly():
+        return take_grid(page, extent, OTHER)
+    return None
 
 
-def take_grid(page: Page, extent: Extent, slot: int) -> Laid:
-    """Lay an extent out as the OWN or the OTHER grid."""
+def take_grid(page: Page, extent: Extent, slot: int, folds: bool = True) -> Laid:
+    """Lay an extent out as the OWN or the OTHER grid. One line may be folded into a square."""
     page.assign("grid", extent.start, extent.stop, f.FILLED)
     start, stop = extent.start, extent.stop
     if extent.kind == RAGGED and (odd := page.find(f.TEXT, start, stop)) < stop:
@@ -108,7 +105,7 @@ def take_grid(page: Page, extent: Extent, slot: int) -> Laid:
     if not measures.most:
         raise page.error(rows.start, "these lines look like rows but hold no cells; remove them")
     _check_cells(page, measures)
-    shape = _lay(page, extent, rows, slot, bool(sides))
+    shape = _lay(page, extent, rows, slot, bool(sides), folds)
     _note_doubts(page, extent, rows, shape)
     has_holes = measures.traits.has(HOLE) or measures.height * measures.fewest < shape[0] * shape[1]
     is_marked = measures.traits.has(CAPITAL) and measures.traits.has(SMALL)
@@ -175,19 +172,21 @@ def _without_marks(page: Page, rows: Rows) -> Rows:
 
 def _check_cells(page: Page, measures: Any) -> None:
     if measures.longest > MAX_CELL_LETTERS:
-        line = measures.longest_line
-        cell = max(re.findall(r'[^\s,;|"]+', page.text_of(line)), key=len)
-        cause = f"{cell[:20]!r} is no cell; a cell holds one letter, or a few such as QU"
-        raise page.error(line, cause)
+        raise page.error(measures.longest_line, _no_cell)
+
+
+def _no_cell(text: str) -> str:
+    cell = max(re.findall(r'[^\s,;|"]+', text), key=len)
+    return f"{cell[:20]!r} is no cell; a cell holds one letter, or a few such as QU"
 
 
 def _lay(
-    page: Page, extent: Extent, rows: Rows, slot: int, has_sides: bool
+    page: Page, extent: Extent, rows: Rows, slot: int, has_sides: bool, folds: bool
 ) -> tuple[Amount, Amount]:
     """Returns the grid's shape."""
     measures = page.measure(rows)
     has_margin = extent.is_sized and extent.kind == PARTED and measures.most < extent.cols
-    if extent.kind == RUN_ON or (measures.height == 1 and not has_margin):
+    if extent.kind == RUN_ON or (measures.height == 1 and folds and not has_margin):
         shape = _folded(page, extent, rows)
     elif placed := _lay_by_place(page, extent, rows, slot, has_sides):
         return placed
@@ -276,7 +275,7 @@ def _folded(page: Page, extent: Extent, rows: Rows) -> tuple[Amount, Amount]:
     if page.options.shape:
         height, width = page.options.shape
         if count != min(height * width, FAR_AWAY):
-            cause = f"the grid has {counted(peek(count), 'cell')}, which is not {height}x{width}"
+            cause = f"the grid has {(count).counted('cell')}, which is not {height}x{width}"
             raise page.error(rows.start, cause + "; correct --shape")
         return page.constant(height), page.constant(width)
     if extent.is_sized:
@@ -294,7 +293,7 @@ def _folded(page: Page, extent: Extent, rows: Rows) -> tuple[Amount, Amount]:
 
 def _check_size(page: Page, rows: Rows, shape: tuple[Amount, Amount]) -> None:
     if shape[0] * shape[1] > MAX_CELLS:
-        check_cells(peek(shape[0]) * peek(shape[1]))
+        page.refuse(check_cells, shape[0] * shape[1])
 
 
 def _ragged(page: Page, rows: Rows) -> InputError:
@@ -311,7 +310,7 @@ def _ragged(page: Page, rows: Rows) -> InputError:
 
 
 def _wrong_length(page: Page, line: Amount, cells: Amount, usual: Amount) -> InputError:
-    cause = f"this row has {counted(peek(cells), 'cell')} where others have {usual}; correct it "
+    cause = f"this row has {(cells).counted('cell')} where others have {usual}; correct it "
     remedy = "(a hole is written .), or if it is no row, part it from the grid by a blank line"
     return page.error(line, cause + remedy)
 

@@ -7,7 +7,8 @@ is passed over only if it is not in the grid, and is set apart from the others.
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ....kernels.read.entries import SPACES, WHOLE
+from ....kernels.read.banks import WHOLE
+from ....kernels.read.entries import SPACES
 from ..lines import flags as f
 from ..trace.page import Page, Passage, Way
 from ..trace.tape import Amount
@@ -30,6 +31,7 @@ class Listing:
     announced: int = UNANNOUNCED
     count: Amount | None = None  # the line above it that counts its entries
     is_worded: bool = False  # whether each line is worded like a label, a footer or prose
+    way: Way | None = None  # to read it, if that is settled
     doubts: list[tuple[str, Amount]] = field(default_factory=list)  # to tell, if it is a bank
 
     @property
@@ -108,7 +110,7 @@ def _is_above_entries(
         return _is_count(page, listing, line, below, is_below)
     is_alone = not page.any(below.mask, below.start, below.stop)
     if _is_flag(page, listing, line, below, is_alone):
-        page.note("flag", line)
+        page.wrap()
         return True
     if is_in_grid(page, below, line):
         return False
@@ -165,8 +167,11 @@ def _is_label(page: Page, listing: Listing, line: Amount, entries: Passage) -> b
 
 def _is_heading(page: Page, listing: Listing, line: Amount, below: Passage, is_below: bool) -> bool:
     """Whether a line with no cue heads the entries. One word in another case is more likely one."""
-    if listing.announced or page.has(line, f.LISTED | f.LED | f.BULLETED):
+    if page.has(line, f.LISTED | f.LED | f.BULLETED):
         return False
+    if listing.announced:  # Placed: 5
+        is_fact = page.has(line, f.CLUED) and are_most(page, below, f.BULLETED)
+        return is_fact and not is_in_grid(page, below, line)
     if (
         not is_below
         and (label := page.find(f.COLON | f.BANK_LINE, below.start, below.stop)) < below.stop
@@ -184,7 +189,7 @@ def _is_heading(page: Page, listing: Listing, line: Amount, below: Passage, is_b
     if may_be_title:
         listing.doubt("heading", line, when=not is_apart)
         return True
-    is_bulleted = page.any(f.BULLETED, below.start, below.stop)
+    is_bulleted = are_most(page, below, f.BULLETED)
     if is_bulleted or (page.has(line, f.MIXED) and not (is_below and page.has(line, f.TOKEN))):
         listing.doubt("heading", line)
         return True
@@ -193,7 +198,7 @@ def _is_heading(page: Page, listing: Listing, line: Amount, below: Passage, is_b
 
 
 def _is_count(page: Page, listing: Listing, line: Amount, below: Passage, is_below: bool) -> bool:
-    may_be_word = is_below or listing.announced
+    may_be_word = is_below or listing.announced or page.label(line) > _MOST_COUNTED
     if may_be_word and holds_any(page, below.part(line, line + 1), Way(asked=SPACES)):
         return False
     if not is_below:
@@ -266,6 +271,10 @@ def _is_set_apart(page: Page, line: Amount, others: Passage) -> bool:
         return False
     case = next((case for case in f.CASES if page.has(line, case)), 0)
     return bool(case) and not page.any(case, start, stop) and not page.has(line, f.NUMBERS)
+
+
+def are_most(page: Page, passage: Passage, mask: int) -> bool:
+    return 2 * page.count(mask, passage.start, passage.stop) > count_lines(page, passage)
 
 
 def count_lines(page: Page, passage: Passage) -> Amount:

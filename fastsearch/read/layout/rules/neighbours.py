@@ -80,13 +80,11 @@ def _is_damaged_row(page: Page, line: Amount, grid: Laid) -> bool:
 
 
 def _no_row(page: Page, line: Amount, remedy: str) -> InputError:
-    parts = page.text_of(line).replace(",", " ").replace(";", " ").split()
-    odd = [part for part in parts if len(part) > 1]
-    why = (
-        f"{odd[0][:20]!r} is no cell"
-        if 0 < len(odd) < len(parts)
-        else "it is not spelled like the rows"
-    )
-    return page.error(
-        line, f"this line touches the grid but is no row: {why}; correct it, or {remedy}"
-    )
+    def cause(text: str) -> str:
+        parts = text.replace(",", " ").replace(";", " ").split()
+        odd = [part for part in parts if len(part) > 1]
+        is_cell = 0 < len(odd) < len(parts)
+        why = f"{odd[0][:20]!r} is no cell" if is_cell else "it is not spelled like the rows"
+        return f"this line touches the grid but is no row: {why}; correct it, or {remedy}"
+
+    return page.error(line, cause)

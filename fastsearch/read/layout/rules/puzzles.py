@@ -54,18 +54,18 @@ def read_puzzle(page: Page) -> None:
         extent = _given_grid(page) if page.given_grid else first_grid(page)
     if not extent:
         raise _no_grid(page)
-    grid = take_grid(page, extent, OWN)
+    grid = take_grid(page, extent, OWN, not _is_one_row(page, extent, before.stop))
     following, next_laid, answers = next_grid(page, extent, grid, before.puzzles)
     if following and next_laid and grid.has_holes and shows_next_answers(page):
         _pass_over(page, [extent])
         return page.go_on(grid.stop, *before[1:], *following)
-    _pass_over(page, answers)
     head, stop = extent.head.at_most(grid.start), following.head if following else page.stop
     is_last, knows_next = not following, bool(next_laid)
     round_it = Surroundings(
         before.stop, head, grid, answers, stop, is_last, extent.is_sized, knows_next
     )
     bank = find_bank(page, round_it)
+    _pass_over(page, [each for each in answers if not bank.holds(each.start)])
     if not page.given_grid:
         check_above(page, before.stop, extent, grid, bank)
         check_below(page, stop, extent, grid, bank)
@@ -87,6 +87,18 @@ def read_puzzle(page: Page) -> None:
     if is_close and following.cols == extent.cols:
         page.note("two grids", following.start)
     return page.go_on(bank.stop, before.puzzles + 1, words, cases, *following)
+
+
+def _is_one_row(page: Page, extent: Extent, start: Amount) -> bool:
+    """Whether a parted line holds all of its bank as it stands."""
+    if extent.rows > 1 or extent.kind != PARTED or extent.is_sized or page.options.shape:
+        return False
+    with page.quietly():
+        grid, stop = take_grid(page, extent, OWN, folds=False), page.find(f.ROW, extent.stop)
+        round_it = Surroundings(start, grid.start, grid, [], stop, stop == page.stop, False, False)
+        words = page.constant(take_words(page, find_bank(page, round_it).listings, None))
+        return 0 < page.count_found(words, 1, OWN) == words
+    return False
 
 
 def _given_grid(page: Page) -> Extent:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ....kernels.read.lines import SIZE, WIDTH
-from ....model.errors import InputError, check_cells, counted
+from ....model.errors import MAX_CELLS, InputError, check_cells
 from ..lines import flags as f
 from ..trace.page import Page
-from ..trace.tape import Amount, Number, peek
+from ..trace.tape import Amount, Number
 
 MOST_NUMBERS = 4  # a case number, rows, columns and words
 Shape = tuple[Amount, Amount]
@@ -84,27 +84,28 @@ def check_numbers(page: Page, lines: list[Amount], shape: Shape, others: list[Nu
 
 def check_promise(page: Page, line: Amount, noun: str, promised: Amount, found: Number) -> None:
     if promised != found:
-        cause = f"the header promises {counted(peek(promised), noun)} and the file has {found:,}"
+        cause = f"the header promises {(promised).counted(noun)} and the file has {found:,}"
         raise page.error(line, f"{cause}; {_REMEDY}")
 
 
 def misfit(page: Page, header: Amount) -> InputError:
     """The error for a size that the lines below it do not fit."""
     height, width = numbers_of(page, header)[:2]
-    try:
-        check_cells(peek(height) * peek(width))
-    except InputError as error:
-        return page.error(header, f"the size header is {height}x{width}: {error.cause}")
+    if height * width > MAX_CELLS:
+        try:
+            page.refuse(check_cells, height * width)
+        except InputError as error:
+            return page.error(header, f"the size header is {height}x{width}: {error.cause}")
     remedy = "correct it or the header, which gives rows first"
     start = page.skip(f.GAPS, header + 1)
     stop = page.skip(f.ROW | f.TOKEN, start, start + height)
     odd = page.find_unlike(SIZE, start, stop) if page.value(SIZE, start) == width else start
     if odd < stop:
-        cells = counted(peek(page.value(SIZE, odd)), "cell")
+        cells = (page.value(SIZE, odd)).counted("cell")
         return page.error(odd, f"this row has {cells} and the header says {width}; {remedy}")
     if stop - start == height:
         return page.error(
             header, f"the grid has more rows than the {height} of the header; {remedy}"
         )
-    rows = counted(peek(stop - start), "row")
+    rows = (stop - start).counted("row")
     return page.error(header, f"the grid has {rows} and the header says {height}; {remedy}")

@@ -1,11 +1,22 @@
 """Chooses how the lines of a listing part into entries, and what of them is clues or notes."""
 
-from ....kernels.read.entries import COMMAS, COUNTS, JOINT, MARKS, QUOTED_COMMAS, SPACES, WHOLE
+from ....kernels.read.banks import WHOLE
+from ....kernels.read.entries import (
+    BARE,
+    BY_LIST,
+    COMMAS,
+    JOINT,
+    MARKS,
+    NONE,
+    QUOTED_COMMAS,
+    SIGNED,
+    SPACES,
+)
 from ....model.errors import MAX_WORDS
 from ..lines import flags as f
 from ..trace.page import Page, Passage, Way
-from .evidence import SAMPLE, bears_out, count_held, holds_any
-from .listings import Listing, count_lines
+from .evidence import SAMPLE, bears_out, count_held, holds_any, holds_most
+from .listings import Listing, are_most, count_lines
 
 _MOST_COLUMNS = 4
 _CLUES_TRIED = 3
@@ -13,44 +24,62 @@ _CLUES_TRIED = 3
 
 def way_to_read(page: Page, listing: Listing, is_alone: bool) -> Way:
     """`is_alone` is whether it is all of the bank."""
+    if listing.way:
+        return listing.way
     passage, start, stop = listing.passage, listing.start, listing.stop
-    lines, way = count_lines(page, passage), Way(rests=f.LED * _has_labels(page, passage))
-    if _are_most(page, passage, f.COMMA_CELLS):
+    lines, way = (
+        count_lines(page, passage),
+        Way(rests=f.LED * _has_labels(page, passage), ordinals=BY_LIST),
+    )
+    if are_most(page, passage, f.COMMA_CELLS):
         way = way._replace(asked=COMMAS | QUOTED_COMMAS)
     if page.any(f.JOINED, start, stop):  # It may be a phrase, such as salt and pepper.
         parted = way._replace(asked=way.asked | JOINT)
-        way = (
-            parted
-            if count_held(page, passage, parted) > count_held(page, passage, way) + 1
-            else way
-        )
-    if _are_most(page, passage, f.CLUED) and (lines > 1 or not page.any(f.BANK_LINE, start, stop)):
+        is_phrase = count_held(page, passage, parted) <= count_held(page, passage, way) + 1
+        if is_phrase and page.any(f.STOPPED, start, stop):
+            is_phrase = count_held(page, passage, way) == page.take(passage, way, 0, MAX_WORDS)
+        way = way if is_phrase else parted
+    if are_most(page, passage, f.CLUED) and (lines > 1 or not page.any(f.BANK_LINE, start, stop)):
         return _with_clues(page, passage, way, lines > 1)
     split = way._replace(heads=f.STOPPED, asked=way.asked | SPACES)
-    if _are_most(page, passage, f.NUMBERED | f.COUNTED):
+    if are_most(page, passage, f.NUMBERED | f.COUNTED):
         bare = way._replace(heads=f.COUNTED, rests=f.NUMBERED)
         if lines > 1:
-            is_column = _are_most(page, passage, f.LISTED)
-            if is_column and _are_most(page, passage, f.NUMBERED):
-                way = bare._replace(asked=way.asked | COUNTS)
+            is_column = are_most(page, passage, f.LISTED)
+            if is_column and are_most(page, passage, f.NUMBERED):
+                way = bare._replace(ordinals=BARE)
             else:
                 are_pairs = is_column and not page.take(passage, Way(low=2), 0, 1)
                 way = bare if are_pairs or not bears_out(page, passage, way) else way
-        elif page.label(start) == page.take(passage, split, 0, MAX_WORDS) - 1:  # 3 cat dog hen
+        elif page.label(start) == page.take(passage, split, 0, MAX_WORDS) - 1 and not holds_any(
+            page, passage, way._replace(high=1)
+        ):  # 3 cat dog hen
             way, split = bare, split._replace(rests=f.NUMBERED)
     if page.options.split_words:
         return way._replace(asked=way.asked | SPACES)
     if lines == 1:
-        is_all = is_alone or page.any(f.FOUR_WORDS, start, stop)
+        is_all = is_alone or (
+            page.any(f.FOUR_WORDS, start, stop) and not holds_any(page, passage, way)
+        )
         return split if is_all and not page.any(f.LISTED, start, stop) else way
-    if not _are_most(page, passage, f.THREE_WORDS) or bears_out(page, passage, way):
+    if not are_most(page, passage, f.THREE_WORDS) or bears_out(page, passage, way):
         return way
-    is_spaced = _are_most(page, passage, f.FOUR_WORDS) or bears_out(page, passage, split)
+    is_spaced = are_most(page, passage, f.FOUR_WORDS) or bears_out(page, passage, split)
     return split if is_spaced else way
 
 
-def _are_most(page: Page, passage: Passage, mask: int) -> bool:
-    return 2 * page.count(mask, passage.start, passage.stop) > count_lines(page, passage)
+def with_ordinals(page: Page, passage: Passage, way: Way) -> Way:
+    """The grid overrules the list: it may hold most entries uncut, or more of them cut."""
+    if way.ordinals != BY_LIST or not page.any(
+        f.BULLETED | f.NUMBERED, passage.start, passage.stop
+    ):
+        return way
+    uncut, cut = way._replace(ordinals=NONE), way._replace(ordinals=SIGNED)
+    if holds_most(page, passage, uncut, _CLUES_TRIED) and holds_most(page, passage, uncut):
+        return uncut if count_held(page, passage, uncut) >= count_held(page, passage, way) else way
+    if not are_most(page, passage, f.BULLETED) or holds_most(page, passage, way, _CLUES_TRIED):
+        return way
+    return cut if count_held(page, passage, cut) > count_held(page, passage, way) else way
 
 
 def _has_labels(page: Page, passage: Passage) -> bool:
@@ -64,16 +93,21 @@ def _has_labels(page: Page, passage: Passage) -> bool:
 def _with_clues(page: Page, passage: Passage, way: Way, is_list: bool) -> Way:
     """The words may stand before clues, or after labels for their kinds."""
     first = page.find(f.CLUED, passage.start, passage.stop)
-    if not page.has(first, f.LED) and holds_any(page, passage.part(first, first + 1), Way(high=1)):
+    if not page.has(first, f.LED | f.BRACKETED) and holds_any(
+        page, passage.part(first, first + 1), Way(high=1)
+    ):
         return way  # It is a phrase, such as Star Wars: A New Hope.
     heads, rests = way._replace(heads=f.CLUED), way._replace(rests=f.CLUED | f.LED)
     has_heads = any(bears_out(page, passage, heads, sample=n) for n in (_CLUES_TRIED, SAMPLE))
     if bears_out(page, passage, rests, sample=_CLUES_TRIED if has_heads else SAMPLE):
         are_pairs = has_heads and not page.any(f.LED, passage.start, passage.stop)
+        if page.has(first, f.BRACKETED):
+            is_clue = count_held(page, passage, heads) >= count_held(page, passage, rests)
+            return heads if is_clue else rests
         if are_pairs and count_held(page, passage, heads) > 2 * count_held(page, passage, rests):
             return heads  # The first few clues only happen to be in the grid.
         return way._replace(asked=way.asked | MARKS) if are_pairs else rests
-    return heads if has_heads or (is_list and not _are_most(page, passage, f.LED)) else way
+    return heads if has_heads or (is_list and not are_most(page, passage, f.LED)) else way
 
 
 def without_notes(page: Page, listing: Listing, way: Way) -> Way:

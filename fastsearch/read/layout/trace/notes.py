@@ -50,6 +50,5 @@ NOTES = {
     "none; put each puzzle's words next to its grid",
     "key": "the lines from here on were passed over, as an answer key in an unknown form; the form "
     "that is read is CAT SE @ (3, 5)",
-    "flag": "the file says WRAP; to let words go on at the opposite edge, give --wrap",
 }
 NOTE_BITS = {kind: 1 << bit for bit, kind in enumerate(NOTES)}

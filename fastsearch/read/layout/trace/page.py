@@ -3,17 +3,19 @@
 Runs of lines include `start` and not `stop`. Outside the page, every line is blank.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple, Protocol
 
 from ....inputs import ReadOptions
 from ....kernels.read import lines, replay
+from ....kernels.read.banks import WHOLE, Choice
 from ....kernels.read.cells import AS_JUDGED, FAR_AWAY, Measures
-from ....kernels.read.entries import WHOLE, Choice
+from ....kernels.read.entries import SIGNED
 from ....model.errors import InputError
 from ..lines.flags import BLANK, FILLED, GAPS, NEVER_WORDS, RULE, WORDED
 from .notes import NOTE_BITS, NOTES
-from .tape import Amount, Number, Tape, peek, step_of
+from .tape import Amount, Number, Said, Tape, peek, step_of
 
 # The grids that can be laid out at a time: that of the puzzle in hand, and one to compare it with.
 PREVIOUS, OWN, OTHER = -1, 0, 1
@@ -34,7 +36,7 @@ class Rows(NamedTuple):
 
 
 class Passage(NamedTuple):
-    """Some lines, or what stands at one side of their cells. See `kernels.read.entries.Choice`."""
+    """Some lines, or what stands at one side of their cells. See `kernels.read.banks.Choice`."""
 
     start: Amount
     stop: Amount
@@ -52,11 +54,12 @@ class Passage(NamedTuple):
 
 
 class Way(NamedTuple):
-    """A way to take the entries of a passage. See `kernels.read.entries.Choice`."""
+    """A way to take the entries of a passage. See `kernels.read.banks.Choice`."""
 
     heads: int = 0
     rests: int = 0
     asked: int = 0
+    ordinals: int = SIGNED  # To try some lines, it is quickest to cut all that may be one.
     low: int = 0
     high: int = FAR_AWAY
 
@@ -80,8 +83,7 @@ class Page:
         self._source, self.tape = source, Tape()
         self.options, self.is_sheet = source.options, source.is_sheet
         self.given_grid = source.given_grid
-        self.is_quiet = False  # While a grid is only tried, no notes are given.
-        self._is_complete = False
+        self._is_quiet = self._is_complete = self._wraps = False
         carried = source.values[: replay.CARRIED]
         self.start, self.stop, *self.carried = (
             Amount(self.tape, value, 2 * index + 1) for index, value in enumerate(carried)
@@ -193,9 +195,13 @@ class Page:
 
     # The outcome.
 
+    def wrap(self) -> None:
+        """Let the lines of the puzzle in hand go on at the opposite edge."""
+        self._wraps = True
+
     def complete(self, words: Number, has_grid: bool, *title_and_key: Number) -> None:
         """Of the puzzle in hand. Title and key are each (start, stop, the field they start at)."""
-        self._do(replay.COMPLETE, words, has_grid, *title_and_key)
+        self._do(replay.COMPLETE, words, has_grid, self._wraps, *title_and_key)
         self._is_complete = True
 
     def go_on(self, *carried: Number) -> None:
@@ -204,29 +210,42 @@ class Page:
 
     def assign(self, role: str, start: Number, stop: Number, mask: int, unless: int = 0) -> None:
         """Say what some lines are, for `explain`."""
-        if not self.is_quiet:
+        if not self._is_quiet:
             self._source.assign(role, peek(start), peek(stop), mask, unless)
 
     def note(self, kind: str, line: Amount, *details: object) -> None:
-        if not self.is_quiet:
+        if not self._is_quiet:
             self.tape.write(step_of(replay.NOTE, [NOTE_BITS[kind]]), 0)
             text = NOTES[kind].format(*details, line=self.quoted(line))
-            self._source.tell(kind, self.number_of(line), text)
+            self._source.tell(kind, peek(line) - peek(self.start) + 1, text)
 
-    def error(self, line: Amount, cause: str, kind: Callable[..., Any] = InputError) -> InputError:
-        return kind(cause, line=self.number_of(line))
+    def error(
+        self, line: Amount, cause: str | Callable[[str], str], kind: Callable[..., Any] = InputError
+    ) -> InputError:
+        """The cause may be worded from the line's text, since an error is never replayed."""
+        text = cause if isinstance(cause, str) else cause(self._source.text_of(peek(line)))
+        return kind(text, line=peek(self.number_of(line)))
 
-    def number_of(self, line: Amount) -> int:
-        """For a message: the line's number in its file."""
-        return peek(line) - peek(self.start) + 1
+    def refuse(self, check: Callable[[int], None], number: Amount) -> None:
+        """Raise the error of a limit that a number is known to pass."""
+        check(peek(number))
+        raise AssertionError("it is within the limit")
 
-    def text_of(self, line: Amount) -> str:
-        """For a message: the line as it stands."""
-        return self._source.text_of(peek(line))
+    def number_of(self, line: Amount) -> Amount:
+        """In its file."""
+        return line - self.start + 1
 
-    def quoted(self, line: Amount) -> str:
-        text = self.text_of(line).strip(" \t,;|")
-        return repr(text[:40] + "..." * (len(text) > 40))
+    def quoted(self, line: Amount) -> Said:
+        text = self._source.text_of(peek(line)).strip(" \t,;|")
+        return Said(repr(text[:40] + "..." * (len(text) > 40)))
+
+    @contextmanager
+    def quietly(self) -> Iterator[None]:
+        """For what is only tried: no note is given, and an error just ends the block."""
+        was_quiet, self._is_quiet = self._is_quiet, True
+        with suppress(InputError):
+            yield
+        self._is_quiet = was_quiet
 
     def _ask(self, operation: int, *arguments: Number) -> Amount:
         step, results = step_of(operation, arguments), self.tape.results

@@ -8,7 +8,7 @@ come out alike would be read by the same steps, so a remembered reading is never
 import operator
 from collections.abc import Callable, Iterable
 from threading import Lock
-from typing import Any, Union
+from typing import Any, NoReturn, Union
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from ....kernels.read.replay import (
     UNKNOWN,
 )
 from ....model.arrays import I64
+from ....model.errors import counted
 
 Number = Union["Amount", int]
 Step = tuple[int, ...]  # an operation and its arguments
@@ -63,15 +64,15 @@ class Tape:
         return Amount(self, value, 2 * self.values - 1)
 
     def compute(self, operation: int, a: "Amount", b: Number) -> "Amount":
-        code, value = (b.code, b.value) if isinstance(b, Amount) else (2 * b, b)
+        code, value = (b.code, b._value) if isinstance(b, Amount) else (2 * b, b)
         if (step := (operation, a.code, code)) not in self.results:
-            self.results[step] = self.write(step, _PYTHON[operation](a.value, value))
+            self.results[step] = self.write(step, _PYTHON[operation](a._value, value))
         return self.results[step]
 
     def test(self, operation: int, a: "Amount", b: Number) -> bool:
-        code, value = (b.code, b.value) if isinstance(b, Amount) else (2 * b, b)
+        code, value = (b.code, b._value) if isinstance(b, Amount) else (2 * b, b)
         if (step := (operation, a.code, code)) not in self.results:
-            self.results[step] = way = bool(_PYTHON[operation](a.value, value))
+            self.results[step] = way = bool(_PYTHON[operation](a._value, value))
             self.steps.append((step, way))
             self.values += 1
         return self.results[step]
@@ -80,10 +81,10 @@ class Tape:
 class Amount:
     """A line's number, a count or a set of flags, which may be another on the next page."""
 
-    __slots__ = ("code", "tape", "value")
+    __slots__ = ("_value", "code", "tape")
 
     def __init__(self, tape: Tape, value: int, code: int) -> None:
-        self.tape, self.value, self.code = tape, value, code
+        self.tape, self._value, self.code = tape, value, code
 
     def __add__(self, other: Number) -> "Amount":
         return self.tape.compute(steps.ADD, self, other)
@@ -129,12 +130,31 @@ class Amount:
         return self != 0
 
     def __format__(self, spec: str) -> str:
-        return format(self.value, spec)
+        return format(self._value, spec)
+
+    def counted(self, noun: str) -> "Said":
+        return Said(counted(self._value, noun))
+
+
+class Said:
+    """Text about this page. It can go into a message, and nothing can be decided by it."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def __format__(self, spec: str) -> str:
+        return self._text
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a rule that decides by text would misread the pages that are replayed")
+
+    def __eq__(self, other: object) -> NoReturn:
+        self.__bool__()
 
 
 def peek(number: Number) -> int:
-    """The value on this page. It may go into a message, but no decision may rest on it."""
-    return number.value if isinstance(number, Amount) else number
+    """The value on this page. It is not for the rules, which would then misread others."""
+    return number._value if isinstance(number, Amount) else number
 
 
 def step_of(operation: int, arguments: Iterable[Number]) -> Step:
