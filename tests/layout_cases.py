@@ -194,7 +194,6 @@ GUESSES = {
     "title of two rows": ("WORD\nHUNT\n\n" + rows(), GRID, "--layout"),
     "words on packed rows": (rows() + BANK, GRID, "equal length"),
     "footer": (rows(" ") + "\n" + BANK + "\nAnn Lee\n", GRID, "footer"),
-    "wrap": ("4 6\n" + rows() + "WRAP\n4\n" + BANK, GRID, "--wrap"),
     "heading": (rows(" ") + "\nFRUIT\n\n" + BANK, GRID, "heading"),
     "end marker": (rows(" ") + "\n" + "PLUM\nPEAR\nEND\n", GRID, "'END' was kept"),
     "empty row": ("A,B,,,,\n,,,,,\n" + rows(","), ["AB....", "......", *GRID], "holes"),

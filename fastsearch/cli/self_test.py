@@ -17,7 +17,7 @@ _FILES = {
     "in/a.txt": "Pets; farm\n\nC A T\nX O X\nD O G\n\ncat\ndog\ncow\n",
     "in/b.jsonl": '{"grid": ["GOD"], "words": ["dog"]}\n{"grid": ["OX"], "words": ["ox"]}\n',
     "in/c.csv": 'id,grid,words\nc,"OX/QQ","[""ox""]"\n',
-    "list": "cog\ndog\n",
+    "list": "1. cog\n2. dog\n",
 }
 # The rows of each command, below their header.
 _ANSWERS = {

@@ -37,9 +37,9 @@ PACKED_MARKS = (*_ZIP, b"BZh9", b"\x1f\x8b", b"\0")
 _DOCUMENT_SHARE = 32  # A document is mostly fonts, styles and pictures.
 # A field of a header, or a sign that a cell holds a whole grid.
 _TABLE_MARKS = (
-    *(f"{name}{end}".encode() for name in ("id", *GRID_NAMES) for end in ",;\t"),
+    *(f"{name}{end}".encode() for name in ("id", *GRID_NAMES) for end in ',;\t"'),
     *(f"{start}{name}".encode() for name in GRID_NAMES for start in ",;\t"),
-    *(b'"', b"[", b"/", b"\0"),
+    *(b"[", b"/", b"\0"),
 )
 
 

@@ -173,6 +173,12 @@ def cut_line(
             spaces = spaces + 1 if trait & SPACE else 0
             quotes ^= trait & QUOTE != 0 and parting & QUOTES != 0
             at, is_over = after, is_parting(trait, spaces, quotes, parting)
+        elif is_ascii_letter(text.data[u(at)]) and is_ascii_letter(text.data[u(at + 1)]):
+            _, last, after, _ = next_word(text, at, stop, parting)  # It can be no marker.
+            is_over, spaces = at == joint, 0
+            if not is_over:
+                start, end = start if start < end else at, last
+            at = after
         else:
             kind, value, after = ordinal_at(text, at, stop)
             sign = wide(text.data[u(after - 1)]) if text.data[u(at)] != HASH else HASH

@@ -62,7 +62,7 @@ def parting_of(text: str, entries: str, is_sentence: bool) -> int:
     parting = MARKS * _has_marks(text, marker_end(text))
     if is_joined(text) and (is_sentence or re.search(r"(?i), and [^,]+$", text)):
         parting |= JOINT
-    is_printed = entries.startswith(("'", "['")) and entries.count("'") > 1
+    is_printed = bool(re.match(r"\[?'[^']+'[,\]]", entries))
     return parting | APOSTROPHES * is_printed
 
 

@@ -204,7 +204,7 @@ class ListLines:
         ):
             partings = [parting | SPACES for parting in partings]
             fields, counts = entries_in(lines, partings, self._bare_words)
-        return list(map(shown, fields)), counts.tolist()
+        return [shown(field).strip(" ") for field in fields], counts.tolist()
 
     def _note_separators(self, counts: list[int]) -> None:
         widths = [count for count in counts if count]

@@ -60,6 +60,7 @@ def is_written(text: str) -> bool:
     return bool(
         re.fullmatch(_BARE_LIST, text)
         or re.match(
-            r"""\s*+(?:[\[{]\s*+(?:['"\[\]{}(]|array|list|np\.)|\[\s*+\d++\s*+,|\(['"])""", text
+            r"""\s*+(?:[\[{]\s*+(?:['"\[{(]|[\]}]\s*+$|array|list|np\.)|\[\s*+\d++\s*+,|\(['"])""",
+            text,
         )
     )

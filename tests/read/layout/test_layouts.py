@@ -346,3 +346,29 @@ def test_the_manuals_rules_of_doubt(text, reading):
 def test_a_packed_puzzle_printed_twice_is_not_misread_in_silence():
     with pytest.warns(UserWarning, match="read as words"):
         list(fastsearch.load_puzzles(write("p.txt", PUZZLE + "\n" + PUZZLE)))
+
+
+SQUARE, WIDE = ["newt", "zvxp", "mrkb", "qdgh"], ["yakwjo", "xqzkvb", "owlpfc"]
+STARRED = ["****ELM*****", "************", "PINE*BIRCH**"]
+
+
+@pytest.mark.parametrize(
+    "lines, expected",
+    [
+        (["2", "4 4", *SQUARE, "3 6", *WIDE], [(SQUARE, []), (WIDE, [])]),
+        (
+            ["2", "3", "6", *WIDE, "fox", "4", "4", *SQUARE, "new"],
+            [(WIDE, ["fox"]), (SQUARE, ["new"])],
+        ),
+        (["# grid", "#", *WIDE, "#", "yak owl"], [(WIDE, ["yak", "owl"])]),
+        (["sep=;", *map(";".join, WIDE)], [(WIDE, [])]),
+        (["   C1 C2 C3", "R1  y  a  k", "R2  o  w  l"], [(["yak", "owl"], [])]),
+        (list(map(",".join, STARRED)), [(STARRED, [])]),
+        (
+            [" ".join("YAKOWLHENQQQQQQQ"), "", "yak", "owl"],
+            [(["YAKOWLHENQQQQQQQ"], ["yak", "owl"])],
+        ),
+    ],
+)
+def test_counts_comments_and_labels(lines, expected):
+    assert [read[:2] for read in alone("\n".join(lines))[0]] == expected

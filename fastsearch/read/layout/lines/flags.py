@@ -40,6 +40,7 @@ SMALL = next(_BITS)
 MIXED = next(_BITS)
 CASES = CAPITALS, SMALL, MIXED
 BULLETED = next(_BITS)
+ORDINAL = next(_BITS)  # Its bullet is, or may be, a number or a letter.
 LISTED = next(_BITS)  # several entries
 CELLED = next(_BITS)  # in cells, so that a comma may be part of an entry
 COMMA_CELLS = next(_BITS)  # and most of those cells hold commas

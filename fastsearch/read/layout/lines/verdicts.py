@@ -47,7 +47,7 @@ def _judge(shape: str, start: int, stop: int, is_celled: bool) -> Verdict:
         return _rule(shape, start, stop)
     if text[0] in "[({'" and (printed := _printed(shape, start, stop)):
         return printed
-    if text.endswith("99") and (body := marker_end(text)) and text[body:].isdecimal():  # - 1066
+    if _is_marked_entry(text):
         return _worded(shape, _line(f.TEXT, start, stop), start, stop, is_celled)
     separators = [each for each in _SEPARATORS if each in text] or [","] * ('"' in text)
     tip = None
@@ -81,6 +81,13 @@ def _line(flags: int, start: int, stop: int) -> Verdict:
     cells = dict.fromkeys(("cells", "cells_end", "inner", "inner_end"), start)
     token = dict.fromkeys(("packed", "packed_end", "label", "body", "rest"), start)
     return Verdict(flags, start=start, stop=stop, head_end=stop, rest_end=stop, **cells, **token)
+
+
+def _is_marked_entry(text: str) -> bool:
+    """Such as `- 1066` or `1 - x ray`, whose parts could all be cells."""
+    if text.endswith("99") and (body := marker_end(text)) and text[body:].isdecimal():
+        return True
+    return bool(re.match(r"9+ - \w \w\w+(?: [^ ]| ?$)(?!(?: \w\b){2})", text))
 
 
 def _stripped(shape: str, start: int, stop: int, padding: str) -> Span:

@@ -47,6 +47,7 @@ def wording_of(text: str, is_celled: bool) -> Wording:
         return Wording(flags | cue_of_line(text), 0, len(text), stop, 0, stop)
     body = marker_end(text) * (text[:1] != "#" or text[1:2].isdecimal())
     flags |= f.BULLETED * bool(body) | f.KEYED * (AT_CELL in text) | f.JOINED * is_joined(text)
+    flags |= f.ORDINAL * any(map(str.isalnum, text[:body].replace("[x]", "")))
     cue, head_end, rest = _cue_and_clue(text, body)
     entries = text[rest if cue & f.LED else body :]
     listed, parting = _cells_in(text, entries, is_celled or bool(body))

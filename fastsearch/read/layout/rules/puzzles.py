@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from ....kernels.read.lines import BODY, INDENT, REST, SIZE, START, WIDTH
+from ....kernels.read.cells import SPACED
+from ....kernels.read.lines import BODY, INDENT, REST, SEPARATOR, SIZE, START, WIDTH
 from ....model.errors import InputError
 from ..lines import flags as f
 from ..trace.page import OWN, PREVIOUS, Page, Passage
@@ -90,14 +91,22 @@ def read_puzzle(page: Page) -> None:
 
 
 def _is_one_row(page: Page, extent: Extent, start: Amount) -> bool:
-    """Whether a parted line holds all of its bank as it stands."""
+    """Whether a parted line holds all of its bank as it stands.
+
+    If its square does too, only a line that is parted by spaces, as `convert` writes a row, is one.
+    """
     if extent.rows > 1 or extent.kind != PARTED or extent.is_sized or page.options.shape:
         return False
     with page.quietly():
         grid, stop = take_grid(page, extent, OWN, folds=False), page.find(f.ROW, extent.stop)
         round_it = Surroundings(start, grid.start, grid, [], stop, stop == page.stop, False, False)
         words = page.constant(take_words(page, find_bank(page, round_it).listings, None))
-        return 0 < page.count_found(words, 1, OWN) == words
+        if not 0 < page.count_found(words, 1, OWN) == words:
+            return False
+        take_grid(page, extent, OWN)
+        return (
+            page.value(SEPARATOR, extent.start) == SPACED or page.count_found(words, 1, OWN) < words
+        )
     return False
 
 

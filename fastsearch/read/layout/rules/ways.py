@@ -70,14 +70,12 @@ def way_to_read(page: Page, listing: Listing, is_alone: bool) -> Way:
 
 def with_ordinals(page: Page, passage: Passage, way: Way) -> Way:
     """The grid overrules the list: it may hold most entries uncut, or more of them cut."""
-    if way.ordinals != BY_LIST or not page.any(
-        f.BULLETED | f.NUMBERED, passage.start, passage.stop
-    ):
+    if way.ordinals != BY_LIST or not page.any(f.ORDINAL | f.NUMBERED, passage.start, passage.stop):
         return way
     uncut, cut = way._replace(ordinals=NONE), way._replace(ordinals=SIGNED)
     if holds_most(page, passage, uncut, _CLUES_TRIED) and holds_most(page, passage, uncut):
         return uncut if count_held(page, passage, uncut) >= count_held(page, passage, way) else way
-    if not are_most(page, passage, f.BULLETED) or holds_most(page, passage, way, _CLUES_TRIED):
+    if not are_most(page, passage, f.ORDINAL) or holds_most(page, passage, way, _CLUES_TRIED):
         return way
     return cut if count_held(page, passage, cut) > count_held(page, passage, way) else way
 

@@ -1,0 +1,52 @@
+"""Pages are replayed, and the rules cannot decide by anything that a replay would not see."""
+
+import re
+
+import pytest
+
+import fastsearch
+from fastsearch.read.layout import batch
+from fastsearch.read.layout.trace.tape import Said
+from layouts import drawn, together
+from support import ROOT, parse_csv, process, write
+
+WRAPPING = "3 4\nWLQO\nZXZX\nKJKJ\n{}\n1\nowl\n"
+
+
+def test_python_reads_only_pages_of_a_new_kind(monkeypatch):
+    texts, puzzles = zip(*map(drawn, range(20)), strict=True)
+    read, pages = batch.read_puzzle, []
+    monkeypatch.setattr(batch, "read_puzzle", lambda page: (pages.append(page), read(page)))
+    batch._tapes.cache_clear()
+    assert together(texts * 50) == list(puzzles * 50)
+    assert 0 < len(pages) <= 2 * sum(map(len, puzzles))
+
+
+def test_the_rules_see_no_plain_number_and_no_text():
+    for path in (ROOT / "fastsearch/read/layout/rules").glob("*.py"):
+        assert not re.search(r"\bpeek\b|\._(value|text|source)\b", path.read_text("utf-8")), path
+    for decide in bool, len, "cat".__contains__, lambda said: said == "cat":
+        with pytest.raises(TypeError):
+            decide(Said("cat"))
+
+
+def test_a_folder_with_the_kernels_as_python(monkeypatch):
+    for seed in range(8):
+        write(f"in/{seed}.txt", drawn(seed % 4)[0])
+    compiled = process("solve", "in", "-f", "csv").stdout
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    assert process("solve", "in", "-f", "csv").stdout == compiled
+    assert parse_csv(compiled)
+
+
+def test_only_a_puzzle_that_says_so_wraps(run):
+    for number, flag in enumerate(["WRAP", "NO_WRAP"] * 2):
+        write(f"in/{number}.txt", WRAPPING.format(flag))
+    run("convert", "in", "-o", "all.jsonl")
+    for path in "in", "all.jsonl":
+        assert [row.found for row in fastsearch.summarize(path)] == [1, 0, 1, 0]
+        assert [row.fault for row in fastsearch.check(path)] == ["missing"] * 2
+    puzzles = list(fastsearch.load_puzzles("in"))
+    assert fastsearch.solve(puzzles[0])[0].cells == [(0, 3), (0, 0), (0, 1)]
+    matches = fastsearch.Solver(["owl", "wl"]).solve_many(puzzles[:2])
+    assert [(match.word, match.end_col) for match in matches] == [("wl", 1), ("owl", 1), ("wl", 1)]
