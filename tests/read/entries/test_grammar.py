@@ -26,7 +26,8 @@ ODD = [
 ]
 MARKERS = [
     "{w}", "- {w}", "* **{w}**", "• {w}", "[ ] {w}", "- [x] {w}", "{n}. {w}", "{n}) {w}",
-    "({n}) {w}", "#{n} {w}", "{n}-{w}", "{n} - {w}", "{n}. ☐ {w}", "{a}) {w}", "{a}. {w}", "{A}. _{w}_",
+    "({n}) {w}", "#{n} {w}", "{n}-{w}", "{n} - {w}", "{n}. ☐ {w}", "{a}) {w}", "{a}. {w}",
+    "{A}. _{w}_",
 ]  # fmt: skip
 CLUES = ["", "", ": it is quite small", " = you may see it", " - one of many", " (it is hard)"]
 JOINS = [
