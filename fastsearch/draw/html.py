@@ -86,6 +86,9 @@ class _Item(NamedTuple):
     marks: str = ""
 
 
+_WRAPS = "Words may go on at the opposite edge."
+
+
 def page(sections: Iterable[str], total: Callable[[], str]) -> Iterator[str]:
     """A whole page. `total` is asked for the footer after the last section. It is not printed."""
     start = _PAGE_START
@@ -104,7 +107,7 @@ def puzzle_section(puzzle: Puzzle, with_words: bool) -> str:
     """The puzzle unsolved."""
     grid = svg.picture(puzzle.grid, svg.letters(puzzle.grid), numbered=False)
     items = list(map(_Item, puzzle.words if with_words else ()))
-    return _section(puzzle, UNTITLED, "", grid, "bank", items)
+    return _section(puzzle, UNTITLED, _WRAPS * puzzle._wraps, grid, "bank", items)
 
 
 def numbered(sections: Iterable[str]) -> Iterator[str]:

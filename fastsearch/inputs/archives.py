@@ -160,7 +160,7 @@ def _batches(selection: Selection, archive: Archive) -> Iterator[list[str]]:
 def _chunks(
     selection: Selection, archive: Archive, walk: Walk, depth: int
 ) -> Iterator[Chunk | InputError]:
-    root, names, _ = selection
+    root, names, _, is_mixed = selection
     lists = {name: selection.lists[name] for name in names if name in selection.lists}
     long = {name for name in names if streams.is_to_cut(name, archive.sizes[name], walk.formats)}
     huge = {name for name in long if archive.sizes[name] > archive.window}
@@ -185,6 +185,7 @@ def _chunks(
             True,
             {root + name: held[name] for name in (*some, *paired.values()) if name in held},
             depth,
+            is_mixed,
         )
 
     for whole, run in groupby(names, is_whole):

@@ -51,6 +51,7 @@ class Files(NamedTuple):
     walked: bool = False  # found in a folder or an archive, and so perhaps results of ours
     held: dict[str, bytes] | None = None  # the bytes of the files and lists, if not on disk
     depth: int = 0  # how many archives they are inside
+    is_mixed: bool = False  # whether their walk takes files of several kinds
 
     def for_worker(self) -> "Files":
         return self

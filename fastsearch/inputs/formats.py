@@ -12,8 +12,6 @@ from .chunks import Stream, Stretch
 from .options import ReadOptions
 from .paths import has_ending, is_gzip_name
 
-# A walk takes the files of the first of these ranks that it finds any of.
-USUAL, SPARE, LAST = RANKS = range(3)
 _GZIP_GROWTH = 4
 
 
@@ -32,7 +30,8 @@ class Format(NamedTuple):
     read_many: Callable[..., Any] | None = None
     # From the size of a file, the bytes of text that take as long to read.
     weigh: Callable[[int], int] = int
-    rank: int = USUAL
+    # Among files of other kinds, one may be no puzzle, or the print of one that is there as text.
+    is_print: bool = False
 
     def takes(self, data: bytes, path: str, options: ReadOptions) -> bool:
         is_named = has_ending(path, self.endings)

@@ -54,7 +54,7 @@ def _merged(items: Iterator[Chunk | InputError]) -> Iterator[Chunk | InputError]
 
 def _fit_together(one: Files, other: Files) -> bool:
     return (
-        one.walked == other.walked
+        (one.walked, one.is_mixed) == (other.walked, other.is_mixed)
         and len(one.paths) + len(other.paths) <= chunks.CHUNK_FILES
         and one.size + other.size <= chunks.CHUNK_BYTES
     )
@@ -74,7 +74,7 @@ def _path(path: str, words: str | None, walk: Walk) -> Iterator[Chunk | InputErr
 
 
 def _selected(selection: Selection, walk: Walk) -> Iterator[Chunk | InputError]:
-    root, names, lists = selection
+    root, names, lists, is_mixed = selection
     first = 0
     for stop in (*_to_open(root, names, walk), len(names)):
         while first < stop:
@@ -90,7 +90,7 @@ def _selected(selection: Selection, walk: Walk) -> Iterator[Chunk | InputError]:
             paths = [root + name for name in some]
             paired = zip(paths, map(lists.get, some), strict=True) if lists else ()
             its_lists = {path: root + words for path, words in paired if words}
-            yield Files(paths, its_lists, weight * len(some), walked=True)
+            yield Files(paths, its_lists, weight * len(some), walked=True, is_mixed=is_mixed)
             first += len(some)
         if stop < len(names):
             yield from _in_selection(selection, stop, walk)
@@ -112,7 +112,7 @@ def _to_open(root: str, names: list[str], walk: Walk) -> list[int]:
 
 
 def _in_selection(selection: Selection, index: int, walk: Walk) -> Iterator[Chunk | InputError]:
-    root, names, lists = selection
+    root, names, lists, _ = selection
     words = lists.get(names[index])
     return _file(root + names[index], words and root + words, walk, True, True)
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from ..model.errors import InputError, counted
 from ..model.log import Log
-from .formats import RANKS, SPARE, Formats
+from .formats import Formats
 from .options import ReadOptions
 from .own import OwnFiles, is_result_file
 from .pairing import pair_tree
-from .paths import has_ending, natural_order, stem_of
+from .paths import natural_order, stem_of, with_ending
 from .tree import Tree
 
 
@@ -22,14 +22,14 @@ class Selection(NamedTuple):
     root: str
     names: list[str]
     lists: dict[str, str]  # from a name to that of the word list that it is paired with
+    is_mixed: bool = False  # whether they are of several kinds, such as text and pictures
 
 
 class Walk:
-    """One serves a whole run, and counts the files that it passes over."""
+    """One serves a whole run."""
 
     def __init__(self, formats: Formats, options: ReadOptions, own: OwnFiles, log: Log) -> None:
         self.formats, self.options, self.own, self.log = formats, options, own, log
-        self._others, self._first_other = 0, ""
 
     def select(self, tree: Tree) -> Iterator[Selection | InputError]:
         """In order, with each error in its place."""
@@ -52,46 +52,35 @@ class Walk:
             return
         if errors or len(names) + len(taken) < len(tree.names):
             self._pass_over(tree.root, set(tree.names).difference(names, taken, errors))
+        is_mixed = glob is None and not pair and self._is_mixed(names)
         names, first = natural_order([*{*names, *errors}] if errors else names), 0
         for stop in (n for n, name in enumerate(names if errors else ()) if name in errors):
-            yield from (Selection(tree.root, names[first:stop], lists), errors[names[stop]])
-            first = stop + 1
-        yield Selection(tree.root, names[first:], lists)
-
-    def note_others(self) -> None:
-        if self._others:
-            option = "--pair" if self.options.pair else "--glob"
-            is_told = self.options.pair or self.options.glob
-            reason = f"not named by {option}" if is_told else "with other endings"
-            self.log.note(
-                "others",
-                f"passed over {counted(self._others, 'file')} {reason}, such as "
-                f"{self._first_other}; {option} chooses the files",
+            yield from (
+                Selection(tree.root, names[first:stop], lists, is_mixed),
+                errors[names[stop]],
             )
+            first = stop + 1
+        yield Selection(tree.root, names[first:], lists, is_mixed)
 
     def _ranks(self, names: list[str]) -> list[list[str]]:
-        """The files of each rank. Zip files and those with no ending are SPARE."""
-        ranks = []
-        for rank in RANKS:
-            endings = tuple(e for each in self.formats if each.rank == rank for e in each.endings)
-            endings += (".zip",) * (rank == SPARE)
-            ranks.append(
-                [
-                    name
-                    for name in names
-                    if name.endswith(endings)
-                    or has_ending(name, endings)
-                    or (rank == SPARE and stem_of(name) == name.removesuffix(".gz"))
-                ]
-            )
-            if len(ranks[-1]) == len(names):
-                break
-        return ranks
+        """The files to take, and those to take if there are none: zips and those with no ending."""
+        known = [names[n] for n in with_ending(names, self.formats.endings())]
+        if prints := with_ending(known, self.formats.endings(lambda each: each.is_print)):
+            stems = set(map(stem_of, set(known).difference(known[n] for n in prints)))
+            twins = {known[n] for n in prints if stem_of(known[n]) in stems}
+            known = [name for name in known if name not in twins]
+        if len(known) == len(names):
+            return [known]
+        bare = (name for name in names if stem_of(name) == name.removesuffix(".gz"))
+        return [known, [*bare, *(names[n] for n in with_ending(names, (".zip",)))]]
+
+    def _is_mixed(self, names: list[str]) -> bool:
+        counts = (len(with_ending(names, each.endings)) for each in self.formats if each.is_print)
+        return any(0 < count < len(names) for count in counts)
 
     def _pass_over(self, root: str, names: set[str]) -> None:
         if others := [name for name in names if os.path.basename(name) not in self.own.names]:
-            self._others += len(others)
-            self._first_other = self._first_other or root + min(others)
+            self.log.pass_over(root + min(others), len(others))
 
     def _nothing_in(self, tree: Tree) -> InputError:
         glob, pair = self.options.glob, self.options.pair
@@ -121,3 +110,13 @@ def _matches(path: list[str], pattern: list[str]) -> bool:
     if not path or not pattern:
         return not path and not pattern
     return fnmatch(path[0], pattern[0]) and _matches(path[1:], pattern[1:])
+
+
+def others_note(log: Log, options: ReadOptions) -> Log:
+    """A log with the one note for all the files that a run has passed over, if there are any."""
+    option, note = "--pair" if options.pair else "--glob", Log()
+    reason = f"not named by {option}" if options.pair or options.glob else "not taken for puzzles"
+    if log.others:
+        text = f"passed over {counted(log.others, 'file')} {reason}, such as {log.first_other}"
+        note.note("others", f"{text}; {option} chooses the files")
+    return note

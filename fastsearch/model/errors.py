@@ -48,7 +48,12 @@ class InputError(ValueError):
 
     def at(self, path: str, line: int | None = None) -> "InputError":
         """The same error, with whichever parts of its place it lacked."""
-        return InputError(self.cause, self.path or path, self.line or line, self.puzzle)
+        kind = Unread if isinstance(self, Unread) else InputError
+        return kind(self.cause, self.path or path, self.line or line, self.puzzle)
+
+
+class Unread(InputError):
+    """A document or a picture in which no grid is found, or whose extra is missing."""
 
 
 class MissingExtra(ImportError):

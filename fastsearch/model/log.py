@@ -9,6 +9,8 @@ from typing import NamedTuple, TypeVar
 from .errors import InputError
 
 Item = TypeVar("Item")
+# The draft of a grid that could not be read has this title, and this for each doubtful cell.
+DRAFT_TITLE, DOUBT = "Draft of ", "?"
 
 
 class Note(NamedTuple):
@@ -43,10 +45,14 @@ class Log:
         self.roles: list[Role] | None = None  # Readers fill this in if it is a list.
         self.drafts: set[str] = set()  # the files among those that are grids to be mended
         self.fields: set[str] = set()  # of those that were asked for, the ones that a record has
+        self.others, self.first_other = 0, ""  # of the files that a walk passed over
         self.phases: dict[str, float] = {}
 
     def note(self, kind: str, text: str, path: str | None = None) -> None:
         self.notes.setdefault(kind, Note(kind, text, path))
+
+    def pass_over(self, path: str, count: int = 1) -> None:
+        self.others, self.first_other = self.others + count, self.first_other or path
 
     def explain(self, file: str, lines: Iterable[tuple[int, str, str]]) -> None:
         if self.roles is not None:
@@ -70,6 +76,7 @@ class Log:
         if self.roles is not None:
             self.roles += other.roles or ()
         self.fields |= other.fields
+        self.pass_over(other.first_other, other.others)
         self.puzzles += other.puzzles
         self.matches += other.matches
         self.faults += other.faults

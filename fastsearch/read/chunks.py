@@ -17,7 +17,7 @@ from ..inputs.raw import FAILURES, explained, is_gzip, opened, unpacked
 from ..inputs.walk import Walk
 from ..kernels.read.marks import find_marked, new_marks
 from ..model.arrays import Bools, bounds_of, run_bounds
-from ..model.errors import InputError
+from ..model.errors import InputError, Unread
 from ..model.log import Log
 from ..model.puzzles import Found, Puzzles
 from .formats import PACKED_MARKS, formats_for, is_archive
@@ -174,7 +174,10 @@ def _read_file(
             )
         yield from found
     except FAILURES as error:
-        yield failure(error, path)
+        if files.is_mixed and isinstance(error, Unread):
+            log.pass_over(path)
+        else:
+            yield failure(error, path)
 
 
 def _read_archive(
@@ -190,4 +193,3 @@ def _read_archive(
     walk = Walk(formats_for(options), options, OwnFiles(), log)
     for item in archive_chunks(open_archive(io.BytesIO(data)), path, walk, depth):
         yield from ([item] if isinstance(item, InputError) else read_chunk(item, options, log))
-    walk.note_others()

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..inputs import ReadOptions
 from ..inputs.chunks import CHUNK_BYTES
-from ..inputs.formats import LAST, SPARE, Format, Formats
+from ..inputs.formats import Format, Formats
 from ..inputs.own import PARQUET
 from ..inputs.paths import has_ending
 from ..model.errors import InputError
@@ -107,7 +107,10 @@ def _slow(read: Callable[..., Any]) -> Callable[..., Any]:
 
 
 _WORKBOOK = Format(
-    _slow(lazy("workbooks.puzzles.read_workbook")), (".xlsx",), (*_ZIP, OLE), is_workbook
+    _slow(lazy("workbooks.puzzles.read_workbook")),
+    (".xlsx", ".xls", ".ods"),
+    (*_ZIP, OLE),
+    is_workbook,
 )
 _TABLE = Format(
     lazy("records.csv.read_csv"),
@@ -139,10 +142,9 @@ FORMATS = [
         (b"\x89PNG", b"\xff\xd8\xff", b"RIFF"),
         _is_picture,
         weigh=lambda size: CHUNK_BYTES,
-        rank=LAST,
+        is_print=True,
     ),
     _WORKBOOK,
-    _WORKBOOK._replace(endings=(".ods", ".xls"), marks=(), rank=SPARE),
     Format(
         lazy("records.json.read_json"),
         JSON_ENDINGS,
@@ -157,7 +159,7 @@ FORMATS = [
         (b"%PDF-", RTF, *_ZIP, OLE),
         _is_document,
         weigh=lambda size: size // _DOCUMENT_SHARE,
-        rank=SPARE,
+        is_print=True,
     ),
     _TABLE,
 ]

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from ..inputs import OwnFiles, Path, ReadOptions, paths_of
+from ..inputs.walk import others_note
 from ..model.errors import InputError, one_of
 from ..model.log import Log, warn
 from ..model.puzzles import Puzzle
@@ -63,4 +64,5 @@ def _puzzles(paths: list[str], options: ReadOptions, skip: bool) -> Iterator[Puz
                 warnings.warn(f"skipped {item}", stacklevel=2)
             else:
                 raise item
+    log.add(others_note(log, options))
     warn(list(log.notes.values())[told:])

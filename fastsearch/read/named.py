@@ -27,7 +27,6 @@ def inputs_of(
     for file, group in groupby(paths, _file_round):
         some = list(group)
         yield from _picked(file, some, walk, log) if file else plan(some, walk)
-    walk.note_others()
 
 
 def read_input(each: Input, options: ReadOptions, log: Log) -> Iterator[Puzzles | InputError]:

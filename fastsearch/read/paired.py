@@ -1,6 +1,5 @@
 """Gives puzzles the words of the lists that their files are paired with."""
 
-import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -20,12 +19,13 @@ from ..model.errors import InputError
 from ..model.log import Log
 from ..model.puzzles import Banks, Puzzles
 from ..model.texts import Texts
+from ..system.threads import Lock
 from .formats import formats_for
 from .lists import words_of
 from .runs import runs
 from .text.contents import Contents, read_contents
 
-_lock = threading.Lock()
+_lock = Lock()
 
 
 def failure(error: BaseException, path: str) -> InputError:

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..inputs.options import ReadOptions
 from ..inputs.own import OwnFiles
+from ..inputs.walk import others_note
 from ..model.errors import InputError
 from ..model.log import Log, Note
 from ..model.puzzles import Puzzles
@@ -68,7 +69,9 @@ class Run:
         if self.on_progress:
             self.on_progress()
 
-    def note_absent_fields(self) -> None:
+    def finish(self) -> None:
+        """Give the notes that only the whole run can."""
+        self.add(others_note(self.total, self.options))
         asked = [*self.options.keep, *(name for _, name in self.options.fields)]
         if self.total.puzzles and (absent := [n for n in asked if n not in self.total.fields]):
             text = f"no record has the field {', '.join(map(repr, absent))}; check its spelling"
@@ -100,9 +103,9 @@ class Run:
                 yield from blocks
                 self.add(log)
         self.add(listing)
-        self.note_absent_fields()
+        self.finish()
         if self.paths and not self.total.puzzles and not self.total.errors:
-            cause = "this holds only results of fastsearch, and no puzzles; check the path"
+            cause = "this holds only results of fastsearch, or files with no grid; check the path"
             self.add(Log(InputError(cause, self.paths[0])))
         self.ended = perf_counter()
 

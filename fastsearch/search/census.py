@@ -1,6 +1,5 @@
 """Counts the matches of several word lists in one pass, with one automaton for their union."""
 
-import threading
 from collections import deque
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -25,6 +24,7 @@ from ..model.matches import Matches
 from ..model.puzzles import Puzzles
 from ..model.rules import Rules
 from ..model.texts import Texts
+from ..system.threads import Lock
 from ..words.union import union_of
 from .findings import tallied
 from .search import Search
@@ -110,7 +110,7 @@ class Census:
 
     def __init__(self, lists: Mapping[str, Texts], rules: Rules, engine: str) -> None:
         self.names, self.rules, self.engine = list(lists), rules, engine
-        self._lists, self._lock = list(lists.values()), threading.Lock()
+        self._lists, self._lock = list(lists.values()), Lock()
         self._passes: list[_Pass] = []
         self._entry_at: list[I32] = []
 

@@ -1,6 +1,5 @@
 """Words, rules and an engine, put together to scan puzzles."""
 
-import threading
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
@@ -13,6 +12,7 @@ from ..model.patterns import Tile, longest_in_banks
 from ..model.puzzles import Banks, Puzzles
 from ..model.rules import Rules
 from ..model.texts import Texts
+from ..system.threads import Lock
 from ..words.dictionary import Dictionary
 from . import tiles
 from .engines import Allocate, Engine, new_engine
@@ -30,7 +30,7 @@ class Search:
         self.banks, self.rules, self.engine_name = banks, rules, engine_name
         self._dictionary = dictionary
         self._engines: dict[bool, Engine] = {}
-        self._lock = threading.RLock()
+        self._lock = Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Search, (self.banks, self.rules, self.engine_name)

@@ -2,10 +2,10 @@
 
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from queue import SimpleQueue
-from threading import Thread
+from threading import RLock, Thread
 from typing import Any, TypeVar
 
 from ..model.errors import whole_number
@@ -22,6 +22,25 @@ def thread_count(threads: int | None) -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def after_fork(action: Callable[[], object]) -> None:
+    """Do this in each fork of the process, which has lost all the threads but one."""
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=action)
+
+
+class Lock:
+    """A thread may take it twice. In a fork it is free, as whoever held it is not there."""
+
+    def __init__(self) -> None:
+        self._by_process: dict[int, RLock] = {}
+
+    def __enter__(self) -> None:
+        self._by_process.setdefault(os.getpid(), RLock()).acquire()
+
+    def __exit__(self, *_: object) -> None:
+        self._by_process[os.getpid()].release()
 
 
 class Threads:

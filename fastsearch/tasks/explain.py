@@ -35,7 +35,7 @@ def explain(run: Run) -> Iterator[Table]:
             run.total.notes.clear()  # Every file's notes matter here, and not just the first's.
             run.add(log)
     run.add(listing)
-    run.note_absent_fields()
+    run.finish()
 
 
 def _without_guesses(puzzles: Puzzles, keep: Sequence[str]) -> Iterator[Table]:

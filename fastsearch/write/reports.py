@@ -10,7 +10,7 @@ from ..draw.escapes import visible
 from ..draw.text import Style, TableText, proof_text, summary_lines, totals_text
 from ..model.errors import InputError, counted
 from ..model.faults import Proof, fault_table
-from ..model.log import Log
+from ..model.log import DRAFT_TITLE, Log
 from ..model.table import Table
 from ..search.findings import Findings, failure_row
 from ..search.solution import solution_text
@@ -94,7 +94,7 @@ class RoleReport(TextSink[Table, Table]):
         for table in blocks:
             for name, rows in groupby(table, attrgetter("file")):
                 if name in total.drafts:
-                    yield f"Draft of {visible(name)}\n\n" + "".join(f"{r.text}\n" for r in rows)
+                    yield f"{DRAFT_TITLE}{visible(name)}\n\n" + "".join(f"{r.text}\n" for r in rows)
                     continue
                 lines = [
                     f"{r.line:>5}  {r.role:<5}  {visible(r.text.expandtabs(4))}\n" for r in rows

@@ -54,7 +54,7 @@ def test_the_rules_of_a_walk(name, small, monkeypatch):
     found = read(write(name, ARCHIVES[name]), log=(log := Log()))
     assert names(found) == [f"{name}/{member}" for member in ORDER]
     assert [each[1:3] for each in found] == [(GRID, ["fig"])] + [(GRID, WORDS)] * 4
-    assert f"{name}/notes.md" in log.notes["others"].text
+    assert log.others == 1
     assert names(read(name, glob="set/*.txt")) == [f"{name}/set/p10.txt"]
     assert os.listdir() == [name]
 

@@ -41,7 +41,7 @@ def copy_entries(text: Text, lines: Lines, choice: Choice, out: Texts, first: in
     """Words are counted from the `first` of `out`. Returns their number, or NO_ROOM."""
     kind, tried = PLAIN if choice.ordinals == BY_LIST else choice.ordinals, 0
     while True:
-        size, most, count = first + choice.after, first + choice.most, Count(0, 0, 0, 0, 0, 0)
+        size, most, count = first + choice.after, first + choice.most, Count(0, 0, 0, 0, 0, 0, 0)
         for line in range(choice.start, choice.stop):
             if lines.flags[u(line)] & choice.skipped or size >= most:
                 continue

@@ -39,14 +39,15 @@ MARKS = 8  # a token of marks alone, as in `cat / dog`
 QUOTES = 16  # They enclose cells, and are not just padding.
 APOSTROPHES = 32  # They enclose entries, as in a program.
 JOINT = 64  # the `and` before the last entry
+PAIRED = 128  # Signs of emphasis are cut only in pairs, but for a leading star.
 # The kinds of ordinal.
-PLAIN = 1  # 1.  1)  (1)  [1]  #1  a)  (a)
+PLAIN = 1  # 1.  1)  (1)  [1]  #1  1:  a)  (a)
 INITIAL = 2  # a.
-DASHED = 4  # 1-  1:
+DASHED = 4  # 1-cat  1066:
 BARE = 8  # 1
 NONE, SIGNED, BY_LIST = 0, PLAIN | INITIAL | DASHED, -1
 BAR, APOSTROPHE, OPENING, CLOSING, HASH, DASH, COLON, POINT, COMMA = b"|'[]#-:.,"
-ROUND, ROUND_END, SMALL_A, SMALL_X, ZERO, BLANK = b"()ax0 "
+ROUND, ROUND_END, SMALL_A, SMALL_X, ZERO, BLANK, STAR = b"()ax0 *"
 AND = int.from_bytes(b" and ")
 FIRST_YEAR = 1000  # In `1066: a battle`, the number is more likely the entry.
 RECALLED = 7  # ordinals. A list in so many columns still counts up.
@@ -59,8 +60,9 @@ class Count(NamedTuple):
     kinds: int  # of all the ordinals that were met
     marked: int  # entries that were cut from one
     rising: int  # of those, the ones that are no lower than the one before
-    following: int  # and the ones that are first, or one more than a recent one
+    following: int  # and the ones that are new, and first or one more than a recent one
     recent: int  # the last few, a byte each
+    last: int
 
 
 class Segment(NamedTuple):
@@ -78,11 +80,12 @@ class Segment(NamedTuple):
 def cut_entries(text: Text, spans: I64, others: int, out: Texts, counts: I64) -> int:
     """Cut a list whose lines are (start, stop, parting), and which has so many `others`.
 
-    `counts` gets the number of entries after each line. Returns the last, or NO_ROOM.
+    `counts` gets the number of entries after each line. Returns the kind of ordinal that was cut,
+    or NO_ROOM.
     """
     kind, tried = PLAIN, 0
     while True:
-        size, count = 0, Count(others, 0, 0, 0, 0, 0)
+        size, count = 0, Count(others, 0, 0, 0, 0, 0, 0)
         for line in range(len(counts)):
             at = 3 * line
             segment = Segment(spans[at], spans[at + 1], spans[at + 2], 0, 0, len(out.bounds))
@@ -90,9 +93,9 @@ def cut_entries(text: Text, spans: I64, others: int, out: Texts, counts: I64) ->
             if size == NO_ROOM:
                 return NO_ROOM
             counts[line] = size
+        if next_kind(count, kind, tried) < 0:
+            return kind * (count.marked > 0)
         tried, kind = tried | kind, next_kind(count, kind, tried)
-        if kind < 0:
-            return size
 
 
 @kernel
@@ -135,14 +138,14 @@ def is_borne_out(count: Count, kind: int) -> bool:
 @helper
 def counted(count: Count, value: int) -> Count:
     """With one more ordinal."""
-    follows = value <= 1
+    follows, is_new, rises = value <= 1, True, value >= count.last or value <= 1
     for back in range(min(count.marked, RECALLED)):
         follows |= count.recent >> 8 * back & 0xFF == value - 1 & 0xFF
-    rises = value & 0xFF >= count.recent & 0xFF
+        is_new &= count.recent >> 8 * back & 0xFF != value & 0xFF
     recent = (count.recent << 8 | value & 0xFF) & (1 << 8 * RECALLED) - 1
     return Count(
         count.entries, count.kinds, count.marked + 1, count.rising + rises,
-        count.following + follows, recent,
+        count.following + (follows and is_new), recent, value,
     )  # fmt: skip
 
 
@@ -161,7 +164,7 @@ def cut_line(
     """
     at, stop, parting, quotes = line.start, line.stop, line.parting, line.quotes
     joint = find_joint(text, at, stop) if parting & JOINT else -1
-    start = end = at
+    start = end = outer_start = outer_end = at  # The last two take in any emphasis.
     index = spaces = last_sign = 0  # That is the sign of the line's last ordinal.
     has_ordinal = is_note = False
     while (at < stop or start < end) and index < line.high and size < most:
@@ -177,6 +180,7 @@ def cut_line(
             _, last, after, _ = next_word(text, at, stop, parting)  # It can be no marker.
             is_over, spaces = at == joint, 0
             if not is_over:
+                outer_start, outer_end = outer_start if start < end else at, after
                 start, end = start if start < end else at, last
             at = after
         else:
@@ -190,9 +194,12 @@ def cut_line(
                 first, last, after, is_mark = next_word(text, at + is_doubled, stop, parting)
                 is_over = at == joint or (is_mark and parting & MARKS != 0)
                 if not is_over and not is_mark:
+                    outer_start, outer_end = outer_start if start < end else at + is_doubled, after
                     start, end = start if start < end else first, last
                 at = after
         if is_over and start < end:
+            if parting & PAIRED and (outer_start < start) != (end < outer_end):
+                start, end = start if text.data[u(outer_start)] == STAR else outer_start, outer_end
             if index >= line.low:
                 if append_text(text.data, start, end, out, size):
                     return NO_ROOM, count
@@ -208,30 +215,38 @@ def ordinal_at(text: Text, at: int, stop: int) -> tuple[int, int, int]:
     data, opening = text.data, text.data[u(at)]
     start = at + (opening in (ROUND, OPENING, HASH))
     trait, end = letter_at(text, start)
-    value, is_number = (trait & FOLDED) - SMALL_A + 1, trait & DIGIT != 0
+    value, is_number = (trait & FOLDED) - SMALL_A + 1, is_digit(trait & FOLDED)
     if is_number:
-        value, end = 0, start
-        while is_digit(data[u(end)]):
-            value, end = min(10 * value + data[u(end)] - ZERO, 1 << 30), end + 1
+        value, end, digit, after = 0, start, trait, end
+        while is_digit(digit & FOLDED):
+            value, end = min(10 * value + (digit & FOLDED) - ZERO, 1 << 30), after
+            digit, after = letter_at(text, end)
     if end > stop or not trait & (DIGIT | LETTER):
         return NONE, 0, at + 1
     sign = wide(data[u(end)]) if end < stop else LF
+    following = letter_at(text, end + 1)[0] if end + 1 < stop else 0
     if sign == ROUND_END or (is_number and opening == OPENING and sign == CLOSING):
-        return PLAIN, value, end + 1
+        return PLAIN * (is_number or not following & LETTER), value, end + 1  # but not (s)he
     if start > at:
         is_hashed = opening == HASH and is_number and not is_ascii_letter(sign)
         return PLAIN * is_hashed, value, end + (sign in (POINT, COLON))
-    following = letter_at(text, end + 1)[0] if end + 1 < stop else 0
     if sign == POINT and is_number:
         return PLAIN * (not following & DIGIT), value, end + 1
     if sign == POINT:
         return INITIAL * (following & GAP != 0), value, end + 1
     if not is_number or not following:
         return NONE, 0, at + 1
-    if sign in (DASH, COLON):
-        return DASHED, value, end + 1
+    spaced = PLAIN if value < FIRST_YEAR else DASHED
+    if sign in (DASH, COLON) and following & GAP:
+        return spaced, value, end + 1
+    if sign in (DASH, COLON):  # but not 3-D or 1:30
+        return (
+            DASHED * (end + 2 < stop and not (sign == COLON and following & DIGIT)),
+            value,
+            end + 1,
+        )
     if data[u(end)] == BLANK and data[u(end + 1)] in (DASH, COLON) and data[u(end + 2)] == BLANK:
-        return DASHED, value, end + 2
+        return spaced, value, end + 2
     return BARE * (sign < 128 and text.traits[sign] & GAP != 0), value, end
 
 

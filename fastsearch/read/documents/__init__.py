@@ -2,7 +2,7 @@
 
 This package only works out where things stand. A page goes through these steps:
 
-1. `pdf` (from the `glyphs` of `pdfium`) or `docx` gives its words their places, as `tokens`.
+1. `pdf` or `word` gives its words their places, as `tokens`.
 2. `grids` finds grids: `clusters` gathers letters, and `lattices` puts them in rows and columns.
    If there is none, `pictured` looks for one in the page as `render` has drawn it.
 3. `blocks` groups the other text, `regions` shares it among the grids, and `leaves` joins pages.
@@ -20,7 +20,7 @@ import numpy as np
 
 from ...inputs import ReadOptions
 from ...inputs.archives import office_kind, open_archive
-from ...model.errors import InputError, MissingExtra
+from ...model.errors import InputError, MissingExtra, Unread
 from ...model.log import Log
 from ...model.puzzles import Puzzle
 from ..formats import OLE, RTF
@@ -43,6 +43,7 @@ _GRIDLESS = "no grid that can be read"
 _ILLUSTRATION = "no word list, and a picture that cannot be read; fastsearch explain shows a draft"
 _ANSWERS = "answers"
 _STRAY_ANSWERS = "answers that fit no earlier grid; compare them with their puzzles"
+_LOST_GRID = "; if it is a grid, its words may have gone to another puzzle"
 _WRONG_KEY = (
     "this answer key disagrees with its puzzle, so it was read as a puzzle of its own; "
     "fastsearch check shows where"
@@ -56,7 +57,7 @@ def read_document(
     try:
         yield from _puzzles(_pages(data), path, options, log)
     except MissingExtra as error:
-        raise InputError(str(error), path) from None
+        raise Unread(str(error), path) from None
     except InputError as error:
         raise error.at(path) from None
     except RecursionError:
@@ -101,6 +102,10 @@ def _puzzles(
         regions, reason = _new_regions(leaf, book, options, log)
         if leaf.unread:
             unread, reason = leaf.unread, f"no grid as text, and as for a picture, {leaf.unread}"
+            if regions:
+                log.note(
+                    f"unread {path}", f"a picture was not read ({leaf.unread}){_LOST_GRID}", name
+                )
         if not leaf.lent and not regions:
             rows = [row for each in leaf.regions for row in each.rows()[0]] or [
                 row for block in leaf.loose for row in cells_of(block)
@@ -138,7 +143,7 @@ def _puzzles(
         else:
             yield failure
     if not count:
-        raise InputError(_why_none(unread, bool(passed[_STRAY_ANSWERS])))
+        raise Unread(_why_none(unread, bool(passed[_STRAY_ANSWERS])))
     if joined:
         log.note(
             f"joined {path}",
@@ -164,7 +169,7 @@ def _why_none(unread: str, has_answers: bool) -> str:
         return f"the document has no grid as text, and as for its pictures, {unread}"
     return (
         f"the document has {'only an answer key, and no whole grid' if has_answers else 'no grid'} "
-        "that can be read; type it into a text file, or save a .docx whose grid is a picture as PDF"
+        "that can be read; type it into a text file"
     )
 
 
@@ -188,6 +193,11 @@ def _new_regions(
             book.add_grid(grid)
             new.append(region)
         elif region.before or region.after:
+            for earlier in (each for each in new if isinstance(each, Region)):
+                with suppress(InputError):  # The original may be on this very page.
+                    book.add_words(
+                        np.array(earlier.lattice.cells), _puzzle(earlier, "", options, log.blank())
+                    )
             with suppress(InputError):
                 again = _puzzle(region, "", options, log.blank())
                 is_puzzle = not is_sparse and book.has_other_words(again, original)

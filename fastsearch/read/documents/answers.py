@@ -36,7 +36,7 @@ class Book:
         """Those of a puzzle whose grid has been added, for this page or for an earlier one."""
         if (original := self.original_of(grid)) is None:
             return
-        for word in map(_bare, [*puzzle.words, puzzle.title or ""]):
+        for word in set(map(_bare, [*puzzle.words, puzzle.title or ""])) - self._words[original]:
             self._words[original].add(word)
             if len(self._owners[word]) < _MOST_OWNERS:
                 self._owners[word].append(original)

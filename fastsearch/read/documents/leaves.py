@@ -8,13 +8,14 @@ from ...model.errors import InputError
 from ...model.puzzles import KeyEntry
 from ..entries.partings import CLUE_SIGN
 from ..entries.places import key_word
+from ..pictures.draft import Draft
 from .blocks import Block, blocks_of, is_list, phrases_in, text_of
 from .grids import find_lattices
 from .lattices import NO_LETTERS
-from .pictured import lattices_in
+from .pictured import lattice_of, lattices_in
 from .places import Place, without_places
 from .regions import Region, is_key, regions_of
-from .tokens import UNKNOWN, Line, Page, Token, alike, lines_of
+from .tokens import UNKNOWN, Figure, Line, Page, Token, alike, lines_of
 
 _FOOT = 0.84  # Text that ends this far down its page may go on overleaf.
 _HEAD = 0.2  # It goes on no further down than this.
@@ -43,7 +44,11 @@ class Leaf:
         leaf = cls(number, pages)
         turned: list[Block] = []
         for page in pages:
-            lattices, words = find_lattices(page)
+            figures = [word for word in page.words if isinstance(word, Figure)]
+            lattices, words = find_lattices(page._replace(words=[w for w in page.words if w.text]))
+            lattices += [lattice_of(f, f.draft) for f in figures if isinstance(f.draft, Draft)]
+            errors = (f.draft.cause for f in figures if isinstance(f.draft, InputError))
+            leaf.unread = next(errors, leaf.unread)
             if page.picture and not lattices:
                 try:
                     lattices = lattices_in(page.picture, words)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ...model.arrays import U8
 from ...model.errors import InputError
 from ...model.letters import composed
+from ..pictures.draft import Draft
 from ..text.characters import BULLETS
 
 MAX_PAGES = 10_000
@@ -52,6 +53,13 @@ class Picture(NamedTuple):
     pixels: U8
     scale: float  # pixels to a point
     left: float = 0  # where its first column of pixels lies
+
+
+@dataclass(slots=True, eq=False)
+class Figure(Token):
+    """A picture among the text of a Word document that holds a grid, or cannot be read."""
+
+    draft: Draft | InputError | None = None
 
 
 class Page(NamedTuple):

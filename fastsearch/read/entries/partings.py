@@ -22,7 +22,7 @@ _HEAD = r"(?:\d+\t)?[^:(\t,]*?[^\W_][^:(\t,]*?"
 # In each of these, the group is what parts the two.
 _CLUES = rf"{_HEAD}({CLUE_COLON}|{CLUE_DASH})\S", rf"{_HEAD}( +\()[^()]+\)$"
 _SECOND_CLUE = rf"(?:  |\t).*\w(?:{CLUE_SIGN})"
-_JOINED = r"(?i),[^,]* and [^,]+$"
+_LONGEST_CLUED = 1000  # characters. The rules would take long over a longer line.
 
 
 def marker_end(text: str) -> int:
@@ -37,6 +37,8 @@ def marker_end(text: str) -> int:
 
 def clue_in(text: str, body: int) -> re.Match[str] | None:
     """The sign between a line's one entry, which starts at `body`, and its clue."""
+    if len(text) > _LONGEST_CLUED:
+        return None
     rest = text[body:]
     is_list = _has_marks(text, body) or re.search(
         _SECOND_CLUE, rest.partition(":")[2] or rest.lstrip("0123456789\t")
@@ -49,25 +51,31 @@ def clue_in(text: str, body: int) -> re.Match[str] | None:
 def without_stop(text: str) -> str:
     """Less the full stop after a list, but not that of `e.g.`."""
     last = text.rpartition(",")[2].rpartition(" ")[2]
-    return text[:-1] if "," in text and last.endswith(".") and last.count(".") == 1 else text
+    return (
+        text[:-1]
+        if "," in text and ".," not in text and last.endswith(".") and last.count(".") == 1
+        else text
+    )
 
 
 def is_joined(text: str) -> bool:
     """Whether a list ends in `and` and its last entry, or else in a phrase with an `and`."""
-    return "," in text and bool(re.search(_JOINED, text))
+    return "," in text and " and " in text.rpartition(",")[2].lower()
 
 
 def parting_of(text: str, entries: str, is_sentence: bool) -> int:
     """What parts a line, besides separators. `entries` is the line less any label."""
     parting = MARKS * _has_marks(text, marker_end(text))
-    if is_joined(text) and (is_sentence or re.search(r"(?i), and [^,]+$", text)):
+    if is_joined(text) and (is_sentence or text.rpartition(",")[2].lower().startswith(" and ")):
         parting |= JOINT
     is_printed = bool(re.match(r"\[?'[^']+'[,\]]", entries))
     return parting | APOSTROPHES * is_printed
 
 
-def entries_in(lines: Sequence[str], partings: Sequence[int], others: int) -> tuple[Texts, I64]:
-    """(the entries of a list, how many each line gave). The list has so many `others`."""
+def entries_in(
+    lines: Sequence[str], partings: Sequence[int], others: int
+) -> tuple[Texts, I64, int]:
+    """(the entries of a list with so many `others`, how many each line gave, the ordinals cut)."""
     learn(text := "\n".join([*lines, ""]))
     data = np.frombuffer(text.encode("utf-8", "surrogatepass") + PADDING, np.uint8)
     stops = np.flatnonzero(data == ord("\n"))[: len(lines)]
@@ -75,9 +83,9 @@ def entries_in(lines: Sequence[str], partings: Sequence[int], others: int) -> tu
     room = min(len(data) // 2, MAX_WORDS) + 3
     out = Texts(np.empty(len(data), np.uint8), np.zeros(room, np.int64))
     counts = np.zeros(len(lines), np.int64)
-    size = cut_entries(text_for_kernels(data), spans.ravel(), others, out, counts)
-    check_words(room if size == NO_ROOM else size)
-    return out.part(0, size), np.diff(counts, prepend=0)
+    kind = cut_entries(text_for_kernels(data), spans.ravel(), others, out, counts)
+    check_words(size := room if kind == NO_ROOM else counts.max(initial=0))
+    return out.part(0, size), np.diff(counts, prepend=0), kind
 
 
 def _has_marks(text: str, body: int) -> bool:

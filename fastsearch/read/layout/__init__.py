@@ -7,6 +7,7 @@
 docs/design.md says where each kind of rule is.
 """
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,7 +15,7 @@ import numpy as np
 from ...inputs import ReadOptions
 from ...model.arrays import I64, U8, owners_of
 from ...model.errors import MAX_LINES, InputError
-from ...model.log import Log
+from ...model.log import DOUBT, DRAFT_TITLE, Log
 from ...model.puzzles import Puzzles
 from ..entries.places import AT_CELL
 from ..text.characters import page_of, survey
@@ -23,11 +24,13 @@ from ..text.decode import decode, tidy
 from .batch import Explained, Pages
 from .rules.answer_keys import BLANK_EDGE_SIGNS, with_blank_edges
 
+_DOUBTFUL_CELL = rb"(?<!\S)\?(?!\S)"
+
 
 def read_files(contents: Contents, options: ReadOptions, log: Log) -> Reading:
     """The puzzles of files of text, named PATH, or PATH:N where a file has several."""
     contents, lines, refused = _fit_for_kernels(contents, options, log)
-    return _read(contents, lines, refused, options, log)
+    return _read(contents, lines, refused | _unmended_drafts(contents), options, log)
 
 
 def read_text(data: bytes, path: str, options: ReadOptions, log: Log) -> list[Puzzles]:
@@ -94,16 +97,27 @@ def _fit_for_kernels(
     return contents, _survey(contents)[0], refused
 
 
+def _unmended_drafts(contents: Contents) -> dict[int, InputError]:
+    drafts = {}
+    for file in _files_with(contents, DOUBT):
+        data = contents.file(file)
+        if DRAFT_TITLE.encode() in data and (doubt := re.search(_DOUBTFUL_CELL, data)):
+            cause = f"this draft still holds a {DOUBT}; put the letter that the picture shows there"
+            drafts[file] = InputError(cause, line=data.count(b"\n", 0, doubt.end()) + 1)
+    return drafts
+
+
+def _files_with(contents: Contents, sign: str) -> set[int]:
+    return set(owners_of(contents.bounds, np.flatnonzero(contents.data == ord(sign))).tolist())
+
+
 def _survey(contents: Contents) -> tuple[I64, U8]:
     return survey(contents.data, contents.bounds)
 
 
 def _with_keys(contents: Contents) -> list[int]:
     """The files that may have an answer key for a grid with blank edges."""
-    if not (contents.data == ord("@")).any():
+    files = _files_with(contents, "@")
+    if not files or not any(sign in contents.data.tobytes() for sign in BLANK_EDGE_SIGNS):
         return []
-    data = contents.data.tobytes()
-    if not any(sign in data for sign in BLANK_EDGE_SIGNS):
-        return []
-    files = set(owners_of(contents.bounds, np.flatnonzero(contents.data == ord("@"))).tolist())
     return [n for n in files if any(sign in contents.file(n) for sign in BLANK_EDGE_SIGNS)]

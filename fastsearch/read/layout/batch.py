@@ -19,6 +19,7 @@ from ...model.arrays import I64, U8
 from ...model.errors import InputError
 from ...model.log import Log
 from ...model.puzzles import Puzzles
+from ...system.threads import after_fork
 from ..text.characters import TRAITS, learn, text_for_kernels
 from .harvest import enlarged, new_harvest, puzzles_of
 from .lines import flags as f
@@ -145,6 +146,9 @@ class Explained(Pages):
 def _tapes(*options: object) -> Tapes:
     """One for each set of the options that the reader goes by."""
     return Tapes()
+
+
+after_fork(_tapes.cache_clear)  # Another thread may have been changing one.
 
 
 @cache

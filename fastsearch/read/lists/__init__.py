@@ -47,10 +47,10 @@ def _words(data: bytes, path: str, options: ReadOptions, log: Log) -> Texts:
         raise InputError("a word list is text, JSON or a workbook; save the words as text")
     may_be_stems = has_ending(path, ".dic") or re.match(rb"(?:\xef\xbb\xbf)?\s*\d+\s*\n", data)
     if may_be_stems and not options.whole_lines:
-        from .hunspell import stems_of
+        from .hunspell import dictionary_words
 
-        if (stems := stems_of(data, path, options, log)) is not None:
-            return listed(tidied(stems), path, ReadOptions(whole_lines=True), log)
+        if (words := dictionary_words(data, path, options, log)) is not None:
+            return words
     text = as_it_is(data) if options.encoding is None else None
     text = text or tidied(decode(data, path, options.encoding, log))
     return listed(text, path, options, log, has_ending(path, TABLE_ENDINGS))

@@ -3,7 +3,7 @@
 import re
 
 from ...inputs import ReadOptions
-from ...kernels.read.entries import COMMAS, SPACES
+from ...kernels.read.entries import COMMAS, PAIRED, PLAIN, SPACES
 from ...model.arrays import I64
 from ...model.errors import TooLong
 from ...model.lists import entries_of
@@ -194,16 +194,22 @@ class ListLines:
         elif are_cells:
             lines = list(map(hidden, lines))
         partings = [
-            0 if are_cells or line.isalpha() else COMMAS | parting_of(line, line, line != whole)
+            PAIRED
+            if are_cells or line.isalpha()
+            else PAIRED | COMMAS | parting_of(line, line, line != whole)
             for line, whole in zip(lines, self._lines, strict=True)
         ]
-        fields, counts = entries_in(lines, partings, self._bare_words)
+        fields, counts, kind = entries_in(lines, partings, self._bare_words)
         self._note_separators(counts.tolist())
         if self._options.split_words or (
             not are_cells and self._are_spaced(list(fields), counts.tolist())
         ):
             partings = [parting | SPACES for parting in partings]
-            fields, counts = entries_in(lines, partings, self._bare_words)
+            fields, counts, kind = entries_in(lines, partings, self._bare_words)
+        if kind > PLAIN:
+            self._note("ordinals", f"the letter or number that starts each entry was cut; {_WHOLE}")
+        elif len(fields) > 1 and all(re.match(r"\d+[.):] ", field) for field in fields.part(0, 2)):
+            self._note("ordinals", "the numbers of this list were kept, as they are out of order")
         return [shown(field).strip(" ") for field in fields], counts.tolist()
 
     def _note_separators(self, counts: list[int]) -> None:

@@ -1,29 +1,39 @@
-"""A Hunspell dictionary: a .dic of stems, and the .aff beside it that says how to read them."""
+"""A Hunspell dictionary: a .dic of stems, and the .aff beside it that gives their forms."""
 
 import os
 import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, filterfalse, islice
 
 from ...inputs import ReadOptions
 from ...inputs.paths import has_ending
 from ...inputs.raw import blaming, read_file
-from ...model.errors import InputError
+from ...kernels.texts import distinct_texts
+from ...model.errors import MAX_WORDS, InputError
 from ...model.log import Log
+from ...model.texts import Texts
 from ..text.decode import decode
+from .affixes import Affixes, Flags, settings
 
-_FLAGGED = re.compile(r"(?m)^([^/\n]++(?:(?<=\\)/[^/\n]*+)*+)/(\S+).*")
-# The flags, the fields that describe a stem, and comments.
-_NO_STEM = re.compile(r"(?m)(?:/(?<!\\/)|\t| \w\w:| #|^#).*")
+# The fields that describe a stem, and comments.
+_REMARKS = r"(?m)(?:\t| \w\w:| #|^#).*"
+_ENTRY = r"(?m)^ *((?:\\/|[^/\n])*[^/\s])(?:/(\S*))?"
 _FEWEST_FLAGGED = 1 / 3  # of the lines, in a file that has neither the ending nor an .aff
+_SAMPLE_STEP = 100  # One stem in so many shows if the forms are far too many.
+_MOST_MADE = 2 * MAX_WORDS  # forms, of which some may be repeats
+_AT_ONCE = 1 << 16
+
+Stem = tuple[str, Flags]
 
 
-def stems_of(data: bytes, path: str, options: ReadOptions, log: Log) -> str | None:
-    """Those that are words by themselves, one a line. None if this is no such dictionary."""
+def dictionary_words(data: bytes, path: str, options: ReadOptions, log: Log) -> Texts | None:
+    """None if this is no such dictionary."""
     is_named = has_ending(path, ".dic")
     beside = re.sub(r"(?i)\.dic(\.gz)?$", ".AFF" if path.endswith(".DIC") else ".aff", path)
     has_affixes = is_named and os.path.isfile(os.path.join(options.home, beside))
     with blaming(beside):
-        affixes = read_file(os.path.join(options.home, beside)) if has_affixes else b""
-        encoding = options.encoding or _encoding(affixes)
+        rules = read_file(os.path.join(options.home, beside)) if has_affixes else b""
+        encoding = options.encoding or _encoding(rules)
     text = decode(data, path, encoding, log).replace("\r\n", "\n").replace("\r", "\n")
     count = re.match(r"\s*(\d+)[ \t]*(?:\t.*|#.*)?\n", text)
     text = text[count.end() if count else 0 :]
@@ -32,17 +42,51 @@ def stems_of(data: bytes, path: str, options: ReadOptions, log: Log) -> str | No
     is_flagged = text.count("/") >= lines * (_FEWEST_FLAGGED if is_near else 1 / 2)
     if not (has_affixes or (count and (is_named or is_flagged))):
         return None
-    if has_affixes or "/" in text:
-        remedy = f"unmunch {path} {beside}" if is_named else "unmunch; else give --whole-lines"
-        text_of_note = "only the stems of a Hunspell dictionary are sought, without their endings"
-        log.note("stems", f"{text_of_note}; to list every form, run: {remedy}", path)
     # Its comments are often in another encoding than the one that it declares.
-    text = _without_parts(text, decode(affixes, beside, encoding or "latin-1", log, "replace"))
-    return _NO_STEM.sub("", text).replace("\\/", "/")
+    affixes = Affixes(
+        decode(rules, beside, encoding or "latin-1", log, "replace").replace("\r", "\n")
+    )
+    entries = re.findall(_ENTRY, re.sub(_REMARKS, "", text))
+    stems = [(stem.replace("\\/", "/"), affixes.flags_of(flags)) for stem, flags in entries]
+    forbidden = {stem for stem, flags in stems if flags & affixes.forbidden}
+    if has_affixes and (words := _all_forms(stems, affixes, forbidden)) is not None:
+        return words
+    if has_affixes:
+        cause = f"its forms are over the limit of {MAX_WORDS:,} words"
+    else:
+        cause = f"{beside} is not there" if is_named else "it has no .dic ending and .aff file"
+    if has_affixes or "/" in text:
+        log.note(
+            "stems", f"only the stems of this Hunspell dictionary are sought, as {cause}", path
+        )
+    return _listed(
+        (stem for stem, flags in stems if affixes.is_word(stem, flags)), affixes, forbidden
+    )
 
 
-def _encoding(affixes: bytes) -> str | None:
-    names = _settings("SET", affixes.decode("latin-1").removeprefix("\xef\xbb\xbf"))
+def _all_forms(stems: list[Stem], affixes: Affixes, forbidden: set[str]) -> Texts | None:
+    """None if they are too many."""
+
+    def forms_of(some: list[Stem]) -> Iterator[str]:
+        return chain.from_iterable(chain.from_iterable(affixes.forms(*stem) for stem in some))
+
+    sample, most = stems[_SAMPLE_STEP::_SAMPLE_STEP], _MOST_MADE // _SAMPLE_STEP
+    if len(sample) > _SAMPLE_STEP and next(islice(forms_of(sample), most, None), None):
+        return None
+    forms = forms_of(stems)
+    words = _listed(islice(forms, _MOST_MADE), affixes, forbidden)
+    return None if next(forms, None) or len(words) > MAX_WORDS else words
+
+
+def _listed(words: Iterable[str], affixes: Affixes, forbidden: set[str]) -> Texts:
+    allowed, parts = filterfalse(forbidden.__contains__, filter(None, words)), [Texts.of([])]
+    while some := dict.fromkeys(islice(allowed, _AT_ONCE)):
+        parts.append(Texts.of(affixes.as_written("\n".join(some)).split("\n")))
+    return distinct_texts(Texts.join(parts))[0]
+
+
+def _encoding(rules: bytes) -> str | None:
+    names = settings("SET", rules.decode("latin-1").removeprefix("\xef\xbb\xbf"))
     if not names:
         return None
     name = names[0].lower().removeprefix("microsoft-").removesuffix("-2533")
@@ -50,29 +94,3 @@ def _encoding(affixes: bytes) -> str | None:
         return ReadOptions.of(encoding=name).encoding
     except InputError:
         raise InputError(f"SET names the unknown encoding {names[0]}; give --encoding") from None
-
-
-def _without_parts(text: str, affixes: str) -> str:
-    """Less forbidden words, and lines whose stem needs an ending or is only part of compounds."""
-    banned = set(_settings("FORBIDDENWORD", affixes))
-    partial = set(_settings("(?:NEEDAFFIX|PSEUDOROOT|ONLYINCOMPOUND)", affixes))
-    if not banned and not partial:
-        return text
-    kinds = _settings("FLAG", affixes)
-    flag = re.compile(".." if "long" in kinds else r"\d+" if "num" in kinds else ".")
-    # With AF, a number stands for a set of flags. The first AF line is their count.
-    aliases = {str(number): flags for number, flags in enumerate(_settings("AF", affixes))}
-    forbidden = set()
-
-    def unless_partial(line: re.Match[str]) -> str:
-        flags = flag.findall(aliases.get(line[2], line[2]))
-        if not banned.isdisjoint(flags):
-            forbidden.add(line[1])
-        return line[1] if partial.isdisjoint(flags) else ""
-
-    stems = _FLAGGED.sub(unless_partial, text)
-    return "\n".join(stem for stem in stems.split("\n") if stem not in forbidden)
-
-
-def _settings(name: str, affixes: str) -> list[str]:
-    return re.findall(rf"(?m)^{name}[ \t]+(\S+)", affixes)

@@ -3,7 +3,7 @@
 import re
 
 _QUOTED = re.compile(r'(?:^|(?<=[,;\t|])) *+"((?:[^"]|"")*+)"(?= *+(?:[,;\t|]|$))', re.MULTILINE)
-_PROTECTED = ' ,;|"#:，、；،'
+_PROTECTED = ' ,;|"#:*_`，、；،'
 _STAND_INS = "".join(chr(0xFDD0 + number) for number in range(len(_PROTECTED)))
 _HIDE, _SHOW = str.maketrans(_PROTECTED, _STAND_INS), str.maketrans(_STAND_INS, _PROTECTED)
 

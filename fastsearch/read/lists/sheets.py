@@ -6,8 +6,7 @@ from ...inputs import ReadOptions
 from ...model.errors import InputError
 from ...model.log import Log
 from ..workbooks.cells import read_sheets
-
-_LINE_BREAK = " • "  # as `read_sheets` shows one inside a cell
+from ..workbooks.shown import LINE_BREAK
 
 
 def sheet_texts(data: bytes, path: str, options: ReadOptions, log: Log) -> Iterator[str]:
@@ -19,13 +18,13 @@ def sheet_texts(data: bytes, path: str, options: ReadOptions, log: Log) -> Itera
         if options.whole_lines:
             yield "\n".join(" ".join(cell.split()) for cell in cells)
             continue
-        lists = sum("," in cell or _LINE_BREAK in cell for cell in cells)
+        lists = sum("," in cell or LINE_BREAK in cell for cell in cells)
         are_whole = len(cells) > 1 and 2 * lists <= len(cells)
         yield "\n".join(_line(row, are_whole) for row in rows)
 
 
 def _line(row: Sequence[str], are_whole: bool) -> str:
-    is_list = sum(map(bool, row)) == 1 and _LINE_BREAK in "".join(row)
+    is_list = sum(map(bool, row)) == 1 and LINE_BREAK in "".join(row)
     return "\t".join(map(_quoted, row) if are_whole and not is_list else row)
 
 

@@ -9,7 +9,7 @@ In a `child` process, `reading` takes the pixels from `load` through these steps
 """
 
 from ...inputs import ReadOptions
-from ...model.errors import InputError
+from ...model.errors import InputError, Unread
 from ...model.log import Log
 from ...model.puzzles import Puzzle, grid_of
 from .child import draft_in
@@ -23,7 +23,7 @@ _NO_GRID = (
 def read_picture(data: bytes, path: str, options: ReadOptions, log: Log) -> list[Puzzle]:
     draft = draft_in(data)
     if draft is None:
-        raise InputError(_NO_GRID)
+        raise Unread(_NO_GRID)
     log.grid(path, draft.rows, is_draft=bool(draft.fault))
     if draft.fault:
         raise InputError(draft.fault)

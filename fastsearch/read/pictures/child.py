@@ -1,20 +1,22 @@
 """Reads pictures in child processes. In threads, their many small steps would wait for the GIL."""
 
+from collections.abc import Iterator
+
 from ...model.arrays import U8
-from ...model.errors import InputError, MissingExtra, require
-from ...system.pool import Pool, answer_requests
+from ...model.errors import InputError, MissingExtra, Unread, require
+from ...system.children import answers_of
 from .draft import Draft
 
-_POOL = Pool(__name__, "a picture")
+_MOST_SECONDS = 600
 _NO_MEMORY = "there is not enough memory for the picture, or it is damaged; scale it down"
+# The shares of a picture that are cut off at its left, top, right and bottom.
+Crop = tuple[float, ...]
 
 
-def draft_in(picture: bytes | U8) -> Draft | None:
+def draft_in(picture: bytes | U8, crop: Crop = (0, 0, 0, 0)) -> Draft | None:
     """Of a file's bytes, or of pixels. None if it has no grid."""
     try:
-        [answer] = _POOL.answers(picture, _require_extra)
-    except MissingExtra as error:
-        raise InputError(str(error)) from None
+        [answer] = answers_of(_answer, picture, crop, seconds=_MOST_SECONDS)
     except EOFError:
         raise InputError(_NO_MEMORY) from None
     if isinstance(answer, InputError):
@@ -22,20 +24,21 @@ def draft_in(picture: bytes | U8) -> Draft | None:
     return answer
 
 
-def _require_extra() -> None:
-    require("PIL", "pictures", "pillow")
-    require("cc3d", "pictures", "connected-components-3d")
-
-
-def serve() -> None:
-    answer_requests(lambda picture: [_answer(picture)])
-
-
-def _answer(picture: bytes | U8) -> Draft | InputError | None:
-    from .load import pixels_of
-    from .reading import draft_of
-
+def _answer(picture: bytes | U8, crop: Crop) -> Iterator[Draft | InputError | None]:
     try:
-        return draft_of(pixels_of(picture) if isinstance(picture, bytes) else picture)
+        require("PIL", "pictures", "pillow")
+        require("cc3d", "pictures", "connected-components-3d")
+        from .load import pixels_of
+        from .reading import draft_of
+
+        pixels = pixels_of(picture) if isinstance(picture, bytes) else picture
+        height, width = pixels.shape[:2]
+        left, top, right, bottom = (
+            round(a * b) for a, b in zip(crop, (width, height) * 2, strict=True)
+        )
+        pixels = pixels[top : height - bottom, left : width - right]
+        yield draft_of(pixels) if pixels.size else None
+    except MissingExtra as error:
+        yield Unread(str(error))
     except InputError as error:
-        return error
+        yield error

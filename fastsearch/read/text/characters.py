@@ -48,6 +48,8 @@ def traits_of(character: str) -> int:
         found |= traits.SMALL * character.islower()
     if found & traits.SPACE:
         folded = " "
+    elif character.isdecimal():
+        folded = str(int(character))
     elif not folded.isalpha() or point >= 0x3000:  # Kana and Hangul would lose too much.
         folded = folded if found & traits.SEPARATOR else character
     found |= traits.WIDE * (unicodedata.east_asian_width(character) in "WF")

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from ...model.errors import InputError, MissingExtra, require
 from ...model.log import Log
 from ..text.decode import tidy
-from .xml import Survey, cell_name, survey
+from .shown import LINE_BREAK, Values, with_merges, without_hidden, without_ticks
+from .survey import Survey, cell_name, survey
 
 # A longer run of empty rows or columns is cut to this, so that a stray cell far away costs little.
 _WIDEST_GAP = 100
@@ -18,7 +19,7 @@ class Sheet(NamedTuple):
     title: str
     rows: list[list[str]]
     fault: InputError | None = None
-    values: dict[int, list[Any]] | None = None  # of each row that has any, by its number from 1
+    values: dict[int, list[Any]] | None = None  # of each row that shows any, by its number from 1
 
 
 def read_sheets(data: bytes, path: str, log: Log) -> list[Sheet]:
@@ -38,30 +39,40 @@ def read_sheets(data: bytes, path: str, log: Log) -> list[Sheet]:
             surveyed = surveys.get(about.name) or Survey()
             surveyed.check()
             with _blaming_damage():
-                values, left = _values(book.get_sheet_by_name(about.name))
-                cells = _cells(values, left)
-            _check_unsaved(surveyed, cells, path, log)
-            sheets += [Sheet(about.name, _rows(cells), None, values)] if cells else []
+                values = _values(book.get_sheet_by_name(about.name, load_merged_cells=False))
+            _check_unsaved(surveyed, values, path, log)
+            table = _as_table(values, surveyed)
+            cells = _cells(without_ticks(without_hidden(with_merges(values, surveyed), surveyed)))
+            sheets += [Sheet(about.name, _rows(cells), None, table)] if cells else []
         except InputError as error:
             sheets.append(Sheet(about.name, [], error))
     return sheets
 
 
-def _values(sheet: Any) -> tuple[dict[int, list[Any]], int]:
-    """(the rows that are not empty, the column at which they start)."""
+def _values(sheet: Any) -> Values:
+    """Those of the cells that are not empty."""
     if sheet.start is None:
-        return {}, 0
-    rows = enumerate(sheet.iter_rows(), 1)  # from the top row, but the first column used
-    return {number: row for number, row in rows if row.count("") < len(row)}, sheet.start[1]
+        return {}
+    left = sheet.start[1]  # It gives rows from the top, but from the first column used.
+    return {
+        number: {col: value for col, value in enumerate(row, left) if value != ""}
+        for number, row in enumerate(sheet.iter_rows())
+        if row.count("") < len(row)
+    }
 
 
-def _cells(values: dict[int, list[Any]], left: int) -> dict[int, dict[int, str]]:
-    """The text of each cell that has any, by row and then column."""
-    cells = {}
-    for number, row in values.items():
-        filled = ((col, value) for col, value in enumerate(row, left) if value != "")
-        texts = ((col, _text(value, number - 1)) for col, value in filled)
-        cells[number - 1] = {col: text for col, text in texts if text}
+def _as_table(values: Values, survey: Survey) -> dict[int, list[Any]]:
+    cols = sorted(set().union(*values.values()) - survey.hidden_cols)
+    shown = (row for row in values if row not in survey.hidden_rows)
+    return {row + 1: [values[row].get(col, "") for col in cols] for row in shown}
+
+
+def _cells(values: Values) -> dict[int, dict[int, str]]:
+    """The text of each cell that has any."""
+    cells = {
+        row: {col: text for col, value in filled.items() if (text := _text(value, row))}
+        for row, filled in values.items()
+    }
     return {row: texts for row, texts in cells.items() if texts}
 
 
@@ -71,8 +82,6 @@ def as_shown(value: Any) -> Any:
 
 
 def _text(value: Any, row: int) -> str:
-    if isinstance(value, bool):  # It is a tick box.
-        return ""
     text = str(as_shown(value))
     if text.isascii() and text.isprintable():
         return text.strip()
@@ -80,7 +89,7 @@ def _text(value: Any, row: int) -> str:
         lines = tidy(text).replace("\t", " ").split("\n")
     except InputError:
         raise InputError("a cell holds a control character; retype it", line=row + 1) from None
-    return " • ".join(filter(None, map(str.strip, lines)))
+    return LINE_BREAK.join(filter(None, map(str.strip, lines)))
 
 
 def _rows(cells: dict[int, dict[int, str]]) -> list[list[str]]:
@@ -102,16 +111,18 @@ def _closed_up(used: set[int]) -> dict[int, int]:
     return places
 
 
-def _check_unsaved(surveyed: Survey, cells: dict[int, dict[int, str]], path: str, log: Log) -> None:
+def _check_unsaved(surveyed: Survey, cells: Values, path: str, log: Log) -> None:
     """A formula with no value is an error where it would make a hole, and elsewhere a note."""
     remedy = "open the workbook in a spreadsheet program, correct any error, and save it"
     for row, col in surveyed.unsaved:
         cells.get(row, {}).pop(col, None)  # Some writers put 0 there.
     mostly = len(surveyed.unsaved) > sum(map(len, cells.values()))
     for row, col in surveyed.unsaved:
+        if row in surveyed.hidden_rows or col in surveyed.hidden_cols:
+            continue
         cause = f"the formula in {cell_name(row, col)} has no saved value"
         beside = (row, col - 1), (row, col + 1), (row - 1, col), (row + 1, col)
-        if mostly or any(len(cells.get(r, {}).get(c, "")) == 1 for r, c in beside):
+        if mostly or any(len(str(as_shown(cells.get(r, {}).get(c, "")))) == 1 for r, c in beside):
             raise InputError(f"{cause}; {remedy}", line=row + 1)
         log.note("formula", f"{cause}, and was read as empty; {remedy}", path)
 

@@ -14,7 +14,7 @@ from ..layout import read_cells
 from ..layout.lines.cues import cue_of_label
 from ..layout.lines.flags import BANK_LABEL
 from ..layout.rules.evidence import SAMPLE, words_in_grid
-from ..layout.rules.puzzles import NoGridButWords
+from ..layout.rules.puzzles import NoGrid, NoGridButWords
 from ..records.reader import ALONE, read_records
 from ..records.source import Objects
 from ..records.tables import SAMPLE_ROWS, NoGridColumn, header_of, names_of, roles_in
@@ -26,6 +26,8 @@ _UNFOUND = (
     "this sheet was read as the words of the nearest grid, which holds few of them; "
     "if it is not, hide the sheet"
 )
+_NOTES = "this sheet was passed over, as it holds no grid, and no words for a grid that has none"
+_NOTES_TITLE = "(?i)notes?\\b|read ?me|about|info|instructions"
 _TABLE = Sheet("", [], InputError("this sheet is read as a table, and not as a page"))
 _Read = tuple[Puzzles | InputError, Log]
 
@@ -41,13 +43,13 @@ def read_workbook(data: bytes, path: str, options: ReadOptions, log: Log) -> Ite
         _read_sheet(sheet, name, options, log) for sheet, name in zip(pages, names, strict=True)
     ]
     lists = _lists_of_grids(pages, read)
+    has_puzzle = any(isinstance(found, Puzzles) for found, _ in read) or int in map(type, headers)
     for number, (sheet, (found, own_log)) in enumerate(zip(sheets, read, strict=True)):
         if isinstance(top := headers[number], int):
             yield from _read_table(sheet, top, names[number], options, log)
             continue
         if number in lists:
-            lines = [(n, "words", "\t".join(row).strip()) for n, row in enumerate(sheet.rows, 1)]
-            log.explain(names[number], [line for line in lines if line[-1]])
+            log.explain(names[number], _lines(sheet, "words"))
             continue
         for giver in (giver for giver, taker in lists.items() if taker == number):
             rows = [*sheet.rows, [], ["Words:"], *_below_header(sheets[giver], found)]
@@ -56,6 +58,10 @@ def read_workbook(data: bytes, path: str, options: ReadOptions, log: Log) -> Ite
                 log.note("list sheet", _UNFOUND, names[giver])
             found, own_log = _read_sheet(sheet._replace(rows=rows), names[number], options, log)
             own_log.roles = roles
+        if has_puzzle and not top and isinstance(found, NoGrid):
+            log.note("notes sheet", _NOTES, names[number])
+            log.explain(names[number], _lines(sheet, "other"))
+            continue
         found = top or found
         log.add(Log() if top else own_log)
         if isinstance(found, InputError):
@@ -63,6 +69,20 @@ def read_workbook(data: bytes, path: str, options: ReadOptions, log: Log) -> Ite
                 f"sheet {sheet.title!r}: {found.cause}", path, found.line, names[number]
             )
         yield found
+
+
+def _lines(sheet: Sheet, role: str) -> list[tuple[int, str, str]]:
+    return [(n, role, "\t".join(row).strip()) for n, row in enumerate(sheet.rows, 1) if any(row)]
+
+
+def _is_list(sheet: Sheet, found: Puzzles | InputError) -> bool:
+    """Whether it has no grid, and most of its cells are worded as entries and not as notes."""
+    cells = [cell for row in sheet.rows for cell in row if cell and not cell.isdecimal()]
+    are_notes = 2 * sum(
+        bool(re.search(r"[:\d]| .+ ", cell.lstrip("0123456789"))) for cell in cells
+    ) >= len(cells)
+    is_named_so = re.match(_NOTES_TITLE, sheet.title)
+    return isinstance(found, NoGridButWords) and not are_notes and not is_named_so
 
 
 def _header(sheet: Sheet, options: ReadOptions) -> int | InputError | None:
@@ -114,7 +134,7 @@ def _lists_of_grids(sheets: list[Sheet], read: list[_Read]) -> dict[int, int]:
         others = sorted(set(grids) - {giver}, key=lambda other: abs(other - giver))
         for taker in [] if sheet.fault else others[:_MOST_TRIED]:
             count = _count_in(sheet, grids[taker])
-            if count > 1 or isinstance(read[giver][0], NoGridButWords):
+            if count > 1 or _is_list(sheet, read[giver][0]):
                 # Of a puzzle and its answers, the puzzle is the fuller or else the first.
                 rank = -np.count_nonzero(grids[taker]) if count else abs(taker - giver)
                 offers.append((-count, rank, taker, giver))

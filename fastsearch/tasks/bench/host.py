@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from ...model.errors import InputError, counted
-from ...system.children import Worker
+from ...system.children import Child, ChildFailed
 from .entrants import Entry, InFile
 from .guest import Answer, Failure, serve
 from .jobs import Job
@@ -39,41 +39,41 @@ class Host:
 
     def __init__(self, entry: Entry, timeout: float) -> None:
         self.name, self._source, self.timeout = entry.name, entry.source, timeout
-        self._worker: Worker | None = None
+        self._child: Child | None = None
         self._largest: tuple[Job, float] | None = None  # that it has done, and in what time
 
     def answers(self, jobs: Sequence[Job], wants_words: bool) -> Iterator[Answer]:
         """All the jobs are sent at once, so the function runs on without waiting for us."""
-        worker = self._worker or self._start()
-        worker.send(([(job.rows, job.words) for job in jobs], wants_words))
+        child = self._child or self._start()
+        child.send(([(job.rows, job.words) for job in jobs], wants_words))
         for job in jobs:
             place = f"on {job.name} with {counted(len(job.words), 'word')}"
-            answer = self._reply(worker, self._limit(job), place, job.shown)
+            answer = self._reply(child, self._limit(job), place, job.shown)
             if self._largest is None or job.size >= self._largest[0].size:
                 self._largest = job, answer.seconds
             yield answer
 
     def stop(self) -> None:
-        worker, self._worker = self._worker, None
-        if worker:
-            worker.stop()
+        child, self._child = self._child, None
+        if child:
+            child.stop()
 
     def failed(self, fault: str, remedy: str, details: Sequence[str] = ()) -> FunctionFailed:
         error = FunctionFailed(f"{self.name} is left out: it {fault}; {remedy}")
         error.details = details
         return error
 
-    def _start(self) -> Worker:
+    def _start(self) -> Child:
         source = self._source
         try:
-            self._worker = Worker(partial(serve, source=source), not isinstance(source, InFile))
-        except (OSError, EOFError) as error:
+            self._child = Child(partial(serve, source=source), not isinstance(source, InFile))
+        except ChildFailed as error:
             raise InputError(
-                f"no process could be started for {self.name}: {error}; leave out --against"
+                f"the process for {self.name} {error.args[0]}; leave out --against"
             ) from None
         place = f"on importing {source.path}" if isinstance(source, InFile) else "at its start"
-        self._reply(self._worker, self.timeout, place)
-        return self._worker
+        self._reply(self._child, self.timeout, place)
+        return self._child
 
     def _limit(self, job: Job) -> float:
         if self._largest is None:
@@ -82,9 +82,9 @@ class Host:
         growth = max(1, job.cells / done.cells) * max(1, len(job.words) / max(1, len(done.words)))
         return min(max(self.timeout, _SLACK * seconds * growth), _MOST_TIMEOUTS * self.timeout)
 
-    def _reply(self, worker: Worker, limit: float, place: str, shown: Sequence[str] = ()) -> Any:
+    def _reply(self, child: Child, limit: float, place: str, shown: Sequence[str] = ()) -> Any:
         try:
-            reply = worker.receive(limit)
+            reply = child.receive(limit)
         except TimeoutError:
             remedy = "look for a loop that never ends, or raise --timeout"
             reply = Failure(f"was stopped after {limit:.3g} s", remedy)

@@ -9,7 +9,9 @@ from string import ascii_uppercase
 
 import pypdfium2
 import pytest
+from matplotlib.textpath import TextPath
 from PIL import Image
+from reportlab.lib.colors import Color
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
@@ -511,3 +513,43 @@ def test_a_heading_among_bullets_is_not_joined_to_an_entry():
     bank = lines("• OTTER", "• MINK", "Birds", "• HERON", "• SWAN", top=380)
     [puzzle], _ = read(pdf([only_grid(A), bank]))
     assert "MINK" in puzzle.words
+
+
+def test_a_form_field_counts_and_hides_what_it_covers():
+    def page(canvas):
+        replace(A, words=[])(canvas)
+        lines("Words:", "OTTER", "HERON", "TOAD", top=250, step=20)(canvas)
+        canvas.acroForm.textfield(
+            "WALRUS", Color(1, 1, 1), x=70, y=186, height=16, borderWidth=0, fontSize=11
+        )
+
+    assert read(pdf(page))[0][0].words == ["OTTER", "HERON", "WALRUS"]
+
+
+def test_a_grid_of_outlines():
+    def page(canvas):
+        for row, letters in enumerate(A.grid):
+            for col, letter in enumerate(letters):
+                outline, path = (
+                    TextPath((80 + 26 * col, 700 - 26 * row), letter, 16),
+                    canvas.beginPath(),
+                )
+                for points, code in outline.iter_segments(curves=False):
+                    {1: path.moveTo, 2: path.lineTo, 79: lambda *_, p=path: p.close()}[code](
+                        *points
+                    )
+                canvas.drawPath(path, stroke=0, fill=1)
+
+    assert contents(read(pdf(page))[0][0])[0] == contents(A)[0]
+
+
+def test_a_walk_takes_every_kind(run):
+    write("in/a.txt", "C A T\nQ Q Q\n\ncat\n")
+    for name, page in {"a": A, "b": B, "cover": COVER}.items():
+        write(f"in/{name}.pdf", pdf(page))
+    done = run("solve", "in", "--by", "puzzle", "-f", "csv")
+    assert [line.partition(",")[0] for line in done.out.split("\n")[1:-1]] == [
+        "in/a.txt",
+        "in/b.pdf:1",
+    ]
+    assert "passed over 2 files" in done.err

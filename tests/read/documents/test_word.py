@@ -5,6 +5,7 @@ import zipfile
 from dataclasses import replace
 
 import docx
+import pypdfium2
 import pytest
 from docx.enum.section import WD_SECTION
 from docx.enum.style import WD_STYLE_TYPE
@@ -13,7 +14,7 @@ from docx.oxml.ns import nsdecls
 from docx.shared import RGBColor
 
 import fastsearch
-from drawing import Worksheet, contents, read, rounded
+from drawing import Worksheet, contents, pdf, read, rounded
 from fastsearch import InputError
 from fastsearch.read.documents.word import parts
 from support import write
@@ -236,3 +237,20 @@ OTHERS = {
 def test_other_word_processors_get_the_right_advice(name):
     with pytest.raises(InputError, match=r"save it as \.docx"):
         fastsearch.load_puzzle(write(name, OTHERS[name]))
+
+
+def test_a_grid_that_is_a_picture_and_white_text_under_a_logo():
+    page = io.BytesIO()
+    pypdfium2.PdfDocument(pdf(replace(B, words=[], title="")))[0].render(2).to_pil().save(
+        page, "PNG"
+    )
+
+    def write_both(document):
+        document.sections[0].header.paragraphs[0].add_run().add_picture(page, width=300_000)
+        spaced(document, A)
+        document.add_paragraph().add_run("WALRUS").font.color.rgb = RGBColor(255, 255, 255)
+        document.add_picture(page, width=5_000_000)
+        document.add_paragraph(", ".join(B.words))
+
+    found = [(contents(puzzle)[0], list(puzzle.words)) for puzzle in read(saved(write_both))[0]]
+    assert found == [(contents(sheet)[0], sheet.words) for sheet in (A, B)]

@@ -80,6 +80,13 @@ def test_every_entry_comes_back_everywhere(seed):
         ("3-D\n7-Up\n4-H", ["3-D", "7-Up", "4-H"]),
         ("a. lincoln\nb. obama\nnewt\nowl\nhen", ["a. lincoln", "b. obama", "newt", "owl", "hen"]),
         ("a. newt   c. owl\nb. hen   d. elk", ["newt", "owl", "hen", "elk"]),
+        ("250. newt\n260. owl\n520. hen", ["newt", "owl", "hen"]),
+        ("١. newt\n٢. owl", ["newt", "owl"]),
+        (
+            "1 Kings\n2 Kings\n1 John\n2 John\nRuth",
+            ["1 Kings", "2 Kings", "1 John", "2 John", "Ruth"],
+        ),
+        ("1-D\n2-D\n3-D", ["1-D", "2-D", "3-D"]),
         ("1. newt 2. owl 3. t. rex", ["newt", "owl", "t. rex"]),
         ("newt, owl, salt and pepper", ["newt", "owl", "salt and pepper"]),
     ],
@@ -93,6 +100,9 @@ def test_a_marker_belongs_to_the_list(text, words):
     "text, words",
     [
         ("A. Lincoln\nB. Obama\nC. Darwin", ["A. Lincoln", "B. Obama", "C. Darwin"]),
+        ("9. newt\n4. owl\n12. hen\n1. elk", ["newt", "owl", "hen", "elk"]),
+        ("1066: newt\n1215: owl", ["newt", "owl"]),
+        ("i. newt\nii. owl\niii. hen", ["newt", "owl", "hen"]),
         ("7) newt\n3) owl\n1) hen", ["newt", "owl", "hen"]),
         ("1. It hoots (owl)\n2. It clucks (hen)", ["owl", "hen"]),
         ("newt, owl, salt and pepper.", ["newt", "owl", "salt and pepper"]),
@@ -102,6 +112,17 @@ def test_a_marker_belongs_to_the_list(text, words):
 )
 def test_the_grid_has_the_last_word(text, words):
     assert alone(f"{grid_of(words)}\n{text}\n")[0][0].words == words
+
+
+def test_a_misprint_never_makes_the_remarks_a_bank():
+    grid = grid_of(["gold", "iron", "tin", "lexd", "aufesnpb"])
+    [read], _ = alone(f"{grid}\nGold (Au)\nIron (Fe)\nTin (Sn)\nLead (Pb)\n")
+    assert read.words == ["Gold", "Iron", "Tin", "Lead"]
+
+
+def test_signs_that_are_no_emphasis():
+    words = ["A*", "_private", "(s)he"]
+    assert fastsearch.load_words(write("list.txt", "\n".join(words))) == words
 
 
 def test_a_bank_that_stands_in_the_grid_as_it_is_printed():

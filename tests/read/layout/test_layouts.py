@@ -372,3 +372,9 @@ STARRED = ["****ELM*****", "************", "PINE*BIRCH**"]
 )
 def test_counts_comments_and_labels(lines, expected):
     assert [read[:2] for read in alone("\n".join(lines))[0]] == expected
+
+
+def test_a_draft_must_be_mended():
+    error, _ = alone("Draft of p.png\n\nC A T\nD ? G\n")
+    assert error.line == 4 and "still holds a ?" in error.cause
+    assert alone("Draft of p.png\n\nC A T\nD O G\n")[0][0].grid == ["CAT", "DOG"]

@@ -50,3 +50,12 @@ def test_only_a_puzzle_that_says_so_wraps(run):
     assert fastsearch.solve(puzzles[0])[0].cells == [(0, 3), (0, 0), (0, 1)]
     matches = fastsearch.Solver(["owl", "wl"]).solve_many(puzzles[:2])
     assert [(match.word, match.end_col) for match in matches] == [("wl", 1), ("owl", 1), ("wl", 1)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["G\nWRAP\nWords:\nowl", "G\nWRAP\nowl\nowl", "Pets\nWRAP\n\nG\nowl", "G\nowl, owl\nWRAP"],
+)
+def test_wrap_may_stand_anywhere(text):
+    [row] = fastsearch.summarize(write("p.txt", text.replace("G", "W L Q O\nZ X Z X\nK J K J\n")))
+    assert (row.words, row.found) == (1, 1)

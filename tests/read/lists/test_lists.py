@@ -175,8 +175,40 @@ def test_a_cell_of_a_workbook_is_one_entry():
 def test_stems_that_are_no_words():
     write("de.aff", "SET UTF-8\nNEEDAFFIX h\nONLYINCOMPOUND o\n")
     write("de.dic", "5\nArbeit/S\nArbeits/oS\ngeb/h\nRad/o\nRad\nSan Marino\n")
-    with pytest.warns(UserWarning, match="stems"):
-        assert fastsearch.load_words("de.dic") == ["Arbeit", "Rad", "San Marino"]
+    assert fastsearch.load_words("de.dic") == ["Arbeit", "Rad", "San Marino"]
+
+
+AFFIXES = """SET UTF-8
+NEEDAFFIX n
+CIRCUMFIX c
+FORBIDDENWORD !
+OCONV 1
+OCONV ĳ ij
+PFX U Y 2
+PFX U 0 un .
+PFX U 0 l' .
+PFX G Y 1
+PFX G 0 ge/c .
+SFX T Y 1
+SFX T 0 t/c .
+SFX S Y 2
+SFX S y ies [^aeiou]y
+SFX S 0 s [^y]
+SFX R N 1
+SFX R 0 er/S .
+SFX E Y 1
+SFX E 0 0 .
+"""
+STEMS = "7\ntry/SU\nlock/RU\nmach/nGT\nchat/nES\ntĳd\nlockers/!\nfarm/R\n"
+
+
+def test_the_forms_of_a_dictionary(monkeypatch):
+    write("x.aff", AFFIXES)
+    forms = "try untry tries untries lock unlock locker gemacht chat chats tijd farm farmer farmers"
+    assert sorted(fastsearch.load_words(write("x.dic", STEMS))) == sorted(forms.split())
+    monkeypatch.setattr("fastsearch.read.lists.hunspell.MAX_WORDS", 10)
+    with pytest.warns(UserWarning, match="only the stems.*limit"):
+        assert fastsearch.load_words("x.dic") == ["try", "lock", "chat", "tijd", "farm"]
 
 
 def test_phrases_that_were_words(run, table):
@@ -252,8 +284,7 @@ def test_bare_words_are_read_as_the_rules_would(lines, end):
 def test_hunspell(affixes, flags, forbidden, name, codec):
     write("pl.aff", f"SET {name}\n{affixes}\n".encode(codec))
     write("pl.dic", f"3\n\ta comment\nłoś\nkot/{flags}\nkott/{forbidden}\n".encode(codec))
-    with pytest.warns(UserWarning, match="stems.*unmunch"):
-        assert fastsearch.load_words("pl.dic") == ["łoś", "kot"]
+    assert fastsearch.load_words("pl.dic") == ["łoś", "kot"]
 
 
 @pytest.mark.parametrize("name", ["p.jsonl", "p.jsonl.gz", "p.zip"])

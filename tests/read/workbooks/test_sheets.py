@@ -1,8 +1,11 @@
 """Workbooks."""
 
+import io
 import sys
 
+import openpyxl
 import pytest
+import xlwt
 from files import LETTERS, names, read, saved, workbook, xlsx, zipped
 
 import fastsearch
@@ -15,7 +18,8 @@ def test_sheets_are_puzzles_and_fail_alone(run):
         "b.xlsx",
         xlsx(
             One=[["C", "A", "T"], [], [1, 2.0]],
-            Bad=[["Nothing to see here."], ["Nor on this line."]],
+            Bad=[["C A T X"], ["D O G X"], ["H E N"], ["O W L X"]],
+            Notes=[["Nothing to see here."], ["Nor on this line."]],
             Two=[["TAC"], ["XXX"]],
         ),
     )
@@ -25,7 +29,7 @@ def test_sheets_are_puzzles_and_fail_alone(run):
         "b.xlsx:One,12,2,0,E,2,1",
         "b.xlsx:Two,cat,0,2,W,0,0",
     ]
-    assert "b.xlsx:1: sheet 'Bad'" in done.err
+    assert "b.xlsx:3: sheet 'Bad'" in done.err and "Notes: this sheet was passed over" in done.err
 
 
 SHEET = [*LETTERS, [], *([word] for word in WORDS)]
@@ -158,6 +162,54 @@ def test_each_list_goes_to_the_grid_that_holds_it():
 
 
 def test_a_list_that_the_grid_does_not_bear_out_gets_a_note():
-    book = xlsx(A=LETTERS, Notes=[["Grade three"], ["Autumn term"]])
-    with pytest.warns(UserWarning, match="b.xlsx:Notes: .*holds few"):
+    book = xlsx(A=LETTERS, B=[["Grade three"], ["Autumn term"]])
+    with pytest.warns(UserWarning, match="b.xlsx:B: .*holds few"):
         assert fastsearch.load_puzzle(write("b.xlsx", book)).words == ["Grade three", "Autumn term"]
+
+
+def in_xlsx(cells, hidden_row=None, hidden_col=None, merged=()):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for (row, col), value in cells.items():
+        book.active.cell(row + 1, col + 1, value)
+    for top, left, bottom, right in merged:
+        book.active.merge_cells(None, top + 1, left + 1, bottom + 1, right + 1)
+    if hidden_row:
+        book.active.row_dimensions[hidden_row + 1].hidden = True
+        book.active.column_dimensions["ABCDEFG"[hidden_col]].hidden = True
+    book.save(file)
+    return write("b.xlsx", file.getvalue())
+
+
+def in_xls(cells, hidden_row=None, hidden_col=None, merged=()):
+    book, file = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("S")
+    for (row, col), value in cells.items():
+        sheet.write(row, col, xlwt.Formula(value[1:]) if str(value)[0] == "=" else value)
+    for top, left, bottom, right in merged:
+        sheet.merge(top, bottom, left, right)
+    if hidden_row:
+        sheet.row(hidden_row).hidden = sheet.col(hidden_col).hidden = True
+    book.save(file)
+    return write("b.xls", file.getvalue())
+
+
+def placed(rows, step=1):
+    return {
+        (step * r, step * c): x for r, row in enumerate(rows) for c, x in enumerate(row) if x != ""
+    }
+
+
+@pytest.mark.parametrize("save", [in_xlsx, in_xls])
+def test_a_sheet_is_read_as_it_is_shown(save):
+    padded = [[*row[:2], "Q", *row[2:]] for row in [*LETTERS[:2], "QQQQQQ", *LETTERS[2:]]]
+    assert read(save(placed(padded), 2, 2))[0][1] == GRID
+    wide = placed(LETTERS, 2)
+    merged = [(row, col, row + 1, col + 1) for row, col in wide]
+    assert read(save(wide | placed([[]] * 9 + [WORDS]), merged=merged))[0][1:3] == (GRID, WORDS)
+    assert read(save(placed([*LETTERS, [], ["FIG"], [True], [False]])))[0][2] == [
+        "FIG",
+        "TRUE",
+        "FALSE",
+    ]
+    assert read(save(placed([*LETTERS, [], ["FIG", True], ["BAY", False]])))[0][2] == ["FIG", "BAY"]
+    assert "B2 has no saved value" in read(save(placed(LETTERS) | {(1, 1): "=A1"}))[0][1]

@@ -123,7 +123,7 @@ def _ink_boxes(text: Any, indices: list[int], sizes: F64) -> F64:
 
 
 def _lacks_shape(text_object: Any, point: int) -> bool:
-    """Whether a letter's font is in neither the file nor this machine. A reader may have it."""
+    """Whether a letter's font is neither in the file nor in PDFium. A reader may have it."""
     raw = require("pypdfium2.raw", "documents")
     font = raw.FPDFTextObj_GetFont(text_object)
     return not raw.FPDFFont_GetIsEmbedded(font) and not raw.FPDFFont_GetGlyphPath(font, point, 1)

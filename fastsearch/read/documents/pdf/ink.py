@@ -15,11 +15,10 @@ from ....model.errors import require
 
 _PIXELS_HIGH = 8  # of the usual glyph
 _MOST_PIXELS = 2000  # along a side of the picture
-_FAINTEST, _FAINTEST_PALE = (
-    2,
-    12,
-)  # the change of grey or of a colour, out of 255, that is not yet a mark
+# The change of grey or of a colour, out of 255, that is not yet a mark.
+_FAINTEST, _FAINTEST_PALE = 2, 12
 _RIM = 0.25  # the share of a box, on each side, that a neighbour may reach into
+_BROAD = 7  # pixels, across and down
 _MOST_TIERS = 4
 
 Spans = list[list[int]]  # left, top, right and bottom, in pixels
@@ -47,7 +46,7 @@ def leave_marks(
         with closing(page.render(scale=scale, grayscale=in_grey)) as bitmap:
             return bitmap.to_numpy().copy()
 
-    spans, faintest = _spans(places, 0), np.where(pale, _FAINTEST_PALE, _FAINTEST)
+    spans = _spans(places, 0)
     marks, every = np.zeros(len(boxes), bool), frozenset(tiers)
     # Grey is quicker to draw, but red on green may be all one grey.
     for in_grey, tier in product((True, False), every):
@@ -56,9 +55,16 @@ def leave_marks(
             if open_ := np.flatnonzero((np.array(tiers)[owner] == tier) & ~marks).tolist():
                 pictures = drawn(others | {tier}, in_grey), drawn(others, in_grey)
                 change = np.maximum(*pictures) - np.minimum(*pictures)
-                patches = (change[t:b, a:z] for a, t, z, b in map(spans.__getitem__, open_))
-                marks[open_] = [patch.max(initial=0) for patch in patches] > faintest[open_]
+                changed = change > _FAINTEST, change > _FAINTEST_PALE if pale.any() else None
+                marks[open_] = [_is_mark(changed[int(pale[n])], *spans[n]) for n in open_]
     return marks
+
+
+def _is_mark(changed: Any, left: int, top: int, right: int, bottom: int) -> bool:
+    """One line of a broad glyph's pixels may show past the edge of what covers it."""
+    sides = right - left, bottom - top
+    edge = max(sides) - 2 if min(sides) >= _BROAD else 0
+    return int(np.count_nonzero(changed[top:bottom, left:right])) > edge
 
 
 def _spans(places: NDArray[Any], rim: float) -> Spans:

@@ -4,14 +4,15 @@ PDFium unpacks whatever a page refers to, and ends its process when memory runs 
 file's bytes can tell how much that will be, since streams may be encrypted, chained or shared.
 """
 
-import faulthandler
-import sys
+import ctypes
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from functools import cache
+from importlib.util import find_spec
 from typing import Any
 
 from ....model.errors import InputError, require
-from ....system.pool import Pool, answer_requests
+from ....system.children import answers_of
 from ..tokens import check_pages
 from .glyphs import Glyphs, visible_glyphs
 from .render import picture_of
@@ -22,7 +23,7 @@ MAX_SECONDS = 60  # for one page
 _MOST_LOST = 3  # pages that end their child, after which the rest are not tried
 _PAGES_KEPT = 200  # PDFium keeps what it has parsed, so the file is opened afresh this often.
 _PASSWORD_ERRORS = (4, 5)
-_POOL = Pool(__name__, "a PDF")
+_THUMBNAIL = 0.01  # pixels to a point
 
 
 def pdf_pages(data: bytes) -> Iterator[Glyphs | InputError]:
@@ -57,38 +58,22 @@ def _over_limit(what: str) -> InputError:
 
 def _answers(data: bytes, first: int) -> Any:
     """What `_read` yields in a child. Raises EOFError if the child ends."""
-    request = data, first, MAX_BYTES, MAX_SECONDS
-    return _POOL.answers(request, lambda: require("pypdfium2", "documents"))
+    if not find_spec("pypdfium2"):
+        require("pypdfium2", "documents")
+    return answers_of(_read, data, first, seconds=MAX_SECONDS, memory=MAX_BYTES + len(data))
 
 
-def serve() -> None:
-    require("pypdfium2", "documents")
-    answer_requests(lambda request: _within_limits(*request))
-
-
-def _within_limits(data: bytes, first: int, most_bytes: int, most_seconds: int) -> Iterator[Any]:
-    """What `_read` yields. The time that the parent takes over an answer does not count."""
-    _limit_memory(most_bytes + 2 * len(data))
-    faulthandler.dump_traceback_later(most_seconds, exit=True)
-    for answer in _read(data, first):
-        faulthandler.cancel_dump_traceback_later()
-        yield answer
-        faulthandler.dump_traceback_later(most_seconds, exit=True)
-    faulthandler.cancel_dump_traceback_later()
-    _limit_memory(sys.maxsize)  # The next file may be larger.
-
-
-def _limit_memory(size: int) -> None:
-    if sys.platform == "linux":  # Other systems do not count mapped memory.
-        import resource
-
-        hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
-        resource.setrlimit(resource.RLIMIT_DATA, (size if hard < 0 else min(size, hard), hard))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+@cache
+def _without_system_fonts() -> Any:
+    """So that a page reads alike on every machine. PDFium keeps the address of what is returned."""
+    raw = require("pypdfium2.raw", "documents")
+    raw.FPDF_SetSystemFontInfo(ctypes.byref(none := raw.FPDF_SYSFONTINFO(version=1)))
+    return none
 
 
 def _read(data: bytes, first: int) -> Iterator[Any]:
     """Why the file is refused, or else None and then its pages from the `first`."""
+    _without_system_fonts()
     try:
         with closing(_opened(data)) as document:
             check_pages(count := len(document))
@@ -104,7 +89,9 @@ def _read(data: bytes, first: int) -> Iterator[Any]:
 def _opened(data: bytes) -> Any:
     pdfium = require("pypdfium2", "documents")
     try:
-        return pdfium.PdfDocument(data)
+        document = pdfium.PdfDocument(data)
+        document.init_forms()  # It draws the fields that were saved with no picture of them.
+        return document
     except pdfium.PdfiumError as error:
         if error.err_code in _PASSWORD_ERRORS:
             raise InputError(
@@ -113,9 +100,20 @@ def _opened(data: bytes) -> Any:
         raise InputError("the PDF is damaged or cut short; save it again") from None
 
 
+def _as_seen(document: Any, index: int) -> Any:
+    """With its form fields and text boxes made part of it."""
+    raw, page = require("pypdfium2.raw", "documents"), document[index]
+    if raw.FPDFPage_GetAnnotCount(page):
+        page.render(_THUMBNAIL).close()  # That gives an appearance to those that lack one.
+        if raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS:
+            page.close()
+            return document[index]
+    return page
+
+
 def _page(document: Any, index: int) -> Glyphs | InputError:
     try:
-        with closing(document[index]) as page, closing(page.get_textpage()) as text:
+        with closing(_as_seen(document, index)) as page, closing(page.get_textpage()) as text:
             glyphs = visible_glyphs(page, text)
         return glyphs._replace(picture=picture_of(document, index, glyphs))
     except require("pypdfium2", "documents").PdfiumError:

@@ -1,4 +1,4 @@
-"""Draws a page of a PDF whose grid may be a picture."""
+"""Draws a page of a PDF whose grid may be a picture, or outlines."""
 
 from contextlib import closing
 from typing import Any
@@ -12,6 +12,9 @@ from .glyphs import Glyphs
 _FEWEST_LONE = 30  # glyphs. A page with so many that touch no other has its grid as text.
 _SMALLEST = 90 * 90  # square points, of all the pictures of a page
 _COARSEST = 1.5  # pixels to a point
+_FOR_OUTLINES = 2.5  # the same
+_BOX_SEGMENTS = 5  # A path with no more is a rule or a box.
+_FEWEST_SEGMENTS = 200  # in all the others, if they are to be the letters of a grid
 _MOST_PIXELS = 4_000_000
 
 
@@ -24,10 +27,14 @@ def picture_of(document: Any, index: int, glyphs: Glyphs) -> Picture | None:
 
 
 def _drawn(page: Any, glyphs: Glyphs) -> Picture | None:
-    kind = require("pypdfium2.raw", "documents").FPDF_PAGEOBJ_IMAGE
-    sizes = [(_area(image), np.prod(image.get_px_size())) for image in page.get_objects([kind])]
+    raw = require("pypdfium2.raw", "documents")
+    images = page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])
+    sizes = [(_area(image), np.prod(image.get_px_size())) for image in images]
     if sum(area for area, _ in sizes) < _SMALLEST:
-        return None
+        counts = map(raw.FPDFPath_CountSegments, page.get_objects([raw.FPDF_PAGEOBJ_PATH]))
+        if sum(count for count in counts if count > _BOX_SEGMENTS) < _FEWEST_SEGMENTS:
+            return None
+        sizes = [(1, _FOR_OUTLINES**2)]
     if glyphs.texts:
         quarters = np.round(glyphs.places[:, 7] / (np.pi / 2)).astype(int) % 4
         page.set_rotation(90 * int(np.bincount(quarters).argmax()))

@@ -8,6 +8,7 @@ from posixpath import join, normpath, split
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
+from ....inputs.raw import check_size
 from ....model.errors import InputError, require
 from ..tokens import check_glyphs
 
@@ -24,7 +25,7 @@ class Package:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         self._names = {name.lower(): name for name in self._zip.namelist()}
         self._body = self._related("", "officeDocument") or _USUAL_BODY
-        self.has_pictures = any("media/" in name for name in self._names)
+        self._targets = {link.get("Id"): name for link, name in self._links(self._body)}
 
     def body(self) -> Iterator[Element]:
         """The paragraphs and tables, one at a time. The page's colour, if any, comes first."""
@@ -34,15 +35,30 @@ class Package:
         name = self._related(self._body, "styles")
         return self._elements(name, 1) if name else iter(())
 
+    def headers(self) -> Iterator[Element]:
+        for link, name in self._links(self._body):
+            yield from self._elements(name, 1) if link.get("Type", "").endswith("/header") else ()
+
+    def picture(self, link: str) -> bytes:
+        with _blaming_damage():
+            name = self._targets.get(link)
+            check_size(self._zip.getinfo(name).file_size if name else 0)
+            return self._zip.read(name) if name else b""
+
     def _related(self, source: str, kind: str) -> str | None:
-        """The part of this kind that another part, or with "" the package, refers to."""
+        links = self._links(source)
+        return next(
+            (name for link, name in links if link.get("Type", "").endswith(f"/{kind}")), None
+        )
+
+    def _links(self, source: str) -> Iterator[tuple[Element, str]]:
+        """Those from a part, or with "" from the package, each with the part that it leads to."""
         folder, name = split(source)
         links = self._names.get(join(folder, "_rels", f"{name}.rels").lower())
         for link in self._elements(links, 1) if links else ():
-            if link.get("Type", "").endswith(f"/{kind}"):
-                target = normpath(join("/", folder, unquote(link.get("Target", ""))))
-                return self._names.get(target.lstrip("/").lower())
-        return None
+            target = normpath(join("/", folder, unquote(link.get("Target", ""))))
+            if part := self._names.get(target.lstrip("/").lower()):
+                yield link, part
 
     def _elements(self, name: str, depth: int) -> Iterator[Element]:
         """Those at one depth. Each is dropped once it is used, so a part may be large."""

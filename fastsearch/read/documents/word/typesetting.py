@@ -8,8 +8,11 @@ from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from ....model.errors import InputError
 from ....model.letters import composed, letters_of
-from ..tokens import RIGHT_TO_LEFT, Page, Token, check_glyphs, joined
+from ...pictures.draft import Draft
+from ..tokens import RIGHT_TO_LEFT, Figure, Page, Token, check_glyphs, joined
+from .drawings import backdrop_of, drafts_in
 from .parts import Package
 from .styles import Look, Styles, is_on, is_shaded, value_of
 
@@ -25,6 +28,9 @@ _BREAKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "
 _NEW_PAGE = "\f"
 _SAME_PAGE = ("continuous", "nextColumn")
 _WRAPPERS = ("sdt", "sdtContent", "customXml", "AlternateContent")
+_DRAWINGS = ("drawing", "pict")
+_FIGURE_CELL = 1.5 * _HEIGHT
+_HALF_PAGE = 400  # points. A picture in the header that reaches further is behind all the text.
 _GUTTER = 2 * _WIDTH  # between the columns of a table
 
 
@@ -42,14 +48,15 @@ class Setting(NamedTuple):
 def docx_pages(data: bytes) -> Iterator[list[Page]]:
     """A page ends at a page break or a section break: a .docx does not record where else."""
     words: list[Token] = []
-    y, count = 0.0, 0
+    y, count, backdrop = 0.0, 0, 0.0
     package = Package(data)
     typist = _Typist(package)
     for element in package.body():
-        for setting in typist.set(element, False):
+        backdrop = max(backdrop, y + reach if (reach := backdrop_of(element)) else 0)
+        for setting in typist.set(element, y < backdrop):
             if setting is None:
                 yield [Page(words, 0)]
-                words, y, count = [], 0, 0
+                words, y, count, backdrop = [], 0, 0, backdrop_of(element)
                 continue
             count += sum(len(word.text) for word in setting.words)
             check_glyphs(count)
@@ -63,7 +70,8 @@ class _Typist:
 
     def __init__(self, package: Package) -> None:
         self._styles = Styles(package.styles())
-        self._has_backdrop = package.has_pictures
+        self._package = package
+        self._has_backdrop = max(map(backdrop_of, package.headers()), default=0) > _HALF_PAGE
         # A section's settings stand at its end, but tell how it starts. So a second pass over the
         # body runs one section ahead.
         sections = (
@@ -105,6 +113,9 @@ class _Typist:
                     yield None
                 yield from (_line(line, size) for line in part.split("\n"))
         for box in boxes:
+            if box.tag in _DRAWINGS:
+                yield from map(_figure, drafts_in(box, self._package))
+                continue
             yield Setting([], 0, _HEIGHT)
             yield from filter(None, self.set(box, True))
         ends_section = paragraph.find("pPr/sectPr") is not None
@@ -112,7 +123,7 @@ class _Typist:
             yield None
 
     def _texts(self, element: Element, look: Look, boxes: list[Element]) -> Iterator[str]:
-        """The visible text within a paragraph. Its text boxes are added to `boxes`."""
+        """The visible text within a paragraph. Its text boxes and drawings are added to `boxes`."""
         for child in element:
             if child.tag == "t":
                 text = child.text or ""
@@ -127,7 +138,7 @@ class _Typist:
                 own = self._styles.of_run(child.find("rPr"), look)
                 yield from () if own.get("vanish") else self._texts(child, own, boxes)
             elif child.tag not in _UNSEEN:
-                self._has_backdrop |= child.tag in ("anchor", "pict")  # Shapes may lie behind text.
+                boxes += [child] * (child.tag in _DRAWINGS)
                 yield from self._texts(child, look, boxes)
 
     def _table(self, table: Element, shaded: bool) -> Setting:
@@ -176,6 +187,13 @@ class _Typist:
             return Setting([])
         _moved(words, -min(word.left for word in words), 0)
         return Setting(words, max(word.right for word in words), height)
+
+
+def _figure(draft: Draft | InputError) -> Setting:
+    """It takes the room that its grid would as a table."""
+    rows = [[""]] if isinstance(draft, InputError) else draft.rows
+    width, height = len(rows[0]) * _FIGURE_CELL, (len(rows) + 2) * _FIGURE_CELL
+    return Setting([Figure("", 0, width, _FIGURE_CELL, _SIZE, (), draft)], width, height)
 
 
 def _number(element: Element, path: str, default: int) -> int:

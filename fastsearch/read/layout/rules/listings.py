@@ -127,13 +127,14 @@ def _is_above_entries(
 
 
 def _is_flag(page: Page, listing: Listing, line: Amount, below: Passage, is_alone: bool) -> bool:
-    """WRAP stands alone, or between a grid and a count."""
+    """WRAP stands alone, or between a grid and a count, or is set apart from the entries."""
     if not page.has(line, f.WRAP) or listing.announced:
         return False
     touches, is_counted = not page.has(line - 1, f.GAPS), page.has(line + 1, f.NUMBERS)
-    if touches and is_counted:
+    if (touches and is_counted) or page.has(line + 1, f.COLON | f.BANK_LINE):
         return True
-    return (is_alone or touches or is_counted) and not is_in_grid(page, below, line)
+    is_apart = page.has(line, f.CAPITALS) and (touches or _is_set_apart(page, line, below))
+    return (is_alone or is_counted or is_apart) and not is_in_grid(page, below, line)
 
 
 def _is_adorned(page: Page, line: Amount) -> bool:
@@ -242,6 +243,9 @@ def _is_below_entries(
     may_be_title = not is_last and page.has(line - 1, f.BLANK) and page.has(line + 1, f.GAPS)
     if not (is_apart or may_be_title or page.has(line, f.CUES)) or is_in_grid(page, above, line):
         return False
+    if page.has(line, f.WRAP) and page.has(line, f.CAPITALS) and is_apart:
+        page.wrap()
+        return True
     if may_be_title:  # of the next puzzle, after a double-spaced bank
         listing.doubt("heading", line, when=not is_apart)
         return True

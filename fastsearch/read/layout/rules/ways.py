@@ -5,16 +5,18 @@ from ....kernels.read.entries import (
     BARE,
     BY_LIST,
     COMMAS,
+    INITIAL,
     JOINT,
     MARKS,
     NONE,
+    PLAIN,
     QUOTED_COMMAS,
     SIGNED,
     SPACES,
 )
 from ....model.errors import MAX_WORDS
 from ..lines import flags as f
-from ..trace.page import Page, Passage, Way
+from ..trace.page import OWN, Page, Passage, Way
 from .evidence import SAMPLE, bears_out, count_held, holds_any, holds_most
 from .listings import Listing, are_most, count_lines
 
@@ -73,9 +75,15 @@ def with_ordinals(page: Page, passage: Passage, way: Way) -> Way:
     if way.ordinals != BY_LIST or not page.any(f.ORDINAL | f.NUMBERED, passage.start, passage.stop):
         return way
     uncut, cut = way._replace(ordinals=NONE), way._replace(ordinals=SIGNED)
-    if holds_most(page, passage, uncut, _CLUES_TRIED) and holds_most(page, passage, uncut):
-        return uncut if count_held(page, passage, uncut) >= count_held(page, passage, way) else way
-    if not are_most(page, passage, f.ORDINAL) or holds_most(page, passage, way, _CLUES_TRIED):
+    is_held = holds_most(page, passage, uncut, _CLUES_TRIED) and holds_most(page, passage, uncut)
+    if is_held and count_held(page, passage, uncut) >= count_held(page, passage, cut):
+        return uncut
+    first = page.take(passage, way, 0, MAX_WORDS).at_most(
+        _CLUES_TRIED
+    )  # as the whole list cuts them
+    if page.count_found(first, 2, OWN) == first or not are_most(
+        page, passage, f.ORDINAL | f.NUMBERED
+    ):
         return way
     return cut if count_held(page, passage, cut) > count_held(page, passage, way) else way
 
@@ -92,7 +100,7 @@ def _with_clues(page: Page, passage: Passage, way: Way, is_list: bool) -> Way:
     """The words may stand before clues, or after labels for their kinds."""
     first = page.find(f.CLUED, passage.start, passage.stop)
     if not page.has(first, f.LED | f.BRACKETED) and holds_any(
-        page, passage.part(first, first + 1), Way(high=1)
+        page, passage.part(first, first + 1), Way(high=1, ordinals=PLAIN | INITIAL)
     ):
         return way  # It is a phrase, such as Star Wars: A New Hope.
     heads, rests = way._replace(heads=f.CLUED), way._replace(rests=f.CLUED | f.LED)
@@ -100,8 +108,7 @@ def _with_clues(page: Page, passage: Passage, way: Way, is_list: bool) -> Way:
     if bears_out(page, passage, rests, sample=_CLUES_TRIED if has_heads else SAMPLE):
         are_pairs = has_heads and not page.any(f.LED, passage.start, passage.stop)
         if page.has(first, f.BRACKETED):
-            is_clue = count_held(page, passage, heads) >= count_held(page, passage, rests)
-            return heads if is_clue else rests
+            return heads if has_heads else rests
         if are_pairs and count_held(page, passage, heads) > 2 * count_held(page, passage, rests):
             return heads  # The first few clues only happen to be in the grid.
         return way._replace(asked=way.asked | MARKS) if are_pairs else rests
