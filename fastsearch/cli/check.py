@@ -38,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(options: Namespace, console: Console) -> None:
     output, rules = Output(options, console, _FORMATS), shared.rules_of(options)
     output.note_unless_rows()
-    run, engine = new_run(options, console, output.files()), engine_named(options.engine)
+    run, engine = new_run(options, console, output.files()), engine_named(options.engine, rules)
     with reading_lists(run) as log:
         words, block = shared.words_of(options, log), shared.block_of(options, log)
         answers = answers_of(options.answers, run.options, log)

@@ -142,6 +142,10 @@ def add_matching(parser: ArgumentParser, longest: bool) -> None:
     group.add_argument(
         "--wrap", action="store_true", help="let words go on at the opposite edge of the grid"
     )
+    group.add_argument(
+        "--bend", action="store_true", help="let words turn at each letter, as in Boggle"
+    )
+    group.add_argument("--qu", action="store_true", help="read every cell Q as QU")
     if longest:
         group.add_argument(
             "--longest",

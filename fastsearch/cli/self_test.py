@@ -30,6 +30,8 @@ _ANSWERS = {
     ],
     "solve in/a.txt --by puzzle": ["in/a.txt,Pets; farm,3,3,3,2,2,cow,XOX,"],
     "sweep in -w list --by dictionary": ["list,2,2,3,2"],
+    "solve in/a.txt --bend --word coat": ["in/a.txt,coat,0,0,SE,0,2,SE N E"],
+    "sweep in -w list --bend --by dictionary --score letters": ["list,2,2,3,2,9"],
     "check in/a.txt": ["in/a.txt,missing,cow,0,0,SE,"],  # The wording of a detail may change.
 }
 

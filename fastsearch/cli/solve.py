@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ..model.errors import InputError
-from ..model.matches import MATCH_SCHEMA
+from ..model.matches import MATCH_SCHEMA, PATH_SCHEMA
 from ..search.engines import engine_named
 from ..search.findings import SUMMARY_SCHEMA
 from ..tasks.solve import Describe, FindMatches, FindWords, Summarize
@@ -38,11 +38,13 @@ def main(options: Namespace, console: Console) -> None:
     run, rules = new_run(options, console, output.files()), shared.rules_of(options)
     with reading_lists(run) as log:
         words = shared.words_of(options, log)
-    job = words, rules, engine_named(options.engine), shared.doubts_phrases(options)
+    job = words, rules, engine_named(options.engine, rules), shared.doubts_phrases(options)
     if output.format in ROW_FORMATS and by_puzzle:
         output.write(run, Summarize(*job), output.rows(SUMMARY_SCHEMA), even_if_all_fail=True)
     elif output.format in ROW_FORMATS:
-        output.write(run, FindMatches(*job), output.rows(MATCH_SCHEMA))
+        output.write(
+            run, FindMatches(*job), output.rows(PATH_SCHEMA if rules.bend else MATCH_SCHEMA)
+        )
     elif output.format == "html":
         from ..draw.html import SHOWN_MATCHES
         from ..write.pages import AnswerPages

@@ -42,6 +42,8 @@ _STYLE = """<style>
 .fs .words .missing small{color:#cf222e;font-weight:600}
 .fs li svg{position:absolute;top:0;left:0;pointer-events:none}
 .fs li svg *{fill:var(--c);fill-opacity:.1;stroke:var(--c);stroke-width:.5;pointer-events:all}
+.fs li svg polyline{fill:none;stroke-width:1.2;stroke-opacity:.55;stroke-linejoin:round;
+  stroke-linecap:round;pointer-events:stroke}
 .fs li rect.cell{fill-opacity:.3;stroke-width:1}
 .fs li:hover{background:#fff3bf}
 .fs ul:has(li:hover) svg *{opacity:.25}

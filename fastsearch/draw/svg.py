@@ -5,7 +5,7 @@ from math import atan2, degrees, hypot
 
 from ..model.directions import DIRECTIONS, STEPS
 from ..model.letters import letters_of
-from ..model.matches import Match
+from ..model.matches import Match, path_of
 from ..model.puzzles import Grid
 from .escapes import visible
 
@@ -52,7 +52,11 @@ def square(row: int, col: int) -> str:
 
 
 def rings(match: Match) -> str:
-    """One for each straight stretch, open where the match runs over an edge."""
+    """One for each straight stretch, open at an edge. A path is a line from a ringed first cell."""
+    if path_of(match):
+        points = " ".join(f"{_CELL * col},{_CELL * row}" for row, col in match.cells)
+        start = f'<circle cx="{_CELL * match.col}" cy="{_CELL * match.row}" r="4"/>'
+        return f'{start}<polyline points="{points}"/>'
     down, across = STEPS[DIRECTIONS.index(match.direction)]
     cells, step = match.cells, _CELL * hypot(down, across)
     starts = [

@@ -12,7 +12,7 @@ from ..model.faults import Fault, Proof
 from ..model.kept import as_text
 from ..model.letters import width_of
 from ..model.log import Log
-from ..model.matches import Match
+from ..model.matches import Match, path_of
 from ..model.puzzles import Puzzle
 from ..model.table import Table
 from .escapes import visible
@@ -38,6 +38,8 @@ class Style(NamedTuple):
 
     def start(self, match: Match) -> str:
         """Where a match starts and which way it runs, and where it ends if that is over an edge."""
+        if path := path_of(match):
+            return " ".join([self.place(match.row, match.col), *path])
         text = f"{self.place(match.row, match.col)} {match.direction}"
         steps = pairwise(match.cells)
         down, across = STEPS[DIRECTIONS.index(match.direction)]
@@ -162,7 +164,7 @@ class TableText:
         self._widths = list(map(max, widths, self._widths or widths))
         lines = [
             "  ".join(
-                text.rjust(width) if kind is int else _padded(text, width)
+                text.rjust(width) if kind in (int, float) else _padded(text, width)
                 for text, width, kind in zip(row, self._widths, kinds, strict=True)
             ).rstrip()
             for row in rows

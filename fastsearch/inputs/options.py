@@ -25,6 +25,7 @@ class ReadOptions(NamedTuple):
     # What the task has a use for. No list is guessed, and no key of a record read, without one.
     needs_words: bool = True
     needs_keys: bool = True
+    bend: bool | None = None  # whether words will be sought so; None if none will be sought
     home: str = ""  # what relative paths start from, for a worker in another folder
 
     @classmethod

@@ -10,6 +10,9 @@ MAX_WORDS = 5_000_000
 MAX_LETTERS = 1_000
 MAX_BYTES = 1 << 30
 MAX_LINES = 2 * MAX_WORDS
+# A search for words that bend has this many steps in hand. It gets more with each cell that it
+# starts from, but never has more in hand than at first.
+MAX_STEPS, STEPS_PER_CELL = 30_000_000, 10_000
 
 
 class InputError(ValueError):
@@ -54,6 +57,18 @@ class InputError(ValueError):
 
 class Unread(InputError):
     """A document or a picture in which no grid is found, or whose extra is missing."""
+
+
+class NotWalked(InputError):
+    """One puzzle, whose name is the `path`, cannot be searched for words that bend."""
+
+
+def too_many_paths(name: str) -> InputError:
+    return NotWalked(
+        f"this grid has too many paths to walk, over the limit of {MAX_STEPS:,} steps; "
+        "give --max-length or fewer --directions, or leave out long words of few different letters",
+        name or None,
+    )
 
 
 class MissingExtra(ImportError):

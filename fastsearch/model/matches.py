@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, repeat, starmap
+from itertools import accumulate, chain, repeat, starmap
 from typing import Any
 
 import numpy as np
 
-from .arrays import I8, I16, I32
+from .arrays import I8, I16, I32, U8, NDArray
 from .directions import COL_STEPS, DIRECTIONS, ROW_STEPS, STEPS, Direction
 from .errors import counted, require
 from .table import Schema, Table, extended
@@ -17,19 +17,30 @@ MATCH_SCHEMA: Schema = {
     "puzzle": str, "word": str, "row": int, "col": int, "direction": str,
     "end_row": int, "end_col": int,
 }  # fmt: skip
+PATH_SCHEMA: Schema = {**MATCH_SCHEMA, "path": str}
+# A path is bytes, one for each step: this, plus the index of its direction.
+FIRST_STEP = 1
+_DOWN, _ACROSS = (np.array([0, *steps], np.int8) for steps in (ROW_STEPS, COL_STEPS))
+# The text of each step in four bytes, with a space before it and without.
+_STEP_TEXTS = [
+    np.array(["", *(gap + each for each in DIRECTIONS)], "S4").view(np.uint32) for gap in (" ", "")
+]
 _NO_WRAP = np.empty(0, np.int32)
 _OBJECTS_AT_ONCE = 4096
 _DIRECTION_OBJECTS = np.array(DIRECTIONS, object)
 
 
-class _Wrapping:
-    """A slot that is no field: (length, rows, columns) of a match that may run over an edge."""
+class _Course:
+    """A slot that is no field, for a match whose ends do not tell its cells.
 
-    __slots__ = ("_wrap",)
+    It has the path of one that bends, or (length, rows, columns) of one that may run over an edge.
+    """
+
+    __slots__ = ("_course",)
 
 
 @dataclass(frozen=True, slots=True)
-class Match(_Wrapping):
+class Match(_Course):
     """One occurrence of a word. Rows and columns count from 0, and the end is inclusive."""
 
     word: str
@@ -43,8 +54,11 @@ class Match(_Wrapping):
     def cells(self) -> list[tuple[int, int]]:
         """The (row, col) of each letter, in the word's order."""
         down, across = STEPS[DIRECTIONS.index(self.direction)]
-        if wrap := getattr(self, "_wrap", None):
-            length, rows, cols = wrap
+        if isinstance(course := getattr(self, "_course", None), bytes):
+            steps = [(self.row, self.col), *(STEPS[step - FIRST_STEP] for step in course)]
+            return list(zip(*map(accumulate, zip(*steps, strict=True)), strict=True))
+        if course:
+            length, rows, cols = course
             return [
                 ((self.row + i * down) % rows, (self.col + i * across) % cols)
                 for i in range(length)
@@ -54,11 +68,17 @@ class Match(_Wrapping):
 
     def __reduce__(self) -> tuple[Any, ...]:
         fields = self.word, self.row, self.col, self.direction, self.end_row, self.end_col
-        wrap = getattr(self, "_wrap", None)
-        return (_wrapped, (Match(*fields), wrap)) if wrap else (Match, fields)
+        course = getattr(self, "_course", None)
+        return (Match, fields) if course is None else (_on_course, (Match(*fields), course))
 
 
-class _Unfrozen(_Wrapping):
+def path_of(match: Match) -> list[Direction] | None:
+    """The steps of a match that may bend."""
+    course = getattr(match, "_course", None)
+    return [DIRECTIONS[step - FIRST_STEP] for step in course] if isinstance(course, bytes) else None
+
+
+class _Unfrozen(_Course):
     __slots__ = Match.__slots__
 
 
@@ -75,8 +95,8 @@ def new_matches(*fields: Sequence[Any]) -> list[Match]:
     return matches
 
 
-def _wrapped(match: Match, wrap: tuple[int, int, int]) -> Match:
-    object.__setattr__(match, "_wrap", wrap)
+def _on_course(match: Match, course: bytes | tuple[int, int, int]) -> Match:
+    object.__setattr__(match, "_course", course)
     return match
 
 
@@ -100,6 +120,7 @@ class Matches:
     names: Sequence[str] | None = None
     words: Sequence[str] = ()
     kept: Table | None = None
+    path: NDArray[np.bytes_] | None = None  # where words bend
 
     @classmethod
     def empty(cls, size: int = 0) -> "Matches":
@@ -119,7 +140,8 @@ class Matches:
                 batch if len(batch.wrap_rows) else batch._in_endless_grids() for batch in batches
             ]
         columns = zip(*(batch.arrays for batch in batches), strict=True)
-        return first._with(map(np.concatenate, columns))
+        paths = [batch.path for batch in batches if batch.path is not None]
+        return first._with(map(np.concatenate, columns), np.concatenate(paths) if paths else None)
 
     @property
     def arrays(self) -> tuple[Any, ...]:
@@ -127,11 +149,12 @@ class Matches:
         return self.puzzle_index, self.word_index, *places, self.wrap_rows, self.wrap_cols
 
     def take(self, index: Any) -> "Matches":
-        return self._with([array[index] if len(array) else array for array in self.arrays])
+        arrays = [array[index] if len(array) else array for array in self.arrays]
+        return self._with(arrays, None if self.path is None else self.path[index])
 
     def compacted(self) -> "Matches":
         """A copy, without the spare room that its arrays may have."""
-        return self._with([array.copy() for array in self.arrays])
+        return self._with([array.copy() for array in self.arrays], self.path)
 
     def named(
         self, names: Sequence[str] | None, words: Sequence[str], kept: Table | None = None
@@ -142,16 +165,38 @@ class Matches:
         sides = np.full(len(self), np.iinfo(np.int32).max, np.int32)
         return replace(self, wrap_rows=sides, wrap_cols=sides)
 
-    def _with(self, arrays: Iterable[Any]) -> "Matches":
-        return Matches(*arrays, names=self.names, words=self.words, kept=self.kept)  # type: ignore[misc]
+    def _with(self, arrays: Iterable[Any], path: Any) -> "Matches":
+        return Matches(*arrays, names=self.names, words=self.words, kept=self.kept, path=path)  # type: ignore[misc]
+
+    def _steps(self) -> U8:
+        """A row for each path, filled up with zeros."""
+        path = np.ascontiguousarray(self.path)
+        return path.view(np.uint8).reshape(len(path), path.itemsize)
+
+    def later_cells(self) -> tuple[I32, I32]:
+        """The rows and columns of each path after its first cell. A short one repeats its last."""
+        rows, cols = (each.take(self._steps()).cumsum(1, np.int32) for each in (_DOWN, _ACROSS))
+        return self.row[:, None] + rows, self.col[:, None] + cols
+
+    def path_texts(self) -> Texts:
+        """Such as `E SE S`."""
+        steps = self._steps()
+        texts = np.full((len(steps), steps.shape[1] + 1), ord("\n"), np.uint32)
+        texts[:, :-1], texts[:, 0] = _STEP_TEXTS[0].take(steps), _STEP_TEXTS[1].take(steps[:, 0])
+        data = np.frombuffer(texts.tobytes().translate(None, b"\0"), np.uint8)
+        return Texts(data, np.append(0, np.flatnonzero(data == ord("\n")) + 1))
 
     @property
     def end_row(self) -> I32:
+        if self.path is not None:
+            return self.row + np.einsum("ij->i", _DOWN.take(self._steps()), dtype=np.int32)
         row = self.row + ROW_STEPS.take(self.direction_index) * (self.length - 1)
         return row % self.wrap_rows if len(self.wrap_rows) else row
 
     @property
     def end_col(self) -> I32:
+        if self.path is not None:
+            return self.col + np.einsum("ij->i", _ACROSS.take(self._steps()), dtype=np.int32)
         col = self.col + COL_STEPS.take(self.direction_index) * (self.length - 1)
         return col % self.wrap_cols if len(self.wrap_cols) else col
 
@@ -171,10 +216,12 @@ class Matches:
         matches = new_matches(
             words, *start, directions, self.end_row.tolist(), self.end_col.tolist()
         )
+        if self.path is not None:
+            return map(_on_course, matches, self.path.tolist())
         if not len(self.wrap_rows):
             return iter(matches)
         wraps = self.length.tolist(), self.wrap_rows.tolist(), self.wrap_cols.tolist()
-        return map(_wrapped, matches, zip(*wraps, strict=True))
+        return map(_on_course, matches, zip(*wraps, strict=True))
 
     def __repr__(self) -> str:
         return f"<Matches: {counted(len(self), 'match', 'matches')}>"
@@ -189,9 +236,10 @@ class Matches:
         return self.to_arrow().to_pandas()
 
 
-def no_matches(kept: Sequence[str]) -> Matches:
+def no_matches(kept: Sequence[str], bend: bool) -> Matches:
     """For the columns of an output that has no rows."""
-    return Matches.empty().named([], [], Table.blank(kept, 0) if kept else None)
+    empty = replace(Matches.empty(), path=np.empty(0, "S1") if bend else None)
+    return empty.named([], [], Table.blank(kept, 0) if kept else None)
 
 
 def arrow_table(matches: Matches, origin: int, are_encoded: bool) -> Any:
@@ -233,7 +281,10 @@ def arrow_table(matches: Matches, origin: int, are_encoded: bool) -> Any:
         numbers(matches.end_row + origin),
         numbers(matches.end_col + origin),
     ]
+    schema = MATCH_SCHEMA if matches.path is None else PATH_SCHEMA
+    if matches.path is not None:
+        columns.append(texts(np.arange(len(matches)), matches.path_texts()))
     if matches.kept is None:
-        return arrow.table(columns, names=list(MATCH_SCHEMA))
+        return arrow.table(columns, names=list(schema))
     columns += matches.kept.to_arrow().take(numbers(puzzle)).columns
-    return arrow.table(columns, names=list(extended(MATCH_SCHEMA, matches.kept.schema)))
+    return arrow.table(columns, names=list(extended(schema, matches.kept.schema)))

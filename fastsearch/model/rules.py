@@ -18,6 +18,9 @@ class Rules(NamedTuple):
     ignore_accents: bool = False
     longest: bool = False
     wrap: bool = False
+    bend: bool = False
+    qu: bool = False
+    every_path: bool = False  # of a word that bends, and not only the first
 
     @classmethod
     def of(
@@ -31,6 +34,8 @@ class Rules(NamedTuple):
         ignore_accents: bool = False,
         longest: bool = False,
         wrap: bool = False,
+        bend: bool = False,
+        qu: bool = False,
     ) -> "Rules":
         """From the options as users give them."""
         least = None if min_length is None else whole_number("min_length", min_length, 0)
@@ -40,6 +45,8 @@ class Rules(NamedTuple):
                 f"no word can have at least {least} letters and at most {most}; "
                 "correct the minimum or the maximum length"
             )
+        if bend and (wrap or longest):
+            raise InputError("--bend does not go with --wrap or --longest; leave one out")
         return cls(
             parse_directions(directions),
             least,
@@ -49,6 +56,8 @@ class Rules(NamedTuple):
             bool(ignore_accents),
             bool(longest),
             bool(wrap),
+            bool(bend),
+            bool(qu),
         )
 
     @property
@@ -58,4 +67,11 @@ class Rules(NamedTuple):
 
     def spelling_only(self) -> "Rules":
         """For words that count in every direction and at any length, such as blocked ones."""
-        return Rules(exact=self.exact, ignore_accents=self.ignore_accents, wrap=self.wrap)
+        ways = self.directions if self.bend else Rules().directions  # They say which cells touch.
+        return self._replace(
+            directions=ways, min_length=None, max_length=None, twice=False, longest=False
+        )
+
+    def in_all_places(self) -> "Rules":
+        """With every place at which a word could be said to lie."""
+        return self._replace(twice=True, longest=False, every_path=self.bend)

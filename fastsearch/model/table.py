@@ -13,7 +13,8 @@ from .errors import counted, require
 from .kept import Kept, arrow_array
 from .texts import Texts, as_unicode
 
-# Each column's name and type: `int`, `str`, `str | None` for text that is None when empty, or Kept.
+# Each column's name and type: `int`, `float`, `str`, `str | None` for text that is None when
+# empty, or Kept.
 Schema = Mapping[str, Any]
 # Only a list can hold None. The other two need no Python object for each row.
 Column = list[Any] | Texts | I64
@@ -97,8 +98,8 @@ class Table(Sequence[Any]):
         arrays = [
             arrow_array(values, kind)
             if isinstance(kind, Kept)
-            else arrow.array(values, arrow.int64())
-            if kind is int
+            else arrow.array(values, arrow.int64() if kind is int else arrow.float64())
+            if kind in (int, float)
             else arrow.array([text and as_unicode(text) for text in values], arrow.string())
             for kind, values in zip(self.schema.values(), self.lists(), strict=True)
         ]

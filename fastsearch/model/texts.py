@@ -115,6 +115,24 @@ def _is_utf8(data: bytes | memoryview) -> bool:
     return True
 
 
+class Numbered(Sequence[str]):
+    """Names that are a number after one text. Of millions, few may ever be looked at."""
+
+    def __init__(self, start: str, numbers: range) -> None:
+        self._start, self._numbers = start, numbers
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return Numbered(self._start, self._numbers[index])
+        return f"{self._start}{self._numbers[index]}"
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([f"{self._start}{number}" for number in self._numbers])
+
+
 class FixedList(list[str]):
     """A list that refuses to change, since results point into it."""
 

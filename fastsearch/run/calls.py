@@ -43,7 +43,8 @@ def new_run(
         run.in_memory = _Numbered(paths)
     else:
         run.paths = paths_of(paths)
-    return run, Rules.of(**options), engine_named(engine)
+    rules = Rules.of(**options)
+    return run, rules, engine_named(engine, rules)
 
 
 def table_of(

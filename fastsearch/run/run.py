@@ -47,7 +47,9 @@ class Run:
         self, task: Task[Any], encode: Callable[[Any], Any] = as_is
     ) -> Generator[Any, None, None]:
         """The task's output, encoded."""
-        options = self.options._replace(needs_words=task.needs_words, needs_keys=task.needs_keys)
+        options = self.options._replace(
+            needs_words=task.needs_words, needs_keys=task.needs_keys, bend=task.bend
+        )
         if not isinstance(task, MergingTask):
             yield from self._blocks(Work(task, encode, options, self.total.notes))
             return

@@ -2,17 +2,22 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 from typing import Generic, TypeVar
 
 from ..inputs.options import ReadOptions
-from ..model.errors import InputError
+from ..model.errors import InputError, NotWalked
 from ..model.log import Log, Note
 from ..model.puzzles import Puzzles
 from ..model.table import Table
 from ..read.named import Input, read_input
-from ..search.tiles import groups
+from ..search.tiles import TILE_CELLS, groups
 from ..system.threads import Threads
 from .task import Result, Task
+
+# The cells of a group whose words bend. Each may have ten matches or more.
+_BENT_CELLS = 1 << 13
 
 Block = TypeVar("Block")
 # Some output, and a log that is complete once the output has been taken.
@@ -49,6 +54,11 @@ class Work(Generic[Result, Block]):
                     yield map(self.encode, self.task.failed(item)), news
                     continue
                 yield (), news
+                if self.task.bend:
+                    for group in groups(item, self._bent_cells):
+                        (log := Log()).notes = self.told.copy()
+                        yield threads.start(self._walk(group, log)), log
+                    continue
                 for group in groups(item):
                     for number, work in enumerate(self.task.split(group)):
                         (log := Log()).puzzles = 0 if number else len(group)
@@ -71,3 +81,26 @@ class Work(Generic[Result, Block]):
     def _work(self, work: Callable[[Log], Iterator[Result]], log: Log) -> Iterator[Block]:
         yield from log.timed("format", map(self.encode, work(log)))
         log.engine = self.task.engine
+
+    @property
+    def _bent_cells(self) -> int:
+        return _BENT_CELLS if self.task.has_rows_for_matches else TILE_CELLS
+
+    def _walk(self, group: Puzzles, log: Log) -> Iterator[Block]:
+        """Output is held until its puzzles are done, so that one that fails costs only itself."""
+        waiting = [group]
+        while waiting:
+            part, attempt = waiting.pop(), Log()
+            attempt.notes, attempt.puzzles = log.notes.copy(), len(part)
+            try:
+                blocks = list(self._work(partial(self.task.work, part), attempt))
+            except NotWalked as error:
+                if len(part) > 1:
+                    bad = list(part.names).index(error.path or "")
+                    cuts = sorted({0, bad, bad + 1, len(part)})
+                    waiting += reversed([part.part(*each) for each in pairwise(cuts)])
+                    continue
+                error.id, error.kept = "".join(part.ids), part.kept
+                blocks, attempt = list(map(self.encode, self.task.failed(error))), Log(error)
+            log.add(attempt)
+            yield from blocks

@@ -24,6 +24,8 @@ class Task(ABC, Generic[Result]):
     engine = DEFAULT_ENGINE  # the name of the one that its searches use
     needs_words = True  # the puzzles' own
     needs_keys = False
+    bend = False
+    has_rows_for_matches = True  # or may have, so that its results for a group can be large
 
     def prepare(self) -> None:
         """Get ready what serves all puzzles. A thread does this while the files are read."""

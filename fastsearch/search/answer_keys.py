@@ -18,7 +18,7 @@ def key_faults(group: Puzzles, rules: Rules, engine: str) -> Iterator[tuple[int,
     if not group.keys:
         return
     banks = Banks.of([[entry.word for entry in key] for key in group.keys])
-    search = Search(banks, rules.spelling_only()._replace(twice=True), engine)
+    search = Search(banks, rules.spelling_only().in_all_places(), engine)
     by_word: dict[int, list[Match]] = {}
     for batch in search.batches(group):
         for word, match in zip(

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
@@ -25,9 +26,12 @@ from ..model.puzzles import Puzzles
 from ..model.rules import Rules
 from ..model.texts import Texts
 from ..system.threads import Lock
+from ..words.scores import Score
 from ..words.union import union_of
 from .findings import tallied
 from .search import Search
+
+_NO_HOLDERS = Holders(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.int64))
 
 
 class Listed(NamedTuple):
@@ -37,17 +41,20 @@ class Listed(NamedTuple):
     entries: I32
     places: I32  # of each among all the words of the census
     lengths: I16
+    points: I64  # if they are scored. Of those that share a place, the first has the points.
 
 
 class Counts(NamedTuple):
-    """Of one group of puzzles. The last four are zeros unless they were asked for."""
+    """Of one group of puzzles. The last five are zeros unless they were asked for."""
 
     total: int  # a match counts once for each list that holds its word
     found: I64  # the places of the words that occur
     word_matches: I64
     word_puzzles: I64
+    puzzles: I64  # for each list, those with a match
     matches: I64  # by [puzzle, list]
     words: I64
+    scores: I64
     longest: I64  # the place of the first longest match's word, or -1
     by_direction: I64  # by [direction, list]
 
@@ -64,37 +71,50 @@ class _Pass:
         self.weights = np.bincount(np.concatenate(self.places), minlength=len(union.words)).astype(
             np.int32
         )
+        self.points = [np.empty(0, np.int64)] * len(lists)
         self._holders: Holders | None = None
         self.drained: SimpleQueue[Tally] = SimpleQueue()
+
+    def score(self, score: Score, first_list: int) -> None:
+        for number, places in enumerate(self.places):
+            first = np.empty(len(self.weights), np.int32)
+            first[places[::-1]] = np.arange(len(places))[::-1]
+            points = score.points(self.search.dictionary, first_list + number, places)
+            self.points[number] = points * (first[places] == np.arange(len(places)))
 
     @property
     def holders(self) -> Holders:
         if self._holders is None:
             bounds = bounds_of(self.weights).astype(np.int32)
             lists, free = np.empty(bounds[-1], np.int32), bounds[:-1].copy()
+            points = np.zeros(len(lists) * any(map(len, self.points)), np.int64)
             for number, places in enumerate(self.places):
+                np.add.at(points, free[places[: len(points)]], self.points[number][: len(points)])
                 counts = np.bincount(places, minlength=len(free))
                 for copy in range(counts.max(initial=0)):  # `its` and `it's` share a place.
                     lists[free[counts > copy] + copy] = number
                 free += counts
-            self._holders = Holders(bounds, lists)
+            self._holders = Holders(bounds, lists, points)
         return self._holders
 
 
 class _Tallies:
-    def __init__(self, each: _Pass, puzzles: int, by_list: bool) -> None:
+    def __init__(self, each: _Pass, puzzles: int, by_list: bool, has_ligatures: bool) -> None:
         try:
             drained = each.drained.get_nowait()
         except Empty:
             drained = None
         self.tally, self._pass = new_tally(len(each.search.words), puzzles, drained), each
-        self.lists = new_list_tally(len(each.places), puzzles)
-        self._holders = each.holders if by_list else None
+        self.lists = new_list_tally(len(each.places), puzzles * by_list)
+        self.holders = each.holders if by_list else _NO_HOLDERS
+        self._lengths = each.search.dictionary.lengths if has_ligatures else None
 
     def add(self, batch: Matches) -> Matches:
         is_first = tallied(self.tally, batch)
-        if self._holders:
-            count_for_lists(batch, is_first, self._holders, self.lists)
+        if self.holders is not _NO_HOLDERS:
+            # The longest word is that of most letters, and not of most cells.
+            lengths = batch.length if self._lengths is None else self._lengths[batch.word_index]
+            count_for_lists(replace(batch, length=lengths), is_first, self.holders, self.lists)
         return batch
 
     def drain(self) -> I64:
@@ -108,14 +128,21 @@ class _Tallies:
 class Census:
     """Safe to share between threads. It is prepared when first used, and pickled as its lists."""
 
-    def __init__(self, lists: Mapping[str, Texts], rules: Rules, engine: str) -> None:
-        self.names, self.rules, self.engine = list(lists), rules, engine
+    def __init__(
+        self, lists: Mapping[str, Texts], rules: Rules, engine: str, score: Score | None = None
+    ) -> None:
+        self.names, self.rules, self.engine, self.score = list(lists), rules, engine, score
         self._lists, self._lock = list(lists.values()), Lock()
         self._passes: list[_Pass] = []
         self._entry_at: list[I32] = []
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Census, (dict(zip(self.names, self._lists, strict=True)), self.rules, self.engine)
+        return Census, (
+            dict(zip(self.names, self._lists, strict=True)),
+            self.rules,
+            self.engine,
+            self.score,
+        )
 
     def searches(self) -> list[Search]:
         return [each.search for each in self._ready()]
@@ -143,12 +170,13 @@ class Census:
     def lists(self) -> Iterator[Listed]:
         words = iter(self._lists)
         for each in self._ready():
-            for entries, places in zip(each.entries, each.places, strict=True):
+            for entries, places, points in zip(each.entries, each.places, each.points, strict=True):
                 lengths = each.search.dictionary.lengths[places]
-                yield Listed(next(words), entries, places + each.offset, lengths)
+                yield Listed(next(words), entries, places + each.offset, lengths, points)
 
-    def count(self, group: Puzzles, by_list: bool) -> Counts:
-        parts = [self._count(each, group, by_list) for each in self._ready()]
+    def count(self, group: Puzzles, by_list: bool = False, longest: bool = False) -> Counts:
+        """Without `by_list`, `puzzles` is that of all lists. Only `longest` needs bent paths."""
+        parts = [self._count(each, group, by_list, longest) for each in self._ready()]
         totals, *arrays = zip(*parts, strict=True)
         return Counts(sum(totals), *(np.concatenate(each, axis=-1) for each in arrays))
 
@@ -170,16 +198,23 @@ class Census:
                 for lists in together:
                     offset = sum(len(each.search.words) for each in passes)
                     passes.append(_Pass(lists, self.rules, self.engine, offset))
+                    if self.score:
+                        passes[-1].score(self.score, len(passes) - 1)
                 self._passes = passes
             return self._passes
 
     @staticmethod
-    def _count(each: _Pass, group: Puzzles, by_list: bool) -> Counts:
+    def _count(each: _Pass, group: Puzzles, by_list: bool, with_longest: bool) -> Counts:
         search, lists = each.search, len(each.places)
-        seen = reported = _Tallies(each, len(group), by_list)
-        batches = search.reported(map(seen.add, search.occurrences(group)), group)
+        has_ligatures = with_longest and bool(search.dictionary.codes(group)[1])
+        seen = reported = _Tallies(each, len(group), by_list, has_ligatures)
+        if search.rules.bend and not with_longest and not search.wraps(group):
+            batches = search.walker().count(group, seen.tally, seen.holders, seen.lists)
+        else:
+            batches = search.occurrences(group)
+        batches = search.reported(map(seen.add, batches), group)
         if search.rules.longest:
-            reported = _Tallies(each, len(group), by_list)
+            reported = _Tallies(each, len(group), by_list, has_ligatures)
             batches = map(reported.add, batches)
         deque(batches, maxlen=0)
         found, matches, puzzles = seen.drain()
@@ -188,10 +223,19 @@ class Census:
             reported.drain()
         listed = reported.lists
         longest = np.where(listed.matches, listed.longest_word + each.offset, -1)
-        by_lists = listed.matches, seen.lists.words, longest, listed.by_direction
+        by_lists = listed.matches, seen.lists.words, seen.lists.scores, longest, listed.by_direction
         total = int((matches * each.weights.take(found)).sum())
+        by_puzzle = (
+            listed.matches.reshape(-1, lists) if by_list else reported.tally.matches[:, None]
+        )
+        with_match = np.broadcast_to(np.count_nonzero(by_puzzle, axis=0), lists)
         return Counts(
-            total, found + each.offset, matches, puzzles, *(a.reshape(-1, lists) for a in by_lists)
+            total,
+            found + each.offset,
+            matches,
+            puzzles,
+            with_match,
+            *(a.reshape(-1, lists) for a in by_lists),
         )
 
 

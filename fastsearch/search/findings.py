@@ -10,7 +10,7 @@ from ..kernels.texts import join_entries, list_leftovers
 from ..model.arrays import I32, I64, U8, bounds_of, owners, text_of
 from ..model.errors import InputError
 from ..model.matches import Matches
-from ..model.puzzles import FIRST_CLUSTER, IS_HOLE, Puzzles, letter_at
+from ..model.puzzles import FIRST_CLUSTER, IS_HOLE, Grids, Puzzles, letter_at
 from ..model.table import Schema, Table
 from ..model.texts import Texts
 from .search import Search
@@ -37,6 +37,16 @@ def word_counts(search: Search, group: Puzzles, batches: Iterable[Matches]) -> I
     for batch in batches:
         tallied(tally, batch)
     return tally.by_word[MATCHES::FIELDS]
+
+
+def cover(batch: Matches, grids: Grids, covered: U8) -> None:
+    """Mark the cells of these matches."""
+    if batch.path is None:
+        cover_cells(batch, grids, covered)
+        return
+    start, width = grids.bounds[batch.puzzle_index], grids.cols[batch.puzzle_index]
+    rows, cols = batch.later_cells()
+    covered[start + batch.row * width + batch.col] = covered[start + rows.T * width + cols.T] = 1
 
 
 def failure_row(error: InputError) -> Table:
@@ -74,7 +84,7 @@ class Findings:
                 rank = np.arange(len(batch)) + (self.matches - starts[:-1])[batch.puzzle_index]
                 kept.append(batch.take(rank < keep))
             self.matches += np.diff(starts)
-            cover_cells(batch, group.grids, self._covered)
+            cover(batch, group.grids, self._covered)
         self._seen, self._kept = np.concatenate(seen), Matches.join(kept)  # both in order of puzzle
 
     def solutions(self) -> Iterator[Solution]:

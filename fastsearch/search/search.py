@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..model.errors import NotWalked
 from ..model.matches import Matches
 from ..model.patterns import Tile, longest_in_banks
 from ..model.puzzles import Banks, Puzzles
@@ -15,7 +16,7 @@ from ..model.texts import Texts
 from ..system.threads import Lock
 from ..words.dictionary import Dictionary
 from . import tiles
-from .engines import Allocate, Engine, new_engine
+from .engines import Allocate, Engine, Walker, new_engine, new_walker
 
 
 class Search:
@@ -30,6 +31,7 @@ class Search:
         self.banks, self.rules, self.engine_name = banks, rules, engine_name
         self._dictionary = dictionary
         self._engines: dict[bool, Engine] = {}
+        self._walker: Walker | None = None
         self._lock = Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -50,7 +52,12 @@ class Search:
     def prepare(self) -> None:
         """Do now what the first scan would have to."""
         if not len(self.dictionary.patterns.banks):
-            self.engine()
+            self.walker() if self.rules.bend else self.engine()
+
+    def walker(self) -> Walker:
+        with self._lock:
+            self._walker = self._walker or new_walker(self.engine_name, self.dictionary)
+            return self._walker
 
     def engine(self, for_rows: bool = False) -> Engine:
         """One that is `for_rows` reports every word that runs E, whatever the rules allow."""
@@ -65,6 +72,11 @@ class Search:
 
     def wraps(self, group: Puzzles) -> bool:
         """The puzzles of a group are alike in this."""
+        if self.rules.bend and any(group.wraps[:1]):
+            raise NotWalked(
+                "this puzzle's words wrap, so it cannot be solved with --bend; leave that out",
+                group.names[0] or None,
+            )
         return self.rules.wrap or any(group.wraps[:1])
 
     def batches(self, group: Puzzles) -> Iterator[Matches]:
@@ -90,7 +102,10 @@ class Search:
 
     def _bands(self, group: Puzzles, allocate: Allocate) -> list[Iterator[Matches]]:
         dictionary, grids, rules = self.dictionary, group.grids, self.rules
-        (codes, ligatures), wraps = dictionary.codes(group), self.wraps(group)
+        wraps = self.wraps(group)
+        if rules.bend:
+            return [self.walker().walk(group)]
+        codes, ligatures = dictionary.codes(group)
         if wraps or ligatures or len(grids.cells) > tiles.TILE_CELLS:
             allocate = Matches.empty  # Batches may be held back, so each needs room of its own.
         if ligatures:

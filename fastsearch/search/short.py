@@ -25,7 +25,7 @@ _MOST_CELLS = 900
 
 
 def solve_short(grid: Any, words: list[str], rules: Rules) -> Solution | None:
-    if len(words) > _MOST_WORDS or rules.wrap or rules.longest:
+    if len(words) > _MOST_WORDS or rules.wrap or rules.longest or rules.bend or rules.qu:
         return None
     if not (spellings := _keys(words, rules)) or not (plain := _plain(grid)):
         return None

@@ -12,7 +12,7 @@ from ..kernels.write.objects import match_objects
 from ..model.arrays import I32, I64, Bools, text_of
 from ..model.errors import counted, require
 from ..model.grids import puzzle_of
-from ..model.matches import MATCH_SCHEMA, Match, Matches
+from ..model.matches import MATCH_SCHEMA, Match, Matches, path_of
 from ..model.puzzles import Puzzle
 from ..model.table import Table
 from ..model.texts import FixedList, Texts
@@ -77,7 +77,11 @@ class Solution(Sequence[Match]):
         require("pandas", "pandas")
         name = self._puzzle.name or 0
         rows = [(name, *astuple(match)) for match in self]
-        return Table.of_rows({**MATCH_SCHEMA, "puzzle": type(name)}, rows).to_pandas()
+        schema = {**MATCH_SCHEMA, "puzzle": type(name)}
+        if getattr(self._matches, "path", None) is not None:
+            rows = [(*row, " ".join(path_of(m) or ())) for row, m in zip(rows, self, strict=True)]
+            schema |= {"path": str}
+        return Table.of_rows(schema, rows).to_pandas()
 
     def __len__(self) -> int:
         return self._whole[0] if self._whole else len(self._matches)
@@ -129,7 +133,7 @@ class Picked(Sequence[str]):
 
 
 def _objects_of(matches: Any) -> list[Match]:
-    if isinstance(matches.words, FixedList) and not len(matches.wrap_rows):
+    if isinstance(matches.words, FixedList) and not len(matches.wrap_rows) and matches.path is None:
         return match_objects(matches, matches.words.take(matches.word_index))
     return list(matches)
 

@@ -1,28 +1,33 @@
 """The Python face of the solver: grids in memory."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from dataclasses import replace
+from functools import cached_property, lru_cache
 from itertools import chain, islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..kernels.scan.tally import add_matches, cover_cells
+from ..kernels.scan.tally import add_matches
 from ..model.arrays import I64
 from ..model.grids import puzzle_of
 from ..model.lists import word_list
 from ..model.matches import Matches
 from ..model.puzzles import Banks, Puzzle, Puzzles
 from ..model.rules import Rules
-from ..model.texts import FixedList, Texts
+from ..model.texts import FixedList, Numbered, Texts
 from ..system.threads import Threads, thread_count
 from ..words.builtin import english
 from . import tiles
 from .engines import Allocate, engine_named
+from .findings import cover
 from .groups import groups_of
 from .search import Search
 from .short import solve_short
 from .solution import Picked, Solution
+
+if TYPE_CHECKING:
+    from .census import Census
 
 _DEFAULT_RULES = Rules()
 # With more matches than this, the cells that they cover are marked at once, by a kernel.
@@ -44,6 +49,8 @@ class Solver:
         ignore_accents: bool = False,
         longest: bool = False,
         wrap: bool = False,
+        bend: bool = False,
+        qu: bool = False,
         engine: str = "auto",
         threads: int | None = None,
     ) -> None:
@@ -56,10 +63,14 @@ class Solver:
             ignore_accents=ignore_accents,
             longest=longest,
             wrap=wrap,
+            bend=bend,
+            qu=qu,
         )
         self._threads = thread_count(threads)
         self._words = FixedList(word_list(words))
-        self._search = Search(Banks.shared(Texts.of(self._words)), rules, engine_named(engine))
+        self._search = Search(
+            Banks.shared(Texts.of(self._words)), rules, engine_named(engine, rules)
+        )
         self._may_go_short = engine == "auto"  # An engine that was asked for by name is used.
 
     @property
@@ -86,7 +97,7 @@ class Solver:
             matches = Matches.join(search.reported([matches], group))
         whole = None
         if len(matches) > _FEW_MATCHES:
-            cover_cells(matches, group.grids, covered := np.zeros(puzzle.grid.size, np.uint8))
+            cover(matches, group.grids, covered := np.zeros(puzzle.grid.size, np.uint8))
             whole = len(matches), covered.view(bool).reshape(puzzle.grid.shape)
         return Solution(puzzle, self._spelled(matches), found, missing, whole)
 
@@ -99,7 +110,8 @@ class Solver:
                 names.extend(group.names)
                 yield group
 
-        if isinstance(grids, np.ndarray) and not self._search.rules.wrap:
+        rules = self._search.rules
+        if isinstance(grids, np.ndarray) and not (rules.wrap or rules.bend):
             # Room that is never written to costs nothing, and growing would mean copying.
             store = _Store(min(2 * grids.size, 1 << 24))
             matches = store.filled(self._batches(named(groups_of(grids)), store.allocate))
@@ -111,15 +123,34 @@ class Solver:
 
     def count(self, grids: Iterable[Any]) -> I64:
         """How many matches each entry of `words` has in all the grids. None are stored."""
-        counts = np.zeros(len(self._words), np.int64)
-        for batch in self._batches(groups_of(grids)):
-            add_matches(batch.word_index, counts)
-        return counts[self._search.dictionary.first]
+        counts, dictionary = np.zeros(len(self._words), np.int64), self._search.dictionary
+        if not self._search.rules.bend:
+            for batch in self._batches(groups_of(grids)):
+                add_matches(batch.word_index, counts)
+            return counts[dictionary.first]
+        census = self._census
+        [listed], by_place = census.lists(), np.zeros(census.size, np.int64)
+        with Threads(self._threads) as threads:
+            each = (map(census.count, [group]) for group in _numbered_groups(groups_of(grids)))
+            for found in threads.chain(each):
+                by_place[found.found] += found.word_matches
+        counts[listed.entries] = by_place[listed.places]
+        return (counts if dictionary.spelled is None else counts[dictionary.spelled])[
+            dictionary.first
+        ]
+
+    @cached_property
+    def _census(self) -> "Census":
+        from .census import Census
+
+        return Census({"": self._search.banks.words}, self._search.rules, self._search.engine_name)
 
     def _spelled(self, matches: Matches) -> Matches:
         """Pointing at the entries of `words` that spell them."""
         if (spelled := self._search.dictionary.spelled) is not None:
             matches.word_index = spelled.take(matches.word_index)
+        if self._search.rules.bend and matches.path is None:  # There are none.
+            matches.path = np.empty(0, "S1")
         matches.words = self._words
         return matches
 
@@ -127,7 +158,7 @@ class Solver:
         self, groups: Iterable[Puzzles], allocate: Allocate = Matches.empty
     ) -> Iterator[Matches]:
         """`allocate` is used only if the batches are made one after another."""
-        groups = iter(groups)
+        groups = _numbered_groups(groups) if self._search.rules.bend else iter(groups)
         head = list(islice(groups, 2))
         is_small = sum(len(group.grids.cells) for group in head) < tiles.TILE_CELLS
         with Threads(1 if is_small else self._threads) as threads:
@@ -153,7 +184,8 @@ def solve(grid: Any, words: Iterable[str] | None = None, **options: Any) -> Solu
         words = grid.words
     if words is None:
         engine, threads = options.pop("engine", "auto"), options.pop("threads", None)
-        solver = _english_solver(Rules.of(**options), engine_named(engine), thread_count(threads))
+        rules = Rules.of(**options)
+        solver = _english_solver(rules, engine_named(engine, rules), thread_count(threads))
         return solver.solve(grid)
     if type(words) is list and "engine" not in options and "threads" not in options:
         rules = Rules.of(**options) if options else _DEFAULT_RULES
@@ -194,6 +226,18 @@ class _Store:
 def _copy(source: Matches, target: Matches) -> None:
     for values, array in zip(source.arrays, target.arrays, strict=True):
         array[:] = values  # numpy sees if they are the same memory.
+
+
+def _numbered_groups(groups: Iterable[Puzzles]) -> Iterator[Puzzles]:
+    """With names, so that an error can say which grid it is about."""
+    first = 0
+    for group in groups:
+        yield (
+            group
+            if any(group.names)
+            else replace(group, names=Numbered("grid ", range(first, first + len(group))))
+        )
+        first += len(group)
 
 
 def _numbered(batches: Iterable[Matches], first: int) -> Iterator[Matches]:

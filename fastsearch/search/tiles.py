@@ -23,14 +23,17 @@ _WIDE_BAND = 7
 Scan = Callable[[Tile], Iterator[Matches]]
 
 
-def groups(puzzles: Puzzles) -> Iterator[Puzzles]:
-    """Runs of small puzzles, and each large one by itself. Those that wrap stand apart."""
+def groups(puzzles: Puzzles, cells: int = 0) -> Iterator[Puzzles]:
+    """Runs of small puzzles, and each large one by itself. Those that wrap stand apart.
+
+    `cells` is the most in a run, if not the usual.
+    """
     if len(set(puzzles.wraps)) > 1:
         for first, stop in pairwise(run_bounds(np.array(puzzles.wraps))):
-            yield from groups(puzzles.part(first, stop))
+            yield from groups(puzzles.part(first, stop), cells)
         return
     sizes = np.diff(puzzles.grids.bounds) + 1
-    most = TILE_CELLS * (
+    most = cells or TILE_CELLS * (
         _TILES_WITH_BANKS if len(puzzles.banks.words) and not puzzles.banks.is_shared else 1
     )
     for first, stop in spans(bounds_of(np.where(sizes > TILE_CELLS, most + 1, sizes)), most):

@@ -27,7 +27,7 @@ from ..run.task import MergingTask, Task
 from ..search.search import Search
 from ..words import builtin
 from .doubts import PhraseDoubt, note_if_nothing_sought
-from .proofread.faults import Proofreading
+from .proofread import proofreading
 
 if TYPE_CHECKING:
     from ..model.answers import Answers
@@ -72,7 +72,7 @@ class Checking(Task[Any]):
     ) -> None:
         self.engine, self._words, self._rules, self._origin = engine, words, rules, origin
         self._blocks, self._doubt, self._with_grids = blocks, PhraseDoubt(doubt_phrases), with_grids
-        self.needs_words = words is None
+        self.needs_words, self.bend = words is None, rules.bend
 
     def work(self, group: Puzzles, log: Log) -> Iterator[Any]:
         if self._words is not None:
@@ -93,7 +93,7 @@ class Checking(Task[Any]):
         yield [_unchecked(error)]
 
     def _faults(self, part: Puzzles, log: Log) -> tuple[Search, list[list[Fault]]]:
-        reading = Proofreading(part, self._rules, self.engine, self._origin)
+        reading = proofreading(part, self._rules, self.engine, self._origin)
         log.matches += reading.matches
         return reading.search, reading.faults(self._blocks)
 
@@ -243,7 +243,7 @@ def _with_own_banks(group: Puzzles) -> Iterator[Puzzles]:
 
 def block_searches(block: Texts | None, rude: bool, rules: Rules, engine: str) -> list[Search]:
     """For a block list, and with `rude` for the built-in one, in which case never counts."""
-    spelling = rules.spelling_only()
+    spelling = rules.spelling_only()._replace(every_path=rules.bend)
     lists = {spelling: [block]} if block else {}
     if rude:
         lists.setdefault(spelling._replace(exact=False), []).append(builtin.rude())

@@ -37,7 +37,7 @@ class Solving(Task[Result]):
     def __init__(self, words: Texts | None, rules: Rules, engine: str, doubt_phrases: bool) -> None:
         self.engine, self._rules, self._doubt = engine, rules, PhraseDoubt(doubt_phrases)
         self._given = None if words is None else Search(Banks.shared(words), rules, engine)
-        self.needs_words = words is None
+        self.needs_words, self.bend = words is None, rules.bend
         self._recent: list[Search] = []  # of lists that puzzles share
 
     def prepare(self) -> None:
@@ -153,7 +153,7 @@ class Batch:
     def to_pandas(self) -> Any:
         """All the matches as one `pandas.DataFrame`, with the columns of the tsv format."""
         require("pandas", "pandas")
-        nothing = no_matches(self._run.options.keep)
+        nothing = no_matches(self._run.options.keep, self._task.bend)
         tables = [each.to_arrow() for each in self] or [nothing.to_arrow()]
         schema = common_schema(each.schema for each in tables)
         tables = [in_schema(each, schema) for each in tables]

@@ -59,9 +59,10 @@ class Dictionary:
 
     def codes(self, puzzles: Puzzles) -> tuple[U32, Ligatures]:
         """A table from the puzzles' points to codes, and the ligatures, whose code there is 0."""
-        if puzzles.grids.cells.max(initial=0) < 128:
+        is_ascii = puzzles.grids.cells.max(initial=0) < 128
+        if is_ascii and not self.rules.qu:
             return self._ascii, {}
-        points = distinct(puzzles.grids.cells)
+        points = list(range(128)) if is_ascii else distinct(puzzles.grids.cells)
         table, ligatures = np.zeros(points[-1] + 1, np.uint32), {}
         for point in points:
             letters = _folded(letter_at(point, puzzles.clusters), self.rules)
@@ -85,6 +86,8 @@ class Dictionary:
 
 @lru_cache(maxsize=1 << 14)  # Each group of puzzles with banks has a Dictionary of its own.
 def _folded(cell: str, rules: Rules) -> Sequence[str]:
+    if rules.qu and cell in ("q", "Q"):
+        cell += "u" if cell == "q" else "U"
     return "" if not cell or cell in HOLES else letters_of(fold_letters(cell, rules))
 
 

@@ -35,7 +35,8 @@ class Parquet(Sink[Matches | Table, Any]):
         groups = _row_groups(_of_one_schema(blocks) if self._kept else blocks)
         if (first := next(groups, None)) is None:
             is_matches = list(self._schema)[: len(MATCH_SCHEMA)] == list(MATCH_SCHEMA)
-            first = self.encode(no_matches(self._kept) if is_matches else Table(self._schema))
+            nothing = no_matches(self._kept, self._schema.get("path") is str)
+            first = self.encode(nothing if is_matches else Table(self._schema))
         # Without Arrow's own schema in the file, encoded text reads back as plain strings; kept
         # fields need it for their types. Statistics would double the time, and tell little.
         writer = require("pyarrow.parquet", "parquet").ParquetWriter(

@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..draw.escapes import visible
+from ..kernels.texts import gathered
 from ..kernels.write import rows as formatting
 from ..model.arrays import I64
 from ..model.directions import DIRECTIONS
@@ -56,7 +57,9 @@ class TextRows(Sink[Matches | Table, Any]):
         return False
 
     def encode(self, item: Matches | Table) -> Any:
-        return self._matches(item) if isinstance(item, Matches) else self._table(item)
+        if isinstance(item, Table):
+            return self._table(item)
+        return self._matches(item) if item.path is None else self._paths(item)
 
     def write(self, blocks: Iterable[Any], file: IO[bytes], total: Log) -> None:
         blocks = iter(blocks)
@@ -86,6 +89,26 @@ class TextRows(Sink[Matches | Table, Any]):
             )
         ]
 
+    def _paths(self, matches: Matches) -> Any:
+        names, words = (self._ready(each)[0] for each in (matches.names or (), matches.words))
+        places = matches.row, matches.col, matches.end_row, matches.end_col
+        row, col, end_row, end_col = ((formatting.NUMBER, each + self.origin) for each in places)
+        name, word, direction = (
+            (formatting.TEXT, gathered(texts, index.astype(np.int32, copy=False)))
+            for texts, index in (
+                (names, matches.puzzle_index),
+                (words, matches.word_index),
+                (Texts.of(DIRECTIONS), matches.direction_index),
+            )
+        )
+        path = formatting.TEXT, matches.path_texts()
+        kept = [
+            (formatting.WRITTEN, gathered(Texts.of(self._kept(column)), matches.puzzle_index))
+            for column in (matches.kept.lists() if matches.kept else ())
+        ]
+        columns = [name, word, row, col, direction, end_row, end_col, path, *kept]
+        return self._rows(columns, len(matches))
+
     def _line_ends(self, kept: Table | None, marks: list[str]) -> Texts:
         """What follows a match's own fields: for each puzzle with kept fields, else for all."""
         *before, end = marks
@@ -113,16 +136,18 @@ class TextRows(Sink[Matches | Table, Any]):
         return known[key]
 
     def _table(self, table: Table) -> Any:
-        columns = list(map(self._column, self.schema.values(), table.columns))
+        return self._rows(list(map(self._column, self.schema.values(), table.columns)), len(table))
+
+    def _rows(self, columns: list[tuple[int, Any]], count: int) -> Any:
         kinds = np.array([kind for kind, _ in columns], np.uint8)
         texts = Texts.join([Texts.of([]), *(c for _, c in columns if isinstance(c, Texts))])
         numbers = np.array([c for _, c in columns if not isinstance(c, Texts)], np.int64).ravel()
         marks = Texts.of([*self.marks(), self.quote, self.null])
         size = len(texts.data) + 4 * len(texts) + formatting.MOST_DIGITS * len(numbers)
-        out = np.empty(size + len(table) * len(marks.data) + formatting.SLACK, np.uint8)
+        out = np.empty(size + count * len(marks.data) + formatting.SLACK, np.uint8)
         texts, marks = formatting.with_slack(texts), formatting.with_slack(marks)
         small = formatting.numerals()
-        return out[: formatting.format_table(kinds, texts, numbers, len(table), marks, small, out)]
+        return out[: formatting.format_table(kinds, texts, numbers, count, marks, small, out)]
 
     def _column(self, kind: Any, column: Column) -> tuple[int, Texts | I64]:
         """A column as the kernel takes it, and the kind that it is there."""
@@ -139,7 +164,7 @@ class TextRows(Sink[Matches | Table, Any]):
     def _field(self, kind: Any, value: Any) -> str:
         if value is None or (value == "" and kind is not str):
             return self.null
-        return str(value) if kind is int else self.quote + self.escape(value) + self.quote
+        return str(value) if kind in (int, float) else self.quote + self.escape(value) + self.quote
 
 
 def _digits(matches: Matches, origin: int) -> int:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...aot import kernel, prefetch, u, wide
+from ...aot import helper, kernel, prefetch, u, wide
 from ...model.arrays import I32, I64, U8
 from ...model.matches import Matches
 from ...model.puzzles import Grids
@@ -78,13 +78,15 @@ class Holders(NamedTuple):
 
     bounds: I32
     lists: I32
+    points: I64  # what the word scores in each of those lists; empty if none are scored
 
 
 class ListTally(NamedTuple):
-    """Counts for each of several lists. The first four are at `puzzle * lists + list`."""
+    """Counts for each of several lists. The first five are at `puzzle * lists + list`."""
 
     matches: I64
     words: I64
+    scores: I64
     longest_word: I64  # of the first longest match
     longest_length: I64
     by_direction: I64  # at `direction * lists + list`
@@ -92,8 +94,18 @@ class ListTally(NamedTuple):
 
 
 def new_list_tally(lists: int, puzzles: int) -> ListTally:
-    matches, words, word, length = np.zeros((4, puzzles * lists), np.int64)
-    return ListTally(matches, words, word, length, np.zeros(8 * lists, np.int64), lists)
+    matches, words, scores, word, length = np.zeros((5, puzzles * lists), np.int64)
+    return ListTally(matches, words, scores, word, length, np.zeros(8 * lists, np.int64), lists)
+
+
+@helper
+def add_to_lists(word: int, puzzle: int, is_first: int, holders: Holders, tally: ListTally) -> None:
+    for holder in range(holders.bounds[u(word)], holders.bounds[u(word + 1)]):
+        at = u(puzzle * tally.lists + holders.lists[u(holder)])
+        tally.matches[at] += 1
+        tally.words[at] += is_first
+        if len(holders.points):
+            tally.scores[at] += is_first * holders.points[u(holder)]
 
 
 @kernel
@@ -104,14 +116,13 @@ def count_for_lists(matches: Matches, is_first: U8, holders: Holders, tally: Lis
         if i + 2 * AHEAD < count:
             prefetch(holders.bounds, matches.word_index[u(i + 2 * AHEAD)])
             prefetch(holders.lists, holders.bounds[u(matches.word_index[u(i + AHEAD)])])
-        word, length, first = matches.word_index[i], matches.length[i], is_first[i]
+        word, length = matches.word_index[i], matches.length[i]
+        add_to_lists(word, matches.puzzle_index[i], is_first[i], holders, tally)
         puzzle = matches.puzzle_index[i] * tally.lists
         direction = matches.direction_index[i] * tally.lists
         for holder in range(holders.bounds[u(word)], holders.bounds[u(word + 1)]):
             at = u(puzzle + holders.lists[u(holder)])
             tally.by_direction[u(direction + holders.lists[u(holder)])] += 1
-            tally.matches[at] += 1
-            tally.words[at] += first
             if length > tally.longest_length[at]:
                 tally.longest_word[at], tally.longest_length[at] = word, length
     return 0

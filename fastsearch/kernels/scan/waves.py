@@ -56,7 +56,7 @@ def scan(
             if grid == len(grids.rows):
                 return size
             rows, cols, first, stop = grids.rows[grid], grids.cols[grid], 0, 0
-            frame_grid(work, tile, grids.bounds[grid], rows, cols)
+            frame_grid(work.frame, grids, tile.codes, grids.bounds[grid], rows, cols)
             if has_banks:
                 bank = tile.puzzle + grid
                 first, stop = patterns.banks[bank], patterns.banks[bank + 1]

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...aot import helper, u
 from ...model.arrays import I64, U32
-from ...model.patterns import Patterns, Tile
+from ...model.patterns import Patterns
 from ...model.puzzles import Grids
 
 # What a scan keeps in `Workspace.cursor` between calls.
@@ -38,13 +38,13 @@ def finished(work: Workspace, grids: Grids) -> bool:
 
 
 @helper
-def frame_grid(work: Workspace, tile: Tile, start: int, rows: int, cols: int) -> None:
+def frame_grid(frame: U32, grids: Grids, codes: U32, start: int, rows: int, cols: int) -> None:
     """Put cell (row, col) at `(row + 1) * pitch + col + 1`. Rows share the column between them."""
     pitch = cols + 1
     for row in range(rows):
-        work.frame[u((row + 1) * pitch)] = 0
+        frame[u((row + 1) * pitch)] = 0
         for col in range(cols):
-            point = tile.grids.cells[u(start + row * cols + col)]
-            work.frame[u((row + 1) * pitch + col + 1)] = tile.codes[point]
+            point = grids.cells[u(start + row * cols + col)]
+            frame[u((row + 1) * pitch + col + 1)] = codes[point]
     for i in range(pitch + 1):
-        work.frame[u(i)] = work.frame[u((rows + 1) * pitch + i)] = 0
+        frame[u(i)] = frame[u((rows + 1) * pitch + i)] = 0

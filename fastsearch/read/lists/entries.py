@@ -71,7 +71,7 @@ class ListLines:
         lines = self._lines
         are_filled = [bool(line.strip(_PADDING)) for line in lines[:4]]
         has_gap = are_filled == [True, False, True, True]
-        lines[:] = ["" if _is_aside(line) else line for line in lines]
+        lines[:] = ["" if is_aside(line) else line for line in lines]
         filled, column = self._filled(), self._options.column
         if not filled:
             return False
@@ -236,7 +236,7 @@ class ListLines:
         return bool(wordy)
 
 
-def _is_aside(line: str) -> bool:
+def is_aside(line: str) -> bool:
     """Whether it is blank, a rule, a comment, or a heading that can be no row of a table."""
     bare = line.strip(_PADDING)
     is_heading = _is_heading(bare) and not re.search(f"{SEPARATED}|{CLUE_SIGN}", bare)

@@ -24,7 +24,7 @@ _NO_GRID = (
     'no grid found; a puzzle is an object such as {"grid": ["CAT", "DOG"]}, and --field grid=NAME '
     "names another field"
 )
-_ZIGZAG = "this puzzle's words may bend, but only straight lines are searched"
+_ZIGZAG = "this puzzle's words may bend; to seek them, give --bend"
 
 
 def puzzles_of(
@@ -91,7 +91,9 @@ def _filled(
     puzzle: Puzzle, record: Record, roles: Roles, is_table: bool, options: ReadOptions, log: Log
 ) -> Puzzle:
     """With the words, title and key of its record, in place of any on its page."""
-    if record.get("zigzag") is True:
+    if record.get("zigzag") is True and not options.bend:
+        if options.bend is False:
+            raise InputError(_ZIGZAG)
         log.note("zigzag", _ZIGZAG, puzzle.name)
     named = next((name for name in roles.words if record.get(name) is not None), None)
     words = unwritten(record[named]) if named else None

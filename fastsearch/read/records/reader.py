@@ -1,6 +1,6 @@
 """The one reader of records: named fields in, Puzzles out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -13,6 +13,7 @@ from ...model.errors import InputError
 from ...model.log import Log
 from ...model.puzzles import Found, Puzzles
 from ...model.table import Table
+from ...model.texts import Numbered
 from ..runs import runs
 from .roles import RULE_NAMES, VAGUE_NAMES, Record, Roles, first_of
 from .source import Records
@@ -27,8 +28,11 @@ def read_records(
     """`number` is that of the first record in its file, from 1. Records in memory have no path."""
     puzzles, are_plain = plain_puzzles(records, roles, options, log)
     others = {index: _record(records, index) for index in np.flatnonzero(~are_plain).tolist()}
-    ids = ids_of(records, roles, others)
-    if path:
+    ids: Sequence[str] = ids_of(records, roles, others)
+    if path and number != ALONE and not any(ids):
+        numbers = range(number, number + len(ids))
+        ids, puzzles.names = Numbered("", numbers), Numbered(path + ":", numbers)
+    elif path:
         if not all(ids):
             ids = [label or str(count) for count, label in enumerate(ids, number or 1)]
         start = path + ":"
@@ -74,7 +78,7 @@ def plain_puzzles(
             are_plain &= [
                 each is not True and type(each) is not list for each in records.values(name)
             ]
-    titles = _field(records, roles.title, {})
+    titles = _field(records, roles.title, {}) if count(roles.title).any() else []
     titles = [each.strip() if type(each) is str else "" for each in titles] if any(titles) else []
     for name in *options.keep, *(name for _, name in options.fields):
         log.fields.update([name] * bool(count(_names_of(name, roles)).any()))
@@ -126,6 +130,8 @@ def _field(
 
 def ids_of(records: Records, roles: Roles, others: dict[int, Record | InputError]) -> list[str]:
     """With "" for a record that has none."""
+    if not others and not any(records.have(name).any() for name in roles.id):
+        return [""] * len(records)
     labels = _field(records, roles.id, others)
     if (kinds := set(map(type, labels))) <= {str, int}:
         return labels if kinds == {str} else list(map(str, labels))

@@ -18,13 +18,14 @@ from ...model.texts import Texts
 from ...run.calls import new_run
 from ...run.run import Run
 from ...run.task import Task
+from ...search.engines import engine_named
 from ...words.builtin import english
 from ..generate import composed, new_composer
 from .against import FEWEST_WORDS, FunctionRacer
 from .decoys import decoy_jobs
 from .entrants import Against, Entry, entries_of
 from .host import FunctionFailed, Host
-from .racers import WITNESS, EngineRacer, Racer, extended, some_words, spread
+from .racers import EngineRacer, Racer, extended, some_words, spread, witness_of
 from .scaling import Course, Point, crossings
 
 _ENGINES = ("naive", "pyahocorasick", "numba")
@@ -56,6 +57,9 @@ class _Trial(NamedTuple):
 
 
 class _Collect(Task[Puzzles]):
+    def __init__(self, rules: Rules) -> None:
+        self.bend = rules.bend
+
     def work(self, group: Puzzles, log: Log) -> Iterator[Puzzles]:
         yield group
 
@@ -105,9 +109,11 @@ def race(
 ) -> dict[str, Any]:
     _check_timeout(timeout)
     budget = _BUDGET_WITH_SCALING if scaling else _BUDGET
-    names = [name for name in _ENGINES if engine in ("auto", name) or name == "naive"]
+    engine_named(engine, rules)
+    able = [name for name in _ENGINES if not (rules.bend and name == "pyahocorasick")]
+    names = [name for name in able if engine in ("auto", name) or name == "naive"]
     on_step("reading" if run.paths else "generating puzzles")
-    entrants, total, are_users = _entrants(run, budget)
+    entrants, total, are_users = _entrants(run, rules, budget)
     if words is None and not (are_users and all(puzzle.words for puzzle in entrants)):
         words = english(rules.min_length)
     count = len(words) if words else max(1, *(len(puzzle.words) for puzzle in entrants))
@@ -118,9 +124,9 @@ def race(
     on_step("setting up the engines")
     engines = {
         name: EngineRacer(name, words, rules, run.threads)
-        for name in dict.fromkeys([*names, WITNESS])
+        for name in dict.fromkeys([*names, witness_of(rules)])
     }
-    witness = engines[WITNESS]
+    witness = engines[witness_of(rules)]
     course = Course(witness, entrants) if scaling else None
     decoys = decoy_jobs(entrants, words, rules) if entries else []
     results: dict[str, dict[str, Any]] = {}
@@ -188,7 +194,7 @@ def _check_timeout(timeout: Any) -> None:
         )
 
 
-def _entrants(run: Run, budget: _Budget) -> tuple[list[Puzzle], int, bool]:
+def _entrants(run: Run, rules: Rules, budget: _Budget) -> tuple[list[Puzzle], int, bool]:
     """The puzzles that race, how many there are in all, and whether they are the user's."""
     if not run.paths and run.in_memory is None:
         made = composed(new_composer(15, None, None, Rules(), None), _GENERATED, 0)
@@ -196,7 +202,7 @@ def _entrants(run: Run, budget: _Budget) -> tuple[list[Puzzle], int, bool]:
         return named, _GENERATED, False
     entrants: list[Puzzle] = []
     cells = 0
-    for group in run.output(_Collect()):
+    for group in run.output(_Collect(rules)):
         if cells < budget.cells:
             entrants += group
             cells += len(group.grids.cells) + len(group)

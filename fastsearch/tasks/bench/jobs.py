@@ -13,7 +13,7 @@ from ...search.search import Search
 from ...search.tiles import groups
 from ...words.dictionary import Dictionary
 from ...words.folding import fold
-from .racers import WITNESS
+from .racers import witness_of
 
 HOLE = "."
 
@@ -64,7 +64,7 @@ class Referee:
         # A word that lies only inside longer ones is found, but --longest gives it no match.
         self._rules = list(dict.fromkeys([rules._replace(longest=False), rules]))
         self._shared = {
-            each: Search(Banks.shared(Texts.of(words)), each, WITNESS)
+            each: Search(Banks.shared(Texts.of(words)), each, witness_of(each))
             for each in self._rules
             if words is not None
         }
@@ -77,7 +77,7 @@ class Referee:
     def found(self, puzzles: Puzzles, rules: Rules) -> Iterator[dict[str, set[int]]]:
         """For each puzzle, the directions of each word in it."""
         for group in groups(puzzles):
-            search = self._shared.get(rules) or Search(group.banks, rules, WITNESS)
+            search = self._shared.get(rules) or Search(group.banks, rules, witness_of(rules))
             found: list[dict[str, set[int]]] = [{} for _ in range(len(group))]
             for batch in search.batches(group):
                 fields = batch.puzzle_index, batch.word_index, batch.direction_index

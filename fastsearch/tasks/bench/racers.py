@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from time import perf_counter
+from typing import Any
 
 import numpy as np
 
@@ -16,8 +17,10 @@ from ...search.search import Search
 from ...search.tiles import groups
 from ...system.threads import Threads
 
-# Every other racer is compared with this engine, which is quick and not our own.
-WITNESS = "pyahocorasick"
+
+def witness_of(rules: Rules) -> str:
+    """The engine that the other racers are compared with: quick, and if possible not our own."""
+    return "numba" if rules.bend else "pyahocorasick"
 
 
 class EnginesDisagree(RuntimeError):
@@ -56,7 +59,7 @@ class EngineRacer(Racer):
         start = perf_counter()
         self._shared = None if words is None else Search(Banks.shared(words), rules, self.name)
         if self._shared:
-            self._shared.engine()
+            self._shared.prepare()
         self.setup_seconds = perf_counter() - start
 
     def with_words(self, words: Texts) -> "EngineRacer":
@@ -81,7 +84,9 @@ class EngineRacer(Racer):
         for group in groups(puzzles):
             ours = Matches.join(self.batches(group))
             theirs = ours if witness is self else Matches.join(witness.batches(group))
-            if not all(map(np.array_equal, ours.arrays, theirs.arrays)):
+            if not all(
+                map(np.array_equal, (*ours.arrays, _paths(ours)), (*theirs.arrays, _paths(theirs)))
+            ):
                 first = min(_rows(ours) ^ _rows(theirs), default=(0,))[0]
                 raise EnginesDisagree(
                     f"{self.name} and {witness.name} DISAGREE on {group.names[first]}, so nothing "
@@ -89,6 +94,10 @@ class EngineRacer(Racer):
                 )
             count += len(ours)
         return count
+
+
+def _paths(matches: Matches) -> Any:
+    return () if matches.path is None else matches.path
 
 
 def _rows(matches: Matches) -> set[tuple[int, ...]]:

@@ -9,7 +9,7 @@ from ...model.texts import Texts
 from ...search.engines import DEFAULT_ENGINE
 from ...words.builtin import rude
 from ..check import block_searches
-from ..proofread.faults import Proofreading
+from ..proofread import proofreading
 from .board import Board, longest_line
 from .pool import Pool
 
@@ -46,7 +46,7 @@ class Composer:
         waiting = attempts
         for _ in range(_MOST_CHECKS):
             group = Puzzles.of([attempt.board.puzzle() for attempt in waiting])
-            faults = Proofreading(group, self.rules, DEFAULT_ENGINE).faults(self._blocks)
+            faults = proofreading(group, self.rules, DEFAULT_ENGINE).faults(self._blocks)
             faulty = [
                 (attempt, found) for attempt, found in zip(waiting, faults, strict=True) if found
             ]

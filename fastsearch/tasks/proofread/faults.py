@@ -25,6 +25,10 @@ Faults = Iterable[tuple[int, Fault]]
 class Proofreading:
     def __init__(self, group: Puzzles, rules: Rules, engine: str, origin: int = 0) -> None:
         self._group, self._rules, self._origin = group, rules, origin
+        self._search(engine)
+
+    def _search(self, engine: str) -> None:
+        group, rules = self._group, self._rules
         self._is_allowed = np.isin(np.arange(8), rules.directions)
         # Every direction, the allowed ones first, so that a palindrome is found in one of those.
         directions = tuple(dict.fromkeys([*rules.directions, *range(8)]))
@@ -50,20 +54,28 @@ class Proofreading:
         """For each puzzle, its faults by kind, and then in list order or by place."""
         faults: list[list[Fault]] = [[] for _ in range(len(self._group))]
         for index, fault in chain(
-            self._missing(),
-            self._duplicate(),
-            self._placed("nested", self._nested(), repeat("only inside a longer listed word")),
-            self._repeated(),
-            self._direction(),
+            self._of_words(),
             *map(self._blocked, blocks),
             key_faults(self._group, self._rules, self.search.engine_name),
         ):
             faults[index].append(fault)
         return faults
 
+    def _of_words(self) -> Faults:
+        return chain(
+            self._missing(),
+            self._duplicate(),
+            self._placed("nested", self._nested(), repeat("only inside a longer listed word")),
+            self._repeated(),
+            self._direction(),
+        )
+
+    def _missing_entries(self) -> I64:
+        are_absent = self._per_word(self._first.word_index) == 0
+        return np.flatnonzero(self.search.dictionary.sought & are_absent)
+
     def _missing(self) -> Faults:
-        is_missing = self.search.dictionary.sought & (self._per_word(self._first.word_index) == 0)
-        missing = np.flatnonzero(is_missing)
+        missing = self._missing_entries()
         misprints = find_misprints(self.search, self._group, missing, self._rules.directions)
         words = self.search.words.take(missing)
         for index, entry, word in zip(self._owners(missing), missing.tolist(), words, strict=True):

@@ -24,7 +24,7 @@ class Marking:
         self, group: Puzzles, answers: Answers, rules: Rules, engine: str, origin: int
     ) -> None:
         self._group, self._answers, self._origin = group, answers, origin
-        self.search = Search(group.banks, rules._replace(twice=True, longest=False), engine)
+        self.search = Search(group.banks, rules.in_all_places(), engine)
         self._found = Matches.join(self.search.batches(group)).named(None, self.search.words)
         self.matches = len(self._found)
         takers, claimed = answers.claims(group.names, group.ids)
