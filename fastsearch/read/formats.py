@@ -19,7 +19,10 @@ from .runs import LONG_RUN, runs
 LINES_ENDINGS = (".jsonl", ".ndjson")
 JSON_ENDINGS = (".json", ".ipuz", *LINES_ENDINGS)
 TABLE_ENDINGS = (".csv", ".tsv")
-_PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp")
+_PICTURE_ENDINGS = (
+    *(".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".gif", ".bmp", ".avif"),
+    *(".heic", ".heif"),  # These are taken only to be refused by name.
+)
 # The names of a record's grid. `puzzle` may be a title beside one of those before it.
 GRID_NAMES = ("grid", "matrix", "puzzle", "board", "data")
 # An ipuz file may be a call of a JavaScript function of any name.
@@ -27,7 +30,11 @@ CALLBACK = r"(?:/\*\*/\s*+)?(?:[\w$.]|[^\0-\x7f]){1,200}+\s*+\("
 _JSON = (
     rb'\s*+(%b\s*+\{\s*+"|\{\s*+["}]|\[\s*+([{"]|\[\s*+["\d\]n]|\[\[|\]\s*+$))' % CALLBACK.encode()
 )
-_PICTURE = rb"(?s)\x89PNG|\xff\xd8\xff|RIFF....WEBP"
+_PICTURE = (
+    rb"(?s)\x89PNG|\xff\xd8\xff|RIFF....WEBP|II[*+]\0|MM\0[*+]|GIF8[79]a"
+    rb"|BM.{12}[\x0c-\x7c]\0\0\0"  # A grid may start with BM, so the header's size must follow.
+    rb"|\0...ftyp(avi[fs]|he[iv][cxms]|m[is]f1)"
+)
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 OLE = b"\xd0\xcf\x11\xe0"  # The container of .xls and .doc, and of any Office file with a password.
 _OLE_STREAMS = "WordDocument\0", "Workbook\0"
@@ -136,7 +143,7 @@ FORMATS = [
     Format(
         lazy("pictures.read_picture"),
         _PICTURE_ENDINGS,
-        (b"\x89PNG", b"\xff\xd8\xff", b"RIFF"),
+        (b"\x89PNG", b"\xff\xd8\xff", b"RIFF", b"GIF8", b"\0"),
         _is_picture,
         weigh=lambda size: CHUNK_BYTES,
         rank=LAST,

@@ -4,8 +4,13 @@ In a `child` process, `reading` takes the pixels from `load` through these steps
 
 1. `ink` parts the ink from the paper, and `marks` cuts it into connected pieces.
 2. `lattice` finds marks in rows and columns, and `glyphs` gives each cell one of the `patches`.
-3. `letters` names the glyphs, with the help of `model`.
-4. `extent` looks round the grid, which `flat` has straightened, for lines that were missed.
+3. `letters` names the glyphs. `model` proposes a letter for each but is not trusted alone: the
+   cells share a font, so a letter stands only if it looks like its fellows and like no other.
+4. `extent` and `borders` look round the grid, which `flat` has straightened, for lines that were
+   missed, cropped or covered, and for a title that was taken for a row.
+
+If a reading has doubts, the ink is parted in other ways, and a later reading counts only if it
+agrees with all that an earlier one was sure of. Last, the rest is searched for a second grid.
 """
 
 from ...inputs import ReadOptions

@@ -22,6 +22,17 @@ class Draft(NamedTuple):
         return len(self.rows) * len(self.rows[0]) - self.doubts
 
     @property
+    def unsure_edges(self) -> list[str]:
+        """The outer lines with no sure cell. They may be no part of the grid, or not its last."""
+        edges = {
+            "first row": self.rows[0],
+            "last row": self.rows[-1],
+            "first column": [row[0] for row in self.rows],
+            "last column": [row[-1] for row in self.rows],
+        }
+        return [name for name, cells in edges.items() if set(cells) == {DOUBT}]
+
+    @property
     def fault(self) -> str:
         """Why it is refused, if it is."""
         if self.has_rival:
@@ -31,6 +42,12 @@ class Draft(NamedTuple):
             )
         if not self.doubts:
             return ""
+        if edges := self.unsure_edges:
+            return (
+                f"the rows and columns of the picture's grid are unsure, at its "
+                f"{' and '.join(edges)}; fastsearch explain shows a draft: save it, delete or add "
+                f"rows and columns until it matches the picture, mend each {DOUBT} and solve that"
+            )
         row = next(n for n, cells in enumerate(self.rows) if DOUBT in cells)
         return (
             f"{counted(self.doubts, 'cell')} of the picture's grid cannot be read with certainty, "

@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from ...model.arrays import F32, F64, U8, Bools
+from .borders import FAINTEST_RULE, View, is_covered, is_cropped, lines_outside
 from .draft import DOUBT
 from .flat import FINE, MARGIN, Sampler, cells_of, without_rules
 from .ink import spread
@@ -19,8 +20,9 @@ _FAINTEST, _SOME, _MUCH = 0.06, 0.25, 0.5  # of the ink of the grid's usual cell
 _CLEAR_RIM, _RIM_GROWTH = 0.3, 1.3  # The ink of a rim, as a share of that of its cell.
 _NEXT_SHARE, _MOST_SHARE = 0.2, 0.6  # of the cells of a line that must look like letters
 _LEAST_HEIGHT, _MOST_HEIGHT = 0.65, 1.6  # times that of the usual letter
-_OTHER_HUE, _FAINTEST_RULE = 50, 4  # out of 255
+_OTHER_HUE = 50  # out of 255
 _FEWEST_LABELS = 5
+_APART, _JITTER = 1.08, 1  # times the widest gap between other rows; pixels
 
 
 def with_doubtful_lines(
@@ -32,7 +34,8 @@ def with_doubtful_lines(
     flat = sampler.sample(spread(ink, sampler.reach, np.maximum)) * sampler.is_inside
     flat, colours = without_rules(flat), sampler.sample(pixels)
     grey = Image.fromarray(pixels).convert("L").filter(ImageFilter.BoxBlur(sampler.reach + 0.5))
-    slopes = np.abs(np.gradient(sampler.sample(np.asarray(grey)))) * sampler.is_inside
+    shades = sampler.sample(np.asarray(grey))
+    slopes = np.abs(np.gradient(shades)) * sampler.is_inside
     hues, cells = _hues(colours), np.array(rows)
     widths, usual = np.zeros((2, 2), int), _usual(flat)
     for axis in 0, 1:
@@ -45,12 +48,33 @@ def with_doubtful_lines(
             is_boxed = _has_boxes(_facing(slopes[1 - axis], axis, side))
             widths[axis, side] = _has_line(flat, axis, side, usual)
             widths[axis, side] |= _is_patterned(changes, axis, side, is_boxed)
+            view = View(
+                *(
+                    _facing(each, axis, side)
+                    for each in (shades, slopes[axis], slopes[1 - axis], sampler.is_inside)
+                )
+            )
+            _facing(cells, axis, side)[: lines_outside(view)] = DOUBT
+            widths[axis, side] |= is_cropped(view) or is_covered(view)
+    gaps = _row_gaps(lattice, flat)
+    for end in 0, -1:  # A title may stand so little further off that the lattice bends to it.
+        if gaps[end] > _APART * gaps[1:-1].max(initial=np.median(gaps)) + _JITTER:
+            cells[end] = DOUBT
     return np.pad(cells, widths, constant_values=DOUBT).tolist()
 
 
 def _facing(array: Any, axis: int, side: int) -> Any:
     """A view in which one side comes first."""
     return np.swapaxes(array, 0, axis)[:: -1 if side else 1]
+
+
+def _row_gaps(lattice: Lattice, flat: F32) -> F64:
+    """From the ink of each row to that of the next, in pixels."""
+    lines = cells_of(flat[MARGIN:-MARGIN, MARGIN:-MARGIN]).max(axis=3)
+    steps = (np.arange(FINE) + 0.5) / FINE - 0.5
+    cells = lattice.cells.reshape(lattice.rows, lattice.cols, 2).astype(float)
+    cells[..., 1] += lines @ steps / np.maximum(lines.sum(axis=2), 1e-6)
+    return np.median(np.linalg.norm(np.diff(lattice.place(cells), axis=0), axis=2), axis=1)
 
 
 def _are_labels(line: str) -> bool:
@@ -115,7 +139,7 @@ def _has_boxes(slopes: F32) -> bool:
     lines = cells_of(slopes[MARGIN - FINE : MARGIN + FINE, MARGIN:-MARGIN])
     outer, inner = np.percentile(lines[..., [0, 1, -2, -1]].max(axis=3), 25, axis=2)
     usual = np.median(inner)
-    return bool(usual > _FAINTEST_RULE and np.median(outer) > _SOME * usual)
+    return bool(usual > FAINTEST_RULE and np.median(outer) > _SOME * usual)
 
 
 def _is_patterned(changes: F32, axis: int, side: int, is_boxed: bool) -> bool:

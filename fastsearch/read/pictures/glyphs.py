@@ -31,7 +31,7 @@ class Glyphs(NamedTuple):
 
     patches: F32
     heights: F64  # as shares of the grid's tall letters; 0 if the cell is empty
-    is_crowded: Bools  # whether the cell has ink that is no part of its glyph
+    is_crowded: Bools  # whether the cell has ink that is no part of its glyph, or may lack some
     is_dotted: Bools  # whether a piece of the glyph lies over the rest, as a dot or an accent does
 
 
@@ -52,10 +52,17 @@ def glyphs_of(lattice: Lattice, marks: Marks, ink: F32) -> Glyphs:
             alone = _alone(marks, ink, own, max(1, round(_SOFT_EDGE * tall)))
             patches[cell] = patch_of(alone, upright[cell] * tall * scales[cell])
     is_crowded |= _have_accents(marks, ink, parts, upright * (tall * scales)[:, None, None])
+    is_crowded |= [bool(own) and _is_cut(marks, own) for own in parts]
     is_dotted = [
         bool(own) and marks.high[own, 1].min() <= marks.low[own[0], 1] + 1 for own in parts
     ]
     return Glyphs(patches, heights / tall, is_crowded, np.array(is_dotted))
+
+
+def _is_cut(marks: Marks, own: list[int]) -> bool:
+    """Whether a glyph meets the picture's edge, which can make an F of an E."""
+    low, high = marks.box(own)
+    return bool(low.min() == 0 or (high == marks.labels.shape[::-1]).any())
 
 
 def _have_accents(marks: Marks, ink: F32, parts: list[list[int]], axes: F64) -> Bools:

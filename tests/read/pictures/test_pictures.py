@@ -2,6 +2,7 @@
 
 import io
 import random
+import struct
 import sys
 import zipfile
 from pathlib import Path
@@ -17,6 +18,7 @@ import fastsearch
 import oracle
 from drawing import Worksheet, contents, lines, pdf, read
 from fastsearch import InputError
+from fastsearch.read.pictures.load import pixels_of
 from support import lines_of, write
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*read from a picture")
@@ -39,7 +41,14 @@ def middle(row, col, cell=(44, 44)):
 
 
 def drawn(
-    grid=GRID, font=FONTS[0], size=26, cell=(44, 44), ruled=False, ink="black", paper="white"
+    grid=GRID,
+    font=FONTS[0],
+    size=26,
+    cell=(44, 44),
+    ruled=False,
+    ink="black",
+    paper="white",
+    heavier=0,
 ):
     image = Image.new("RGB", middle(len(grid) + 1, len(grid[0]) + 1, cell), paper)
     draw = ImageDraw.Draw(image)
@@ -47,7 +56,7 @@ def drawn(
     draw.text((image.width / 2, cell[1]), "By the river", ink, face, "mm")
     for row, col in np.ndindex(len(grid), len(grid[0])):
         place = np.array(middle(row, col, cell))
-        draw.text(tuple(place), grid[row][col], ink, face, "mm")
+        draw.text(tuple(place), grid[row][col], ink, face, "mm", stroke_width=heavier)
         if ruled:
             draw.rectangle(
                 [*(place - np.divide(cell, 2)), *(place + np.divide(cell, 2))], None, ink
@@ -117,6 +126,10 @@ def test_a_photo(name):
     assert reading(photographed(drawn(ruled=True)), name, quality=70) == GRID
 
 
+def test_a_heavy_type():
+    assert reading(drawn(font=FONTS[1], size=34, cell=(52, 52), heavier=1)) == GRID
+
+
 def test_a_highlighter():
     marked = Image.new("RGB", drawn().size, "white")
     ImageDraw.Draw(marked).line([middle(0, 0), middle(6, 6)], "deepskyblue", 14)
@@ -130,10 +143,11 @@ def test_a_list_beside_the_grid_is_no_column_of_it():
     assert reading(image) == GRID
 
 
-def test_a_turn_mark():
+@pytest.mark.parametrize("name", ["p.jpg", "p.tif", "p.avif"])
+def test_a_turn_mark(name):
     exif = Image.Exif()
     exif[0x0112] = 8
-    assert reading(drawn().transpose(Image.ROTATE_270), "p.jpg", exif=exif) == GRID
+    assert reading(drawn().transpose(Image.ROTATE_270), name, exif=exif) == GRID
 
 
 @pytest.mark.parametrize("mode", ["L", "P", "I;16", "transparent"])
@@ -215,6 +229,101 @@ def test_two_grids_are_refused(size):
     assert reading(both) is None
 
 
+@pytest.mark.parametrize("size", [4, 9])
+@pytest.mark.parametrize("look", [{"ink": "white", "paper": "black"}, {"ink": "gainsboro"}])
+def test_a_second_grid_in_other_colours_is_refused(look, size):
+    both = ImageOps.expand(drawn(), (0, 0, drawn().width, 0), "white")
+    both.paste(drawn([row[:size] for row in GRID[::-1][:size]], **look), (drawn().width, 0))
+    assert reading(both) is None
+
+
+def framed(image, first_row=0):
+    ImageDraw.Draw(image).rectangle([*middle(first_row - 0.5, -0.5), *middle(8.5, 10.5)], None, 0)
+    return image
+
+
+@pytest.mark.parametrize("box", ["frame", "rules"])
+@pytest.mark.parametrize("lines", [1, 2])
+def test_a_title_outside_the_box_is_no_row(box, lines):
+    image = framed(drawn(), lines)
+    if box == "rules":
+        below = 0, int(middle(lines - 0.5, 0)[1]), *image.size
+        image.paste(drawn(ruled=True).crop(below), below)
+    assert reading(image) in (None, GRID[lines:])
+
+
+def test_a_title_that_stands_a_little_apart_is_no_row():
+    image, band = drawn(), (0, middle(0, 0)[1] - 22, drawn().width, middle(0, 0)[1] + 22)
+    image.paste(image.crop(band), (0, band[1] - 7))
+    assert reading(image) in (None, GRID[1:])
+
+
+@pytest.mark.parametrize("look", ["ruled", "framed", "plain"])
+@pytest.mark.parametrize("edge", ["bottom", "right"])
+def test_a_cropped_line_is_not_lost(look, edge):
+    image = framed(drawn()) if look == "framed" else drawn(ruled=look == "ruled")
+    x, y = middle(8, 10)
+    for cut in {"ruled": (-12, -6, 0, 6), "framed": (-22, -12, 0), "plain": (-6, 0, 6)}[look]:
+        size = (image.width, y + cut) if edge == "bottom" else (x + cut, image.height)
+        assert reading(image.crop((0, 0, *size))) in (None, GRID), cut
+
+
+@pytest.mark.parametrize("look", ["ruled", "framed", "plain"])
+def test_a_close_crop_is_read(look):
+    image = framed(drawn()) if look == "framed" else drawn(ruled=look == "ruled")
+    assert reading(image.crop((*middle(-0.6, -0.6), *middle(8.6, 10.6)))) == GRID
+
+
+@pytest.mark.parametrize("colour", ["black", "tomato"])
+def test_a_covered_row_leaves_the_size_unsure(run, colour):
+    image = drawn()
+    ImageDraw.Draw(image).rectangle([*middle(7.6, -0.5), *middle(8.4, 10.5)], colour)
+    image.save("p.png")
+    assert "unsure, at its last row" in run("solve", "p.png", "--word", "otter", status=2).err
+
+
+@pytest.mark.parametrize("kind", ["TIFF", "GIF", "BMP", "AVIF"])
+def test_other_formats_go_by_their_bytes_and_their_endings(kind, table):
+    assert reading(drawn(), "p.dat", format=kind) == GRID
+    write("in/p.words", "MINK")
+    drawn().save(f"in/p.{kind.lower()}")
+    assert len(table("solve", "in")) == 1
+
+
+@pytest.mark.parametrize("name", ["p.tif", "p.gif", "p.png", "p.webp", "p.avif"])
+def test_several_frames_are_refused(name):
+    drawn().save(name, save_all=True, append_images=[drawn(GRID[::-1])])
+    with pytest.raises(InputError, match=r"several pages|animation"):
+        list(fastsearch.load_puzzles(name))
+
+
+@pytest.mark.parametrize("name", ["p.heic", "p.jpg", "p"])
+def test_heic_is_refused_by_name(name, run):
+    write(name, b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(200))
+    assert "HEIC picture is not read; save it as JPEG" in run("solve", name, status=2).err
+
+
+def test_a_grid_that_starts_like_a_bitmap_is_text():
+    write("p.txt", "BMAT\nIIQQ\nQQQQ\n\nmat\n")
+    assert lines_of(*fastsearch.load_puzzles("p.txt"))[0] == "BMAT"
+
+
+@pytest.mark.parametrize("count", [1, 900], ids=["oddly typed", "cut short"])
+def test_odd_tags_do_no_harm(count, recwarn):
+    turn = struct.pack("<HHII", 0x0112, 3, 1, 8)
+    resolution_as_text = struct.pack("<HHI4s", 0x011A, 2, 4 * count, b"abc")
+    exif = b"Exif\0\0II*\0\x08\0\0\0\x02\0" + turn + resolution_as_text + bytes(4)
+    drawn().transpose(Image.ROTATE_270).save(data := io.BytesIO(), "JPEG", exif=exif)
+    assert pixels_of(data.getvalue()).shape[1::-1] == drawn().size and not recwarn
+
+
+def test_a_damaged_tiff_makes_no_noise(capfd):
+    drawn().save(data := io.BytesIO(), "TIFF", compression="tiff_lzw")
+    with pytest.raises(InputError, match="damaged"):
+        pixels_of(data.getvalue()[:200] + b"\xff" * 900 + data.getvalue()[1100:])
+    assert not capfd.readouterr().err
+
+
 def flawed(chance):
     """(a picture of any quality, its rows)."""
     grid = filled(chance, chance.randint(5, 14), chance.randint(5, 14))
@@ -261,7 +370,7 @@ def test_a_bad_picture_costs_only_itself(run, table):
     write("in/good.words", "\n".join(WORDS))
     drawn().save("in/good.PNG")
     write("in/cut.png", Path("in/good.PNG").read_bytes()[:3000])
-    drawn().save("in/other.jpg", "GIF")
+    drawn().save("in/other.jpg", "PCX")
     Image.new("1", (10_001, 10_000)).save("in/huge.png")
     Image.new("L", (1, 1)).save("in/dot.webp")
     assert [row[1:] for row in table("solve", "in", status=2)] == oracle.matches(GRID, WORDS)
