@@ -6,12 +6,14 @@ It needs the extra `pictures`, and Debian's packages of the openly licensed font
     python datasets/make_letters.py
 
 DejaVu, STIX and Computer Modern are left out, because the tests draw their pictures in those.
+Verana is akin to DejaVu, though.
 """
 
 import re
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -24,7 +26,11 @@ FAMILIES = """anonymous-pro b612 cabin cantarell clear-sans comfortaa comic-neue
     crosextra-caladea crosextra-carlito dosis ebgaramond fantasque-sans firacode freefont-ttf go
     inconsolata inter jetbrains-mono karla lato league-spartan liberation2 linuxlibertine noto-mono
     open-sans oxygen paratype play quicksand roboto-slab roboto-unhinted sil-andika sil-charis tuffy
-    urw-base35 vollkorn"""
+    urw-base35 vollkorn
+    adf-gillius adf-universalis adf-verana agave allerta averia-sans-gwf averia-serif-gwf bebas-neue
+    hermit humor-sans junction klee league-mono lemonada manrope monofur mononoki
+    national-park opendin quattrocento roadgeek rocknroll routed-gothic seto sora tiresias
+    tomsontalks yanone-kaffeesatz yusei-magic"""
 PACKAGES = [f"fonts-{family}" for family in FAMILIES.split()]
 # These are the commonest on worksheets, or are drawn like the commonest.
 COMMON = "liberation2|urw-base35|freefont|carlito|comic-neue|open-sans|roboto-unhinted"
@@ -39,7 +45,10 @@ OTHERS = (
 )
 TURNABLE = "ABCDEFGJKLPQRTUVYaefghjkmrty"  # They are no other letter when turned or mirrored.
 EM = 64  # pixels, at which fonts are drawn
-SAMPLES, OTHER_SHARE = 260_000, 0.22
+HEAVIER = {0: 0.76, 1: 0.12, 2: 0.08, 3: 0.04}  # pixels added round a stroke, and how often
+HEAVIEST = 0.72  # of the box of a B that may be ink. With more, its holes have closed.
+BENT_SHARE, BEND = 0.5, 0.035  # of the glyphs; of the em
+SAMPLES, OTHER_SHARE = 280_000, 0.22
 LAYERS = 400, 160
 EPOCHS, BATCH, RATE = 14, 256, 2e-3
 
@@ -51,10 +60,22 @@ def font_files(package):
 
 
 class Face:
-    def __init__(self, path):
-        self._font, self._drawn = ImageFont.truetype(path, EM), {}
+    def __init__(self, path, heavier):
+        self._font, self._drawn, self._heavier = ImageFont.truetype(path, EM), {}, heavier
         self._missing = self._draw("\uffff").tobytes()
         self.weight = 0.15 if re.search("(?i)ital|obli|it\\.", path) else 1
+        self.weight *= HEAVIER[heavier]
+
+    def is_legible(self):
+        if not all(map(self.glyph, LETTERS)):
+            return False
+        bold = self.glyph("B")
+        return not self._heavier or np.mean(bold.crop(bold.getbbox())) < 255 * HEAVIEST
+
+    @cached_property
+    def has_small_letters(self):
+        """Some draw capitals in their place."""
+        return self.glyph("n").getbbox()[1] > self.glyph("h").getbbox()[1] + EM / 16
 
     def glyph(self, text):
         """None if the font lacks it."""
@@ -71,7 +92,9 @@ class Face:
 
     def _draw(self, text):
         image = Image.new("L", (2 * EM, 2 * EM))
-        ImageDraw.Draw(image).text((EM, EM), text, 255, self._font, "mm")
+        ImageDraw.Draw(image).text(
+            (EM, EM), text, 255, self._font, "mm", stroke_width=self._heavier
+        )
         return image
 
 
@@ -98,6 +121,23 @@ def other_than_a_letter(face, chance):
         points = EM + chance.uniform(-0.6, 0.6, (chance.integers(4, 8), 2)) * EM
         draw.line(points.ravel().tolist(), 255, int(chance.integers(3, 9)))
     return image, letter
+
+
+def bent(image, chance):
+    """As another designer might have drawn it, with its bars and bowls a little elsewhere."""
+    knots = [0, 3 * EM // 4, EM, 5 * EM // 4, 2 * EM]
+    moved = np.stack(np.meshgrid(knots, knots, indexing="ij"), -1).astype(float)
+    moved[1:-1, :, 0] += chance.normal(0, BEND * EM / 2, (3, 1))
+    moved[:, 1:-1, 1] += chance.normal(0, BEND * EM / 2, 3)
+    moved += chance.normal(0, BEND * EM / 3, moved.shape)
+    mesh = [
+        (
+            (knots[x], knots[y], knots[x + 1], knots[y + 1]),
+            moved[[x, x, x + 1, x + 1], [y, y + 1, y + 1, y]].ravel().tolist(),
+        )
+        for x, y in np.ndindex(4, 4)
+    ]
+    return image.transform(image.size, Image.Transform.MESH, mesh, Image.Resampling.BILINEAR)
 
 
 def worn(image, tall, chance):
@@ -127,7 +167,8 @@ def worn(image, tall, chance):
 
 def samples_of(package, count):
     chance = np.random.default_rng(PACKAGES.index(package))
-    faces = [face for face in map(Face, font_files(package)) if all(map(face.glyph, LETTERS))]
+    faces = [Face(path, heavier) for path in font_files(package) for heavier in HEAVIER]
+    faces = [face for face in faces if face.is_legible()]
     weights = np.array([face.weight for face in faces])
     patches, classes = [], []
     for face in chance.choice(faces, count, p=weights / weights.sum()):
@@ -136,7 +177,8 @@ def samples_of(package, count):
             image, text = face.glyph(LETTERS[kind]), LETTERS[kind]
         else:
             image, text = other_than_a_letter(face, chance)
-        if image:
+        if image and (face.has_small_letters or not text.islower()):
+            image = bent(image, chance) if chance.random() < BENT_SHARE else image
             patches.append(worn(image, face.tall(text), chance))
             classes.append(kind)
     features = [
