@@ -14,6 +14,7 @@ _WEAK = 0.25  # of the strength of a rule: what is less is no rule
 _WANDER = 2  # samples that a rule may stray from its place
 _MOST_TITLE_LINES = 2
 _FRAME_REACH = 3 * FINE // 2  # samples from the grid, within which its frame lies
+_NEAR = slice(MARGIN - _FRAME_REACH, MARGIN + _WANDER)
 _COVER, _PAPER = 60, 20  # out of 255: how far the shade of each is from that of the grid's paper
 _TIP = 25  # out of 255: how far the shade of what is left of a letter is from that of the paper
 _TIPPED = 0.4  # of the cells of a line
@@ -61,7 +62,7 @@ def is_cropped(view: View) -> bool:
     if usual > FAINTEST_RULE:
         stubs = uprights[edge : MARGIN - _WANDER]
         return len(stubs) > 0 and bool(np.median(stubs) > _WEAK * usual)
-    return _is_frame_open(view) or _has_tips(view)
+    return _is_frame_open(view) or (_is_unframed(view) and _has_tips(view))
 
 
 def is_covered(view: View) -> bool:
@@ -84,11 +85,14 @@ def _uprights(view: View) -> F32:
     return np.median(wide[:, MARGIN + FINE : -MARGIN - FINE // 2 : FINE], axis=1)
 
 
+def _is_unframed(view: View) -> bool:
+    return bool(_levels(view.down)[_NEAR].max() <= FAINTEST_RULE)
+
+
 def _is_frame_open(view: View) -> bool:
-    near = slice(MARGIN - _FRAME_REACH, MARGIN + _WANDER)
     levels, sides = _levels(view.down), _levels(view.across.T)
-    closed = min(each[near].max() for each in (levels[::-1], sides, sides[::-1]))
-    return bool(closed > FAINTEST_RULE and levels[near].max() < _WEAK * closed)
+    closed = min(each[_NEAR].max() for each in (levels[::-1], sides, sides[::-1]))
+    return bool(closed > FAINTEST_RULE and levels[_NEAR].max() < _WEAK * closed)
 
 
 def _has_tips(view: View) -> bool:
