@@ -22,7 +22,7 @@ _ACROSS, _ABOVE = np.linspace(-0.7, 0.7, 21), np.linspace(0.05, 0.45, 9)
 _ACCENT_ROWS, _ACCENT_REACH = 5, 0.3
 _GRAIN = 0.035  # of a letter's height. Finer things are the grain of the paper or of a screen.
 _PALEST_ACCENT = 0.3  # of the letters' ink
-_TALL_PERCENTILE = 85
+_TALL_PERCENTILE, _WIDE_PERCENTILE = 85, 90
 _SOFT_EDGE = 0.08  # of a letter's height
 
 
@@ -52,17 +52,21 @@ def glyphs_of(lattice: Lattice, marks: Marks, ink: F32) -> Glyphs:
             alone = _alone(marks, ink, own, max(1, round(_SOFT_EDGE * tall)))
             patches[cell] = patch_of(alone, upright[cell] * tall * scales[cell])
     is_crowded |= _have_accents(marks, ink, parts, upright * (tall * scales)[:, None, None])
-    is_crowded |= [bool(own) and _is_cut(marks, own) for own in parts]
+    is_crowded |= _are_cut(marks, parts)
     is_dotted = [
         bool(own) and marks.high[own, 1].min() <= marks.low[own[0], 1] + 1 for own in parts
     ]
     return Glyphs(patches, heights / tall, is_crowded, np.array(is_dotted))
 
 
-def _is_cut(marks: Marks, own: list[int]) -> bool:
-    """Whether a glyph meets the picture's edge, which can make an F of an E."""
-    low, high = marks.box(own)
-    return bool(low.min() == 0 or (high == marks.labels.shape[::-1]).any())
+def _are_cut(marks: Marks, parts: list[list[int]]) -> Bools:
+    """Whether each glyph meets the picture's edge, which can make an F of an E."""
+    boxes = np.array([marks.box(own) if own else np.ones((2, 2), int) for own in parts])
+    low, high = boxes.swapaxes(0, 1)
+    at_side, at_end = ((low == 0) | (high == marks.labels.shape[::-1])).T
+    # A close crop meets the widest letters, such as W, and those are seen to be whole.
+    widths = (high - low)[:, 0]
+    return np.asarray(at_end | (at_side & (widths <= np.percentile(widths, _WIDE_PERCENTILE))))
 
 
 def _have_accents(marks: Marks, ink: F32, parts: list[list[int]], axes: F64) -> Bools:
