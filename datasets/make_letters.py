@@ -6,7 +6,6 @@ It needs the extra `pictures`, and Debian's packages of the openly licensed font
     python datasets/make_letters.py
 
 DejaVu, STIX and Computer Modern are left out, because the tests draw their pictures in those.
-Verana is akin to DejaVu, though.
 """
 
 import re
@@ -27,9 +26,9 @@ FAMILIES = """anonymous-pro b612 cabin cantarell clear-sans comfortaa comic-neue
     inconsolata inter jetbrains-mono karla lato league-spartan liberation2 linuxlibertine noto-mono
     open-sans oxygen paratype play quicksand roboto-slab roboto-unhinted sil-andika sil-charis tuffy
     urw-base35 vollkorn
-    adf-gillius adf-universalis adf-verana agave allerta averia-sans-gwf averia-serif-gwf bebas-neue
+    adf-gillius adf-universalis agave allerta averia-sans-gwf averia-serif-gwf bebas-neue
     hermit humor-sans junction klee league-mono lemonada manrope monofur mononoki
-    national-park opendin quattrocento roadgeek rocknroll routed-gothic seto sora tiresias
+    national-park opendin quattrocento roadgeek rocknroll seto sora tiresias
     tomsontalks yanone-kaffeesatz yusei-magic"""
 PACKAGES = [f"fonts-{family}" for family in FAMILIES.split()]
 # These are the commonest on worksheets, or are drawn like the commonest.
@@ -40,7 +39,7 @@ NO_LETTERS = (
 # What must not be taken for a letter. Look-alikes, such as 0 and the Cyrillic А, are left out.
 OTHERS = (
     "23456789&@#?%$*+=<>•ÑÉÈÊÁÀÂÃÄÅÇÍÓÔÕÖØÚÜÆŒŁŠŽČĄĘİĞŞÐÞñéèêáàâãäåçíîïóôõöøúüßæłšžčąęğş"
-    "ÌÎÏËÒÙÛÝĆŃŚŹŻŘŐìëòùûýćńśźżřő11111ììííï"  # Those nearest to a letter are drawn more often.
+    "ÌÎÏËÒÙÛÝĆŃŚŹŻŘŐìëòùûýćńśźżřő1111111ììííïгггг"  # The nearest to a letter come more often.
     "БГДЖЗИЙЛПФЦЧШЩЪЫЭЮЯбгджзийлфцчшщъыэюяΔΘΛΞΣΨΩβδζθλξπσφψ"
 )
 TURNABLE = "ABCDEFGJKLPQRTUVYaefghjkmrty"  # They are no other letter when turned or mirrored.
