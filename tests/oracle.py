@@ -1,6 +1,7 @@
 """Brute force, straight from the rules. It imports nothing from the product."""
 
 import unicodedata
+from itertools import pairwise
 
 STEPS = {
     "E": (0, 1), "SE": (1, 1), "S": (1, 0), "SW": (1, -1),
@@ -66,6 +67,33 @@ def occurrences(
     if longest:
         found = [m for m in found if not any(set(m[2]) < set(other[2]) for other in found)]
     return sorted(found, key=lambda match: (match[2][0], ALL.index(match[1]), len(match[2])))
+
+
+def bent(grid, words, directions=ALL, qu=False):
+    """(word, cells) for the first path of each word, in the order of output."""
+
+    def spelled(cell):
+        text = "" if grid[cell[0]][cell[1]] in HOLES else fold(grid[cell[0]][cell[1]])
+        return "qu" if qu and text == "q" else text
+
+    def paths(path, rest):
+        if not rest:
+            yield path
+        for cell in cells if rest else ():
+            step = path and (cell[0] - path[-1][0], cell[1] - path[-1][1])
+            is_near = not path or (step in map(STEPS.get, directions) and cell not in path)
+            if is_near and spelled(cell) and rest.startswith(spelled(cell)):
+                yield from paths([*path, cell], rest[len(spelled(cell)) :])
+
+    cells = [(row, col) for row in range(len(grid)) for col in range(len(grid[0]))]
+    found = [(word, path) for word in distinct(words) if (path := next(paths([], fold(word)), 0))]
+    first = {word: ALL.index([*steps_of(path), directions[0]][0]) for word, path in found}
+    return sorted(found, key=lambda match: (match[1][0], first[match[0]], len(fold(match[0]))))
+
+
+def steps_of(path):
+    names = {step: name for name, step in STEPS.items()}
+    return [names[y - row, x - col] for (row, col), (y, x) in pairwise(path)]
 
 
 def summary(grid, words, **rules):

@@ -1,4 +1,4 @@
-"""Write numbered puzzle files, each with its words, that pass check with the same options."""
+"""Write puzzles that pass check with the same options, or grids of random letters."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -8,12 +8,16 @@ from ..tasks.generate import new_composer, new_seed, write_puzzles
 from . import options as shared
 from .console import Console
 
-USAGE = "%(prog)s FOLDER --count N [--size 15] [--seed S] [-w FILE] [--per-puzzle 20] [options]"
+USAGE = (
+    "%(prog)s FOLDER|FILE --count N [--size 15] [--seed S] [-w FILE] [--per-puzzle 20] [options]"
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "folder", metavar="FOLDER", help="the folder to write to; no file is ever overwritten"
+        "folder",
+        metavar="FOLDER|FILE",
+        help="the folder, .jsonl or .npy file to write; no file is ever overwritten",
     )
     parser.add_argument(
         "--count",
@@ -36,9 +40,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--per-puzzle",
-        type=shared.at_least(1),
+        type=shared.at_least(0),
         metavar="N",
-        help="how many words each puzzle holds (default: 20, or all of a shorter list)",
+        help="how many words each puzzle holds, or 0 for none (default: 20, or all if fewer)",
     )
     shared.add_block(parser)
     parser.add_argument(

@@ -173,6 +173,19 @@ class Matches:
         path = np.ascontiguousarray(self.path)
         return path.view(np.uint8).reshape(len(path), path.itemsize)
 
+    def cell(self, steps: Any) -> tuple[I32, I32]:
+        """The row and column of each match after so many steps."""
+        if self.path is not None:
+            taken = self._steps()
+            taken = taken * (np.arange(taken.shape[1]) < np.reshape(steps, (-1, 1)))
+            down, across = (
+                np.einsum("ij->i", each.take(taken), dtype=np.int32) for each in (_DOWN, _ACROSS)
+            )
+            return self.row + down, self.col + across
+        row = self.row + ROW_STEPS.take(self.direction_index) * steps
+        col = self.col + COL_STEPS.take(self.direction_index) * steps
+        return (row % self.wrap_rows, col % self.wrap_cols) if len(self.wrap_rows) else (row, col)
+
     def later_cells(self) -> tuple[I32, I32]:
         """The rows and columns of each path after its first cell. A short one repeats its last."""
         rows, cols = (each.take(self._steps()).cumsum(1, np.int32) for each in (_DOWN, _ACROSS))

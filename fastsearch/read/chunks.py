@@ -129,15 +129,16 @@ def _offers(contents: Contents, walked: bool, options: ReadOptions) -> list[tupl
             offers.append((each, are_its))
             are_left[named] = False
     if formats[-1].read_many:
-        are_left[_not_default(contents, are_left, formats, walked, options)] = False
+        are_left[not_default(contents, are_left, walked, options)] = False
         offers += [(formats[-1], are_left)] * bool(are_left.any())
     return offers
 
 
-def _not_default(
-    contents: Contents, are_left: Bools, formats: Formats, walked: bool, options: ReadOptions
+def not_default(
+    contents: Contents, are_left: Bools, walked: bool, options: ReadOptions
 ) -> list[int]:
     """Archives, results and files of other formats. Only a mark or an ending makes one suspect."""
+    formats = formats_for(options)
     paths, others, found = contents.paths, formats[:-1], []
     marks = _marks((*PACKED_MARKS, *RESULT_MARKS, *(mark for f in others for mark in f.marks)))
     find_marked(contents.data, contents.bounds, marks, are_marked := np.empty(len(paths), np.uint8))

@@ -241,9 +241,11 @@ def _with_own_banks(group: Puzzles) -> Iterator[Puzzles]:
         yield replace(part, banks=part.banks.copied(len(part)))
 
 
-def block_searches(block: Texts | None, rude: bool, rules: Rules, engine: str) -> list[Search]:
+def block_searches(
+    block: Texts | None, rude: bool, rules: Rules, engine: str, every_path: bool = True
+) -> list[Search]:
     """For a block list, and with `rude` for the built-in one, in which case never counts."""
-    spelling = rules.spelling_only()._replace(every_path=rules.bend)
+    spelling = rules.spelling_only()._replace(every_path=every_path and rules.bend)
     lists = {spelling: [block]} if block else {}
     if rude:
         lists.setdefault(spelling._replace(exact=False), []).append(builtin.rude())

@@ -1,22 +1,27 @@
-"""Writing folders of new puzzles."""
+"""Writing new puzzles, into a folder or into one file."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from ..inputs.options import parse_size
-from ..inputs.paths import Path, paths_of
+from ..inputs.paths import Path, has_ending, paths_of
 from ..model.errors import InputError, check_cells, whole_number
 from ..model.lists import optional_list
-from ..model.puzzles import Puzzle
+from ..model.puzzles import Puzzles
 from ..model.rules import Rules
 from ..model.texts import Texts
-from ..search.tiles import TILE_CELLS
+from ..read.formats import LINES_ENDINGS
+from ..search.engines import DEFAULT_ENGINE
 from ..words.builtin import english
-from ..write.files import output_folder
-from ..write.puzzles import as_file
+from ..write.files import output_file, output_folder
+from ..write.puzzles import as_files, as_records, write_stack
+from .check import block_searches
 from .compose.composer import Composer
+from .compose.pool import filler_of
+from .compose.scatter import Scatterer
 
 
 def generate(
@@ -33,8 +38,9 @@ def generate(
 ) -> list[str]:
     """Write `count` puzzles that pass `check` with the same options, and return their paths.
 
-    Options: `directions`, `min_length`, `max_length`, `exact`, `ignore_accents` and `wrap`. No file
-    is overwritten.
+    `folder` may also be one .jsonl or .npy file. With `per_puzzle=0` the grids are random letters.
+    Options: `directions`, `min_length`, `max_length`, `exact`, `ignore_accents`, `wrap` and `bend`.
+    No file is overwritten.
     """
     listed, blocked = optional_list(words), optional_list(block)
     composer = new_composer(size, listed, blocked, Rules.of(**options), per_puzzle, allow_rude)
@@ -54,50 +60,70 @@ def new_composer(
     rules: Rules,
     per_puzzle: int | None,
     allow_rude: bool = False,
-) -> Composer:
+) -> Composer | Scatterer:
     rows, cols = parse_size("size", size)
     check_cells(rows * cols)
-    count = None if per_puzzle is None else whole_number("per_puzzle", per_puzzle, 1)
-    return Composer(
-        (rows, cols), words or english(rules.min_length), block, rules, count, allow_rude
-    )
-
-
-def composed(composer: Composer, count: int, seed: int) -> Iterator[Puzzle]:
-    """In groups that start small, so that an impossible request fails soon."""
-    most = max(1, TILE_CELLS // (composer.size[0] * composer.size[1] + 1))
-    first = 0
-    while first < count:
-        stop = min(count, first + min(most, 7 * first + 1))
-        yield from composer.compose([f"{seed}/{number}" for number in range(first, stop)])
-        first = stop
+    count = None if per_puzzle is None else whole_number("per_puzzle", per_puzzle, 0)
+    words = words or english(rules.min_length)
+    if count == 0:
+        blocks = block_searches(block, not allow_rude, rules, DEFAULT_ENGINE, every_path=False)
+        return Scatterer((rows, cols), filler_of(words, rules), blocks)
+    if rules.qu:
+        raise InputError("words are hidden a letter to a cell, so --qu needs --per-puzzle 0")
+    return Composer((rows, cols), words, block, rules, count, allow_rude)
 
 
 def write_puzzles(
-    folder: str,
-    composer: Composer,
+    target: str,
+    composer: Composer | Scatterer,
     count: int,
     seed: int,
-    on_progress: Callable[[int], None] | None = None,
+    on_progress: Callable[[int], None] = lambda done: None,
 ) -> list[str]:
     """All of the files, or none."""
-    digits = max(4, len(str(whole_number("count", count, 1))))
+
+    def groups() -> Iterator[Puzzles]:
+        done = 0
+        for group in composer.groups(count, seed):
+            yield group
+            on_progress(done := done + len(group))
+
+    count = whole_number("count", count, 1)
+    if os.path.isdir(target) or not has_ending(target, (".npy", *LINES_ENDINGS)):
+        return _write_folder(target, groups(), count)
+    is_array = has_ending(target, ".npy")
+    if is_array and not isinstance(composer, Scatterer):
+        raise InputError("a .npy file holds no words; give --per-puzzle 0, or write .jsonl", target)
+    _must_be_new(target)
+    with output_file(target) as file:
+        if isinstance(composer, Scatterer) and is_array:
+            write_stack(file, groups(), (count, *composer.size), composer.dtype)
+        else:
+            file.writelines(map(as_records, groups()))
+        _must_be_new(target)
+    return [target]
+
+
+def _must_be_new(path: str) -> None:
+    if os.path.lexists(path):
+        raise InputError("exists already, and generate never overwrites; choose a new name", path)
+
+
+def _write_folder(folder: str, groups: Iterable[Puzzles], count: int) -> list[str]:
+    digits = max(4, len(str(count)))
     paths: list[str] = []
     with output_folder(folder):
         for name in sorted(os.listdir(folder)):
             stem = name.partition(".")[0]
             if len(stem) == digits and stem.isdecimal() and 0 < int(stem) <= count:
-                cause = "exists already, and generate never overwrites; choose a new folder"
-                raise InputError(cause, os.path.join(folder, name))
+                _must_be_new(os.path.join(folder, name))
         try:
-            for number, puzzle in enumerate(composed(composer, count, seed), 1):
-                ending, content = as_file(puzzle)
+            files = chain.from_iterable(map(as_files, groups))
+            for number, (ending, content) in enumerate(files, 1):
                 path = os.path.join(folder, f"{number:0{digits}}{ending}")
                 with open(path, "xb") as file:
                     paths.append(path)
                     file.write(content)
-                if on_progress:
-                    on_progress(number)
         except BaseException:
             with suppress(OSError):
                 for path in paths:

@@ -5,21 +5,28 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from itertools import pairwise
 from typing import IO, Any
+
+import numpy as np
 
 from ..inputs.options import ReadOptions
 from ..inputs.own import is_result
+from ..model.arrays import U32, text_of
 from ..model.directions import DIRECTIONS
 from ..model.errors import InputError
 from ..model.kept import as_json
 from ..model.letters import composed, letters_of
 from ..model.log import Log
-from ..model.puzzles import KeyEntry, Puzzle, UnreadKey
-from ..model.table import extended
+from ..model.puzzles import KeyEntry, Puzzle, Puzzles, UnreadKey, is_hole
+from ..model.table import Table, extended
 from ..model.texts import as_unicode
-from ..read.chunks import read_puzzles
+from ..read.chunks import not_default, read_puzzles
 from ..read.formats import is_archive
+from ..read.layout import read_files
 from ..read.runs import runs
+from ..read.text.contents import Contents
 from ..system.files import scratch
 from .files import output_folder
 from .sink import Sink
@@ -45,7 +52,7 @@ class PuzzleFiles(Sink[list[Puzzle], list[tuple[str, bytes]]]):
         self._folder = folder
 
     def encode(self, item: list[Puzzle]) -> list[tuple[str, bytes]]:
-        files = zip(item, map(as_file, item), strict=True)
+        files = zip(item, as_files(replace(Puzzles.of(item), kept=_kept(item))), strict=True)
         return [(_stem(puzzle.name) + ending, content) for puzzle, (ending, content) in files]
 
     def write(self, blocks: Iterable[list[tuple[str, bytes]]], file: IO[bytes], total: Log) -> None:
@@ -76,14 +83,107 @@ def puzzle_folder(folder: str) -> Iterator[PuzzleFiles]:
             undo.pop_all()
 
 
-def as_file(puzzle: Puzzle) -> tuple[str, bytes]:
+def as_files(group: Puzzles) -> list[tuple[str, bytes]]:
     """(ending, content): as text if that reads back the same without a guess, and else as JSON."""
-    rows = [" ".join(cell or "." for cell in row) for row in puzzle.grid.tolist()]
-    lines = [*([puzzle.title, ""] if puzzle.title else []), *rows, "", *puzzle.words, ""]
-    text = "\n".join(lines).encode(errors="replace")
-    if not puzzle._key and not puzzle._kept and _reads_back(text, "puzzle.txt", puzzle):
-        return ".txt", text
-    return ".json", as_record(puzzle)
+    pages = _pages(group)
+
+    def files(first: int, stop: int) -> list[tuple[str, bytes]]:
+        part = group.part(first, stop)
+        if not (part.kept or any(part.keys) or any(part.wraps)) and _read_back(
+            pages[first:stop], part
+        ):
+            return [(".txt", page) for page in pages[first:stop]]
+        if stop - first == 1 or part.kept:
+            return [(".json", as_record(puzzle)) for puzzle in part]
+        return files(first, middle := (first + stop) // 2) + files(middle, stop)
+
+    return files(0, len(group))
+
+
+def _pages(group: Puzzles) -> list[bytes]:
+    banks, titles = group.banks.copied(len(group)), group.titles or [""] * len(group)
+    words, bounds = banks.words.data.tobytes(), banks.words.bounds[banks.bounds].tolist()
+    return [
+        f"{title}\n\n{grid}\n"[0 if title else 2 :].encode(errors="replace") + words[start:stop]
+        for title, grid, (start, stop) in zip(titles, _spaced(group), pairwise(bounds), strict=True)
+    ]
+
+
+def _spaced(group: Puzzles) -> list[str]:
+    """Each grid with spaces between its cells, and a line feed after each row."""
+    if group.clusters:
+        cells = (puzzle.grid.tolist() for puzzle in group.without_words())
+        return ["".join(" ".join(c or "." for c in row) + "\n" for row in grid) for grid in cells]
+    grids = group.grids
+    points = np.full((len(grids.cells), 2), ord(" "), np.uint32)
+    points[:, 0] = _dotted(grids.cells)
+    points[grids.cols.repeat(grids.rows).cumsum() - 1, 1] = ord("\n")
+    text = text_of(points.ravel())
+    return [text[start:stop] for start, stop in pairwise((2 * grids.bounds).tolist())]
+
+
+def _dotted(cells: U32) -> U32:
+    return np.where(is_hole(cells), np.uint32(ord(".")), cells)
+
+
+def _read_back(pages: list[bytes], group: Puzzles) -> bool:
+    """Whether these files of text give just these puzzles."""
+    if len(pages) == 1 and group.clusters:
+        return _reads_back(pages[0], "puzzle.txt", group[0])
+
+    def content(each: Puzzles) -> tuple[Any, ...]:
+        banks, grids = each.banks.copied(len(each)), each.grids
+        titles = each.titles or [""] * len(each)
+        return (
+            _dotted(grids.cells),
+            grids.rows,
+            grids.cols,
+            banks.bounds,
+            banks.words.data,
+            banks.words.bounds,
+            titles,
+        )
+
+    contents, options = Contents.of(["puzzle.txt"] * len(pages), pages), ReadOptions()
+    if group.clusters or not_default(contents, np.ones(len(pages), bool), True, options):
+        return False
+    read, files, errors = read_files(contents, options, log := Log())
+    if errors or log.notes or any(read.keys) or any(read.wraps):
+        return False
+    return all(map(np.array_equal, (files, *content(read)), (range(len(pages)), *content(group))))
+
+
+def as_records(group: Puzzles) -> bytes:
+    """JSON Lines, of puzzles of one shape that have no names. Bare ASCII grids are quick."""
+    cells, (rows, cols) = group.grids.cells, group.grids.grid(0).shape
+    if (
+        len(group.banks.words)
+        or cells.max() > 127
+        or not cells.astype(np.uint8).tobytes().isalnum()
+    ):
+        return b"".join(map(as_record, group))
+    blank = json.dumps({"grid": ["?" * cols] * rows, "words": []}) + "\n"
+    lines = np.tile(np.frombuffer(blank.encode(), np.uint8), (len(group), 1))
+    lines[:, lines[0] == ord("?")] = cells.reshape(len(group), -1)
+    return lines.tobytes()
+
+
+def write_stack(
+    file: IO[bytes], groups: Iterable[Puzzles], shape: tuple[int, ...], dtype: np.dtype[Any]
+) -> None:
+    """Grids as one .npy array."""
+    np.lib.format.write_array_header_1_0(
+        file, {"descr": dtype.str, "fortran_order": False, "shape": shape}
+    )
+    for group in groups:
+        if group.clusters:
+            file.write(np.array([puzzle.grid for puzzle in group], dtype).tobytes())
+        else:
+            file.write(group.grids.cells.astype(f"u{dtype.itemsize}").tobytes())
+
+
+def _kept(puzzles: list[Puzzle]) -> Table | None:
+    return puzzles[0]._kept and Table.join({}, [each._kept for each in puzzles if each._kept])
 
 
 def as_record(puzzle: Puzzle) -> bytes:

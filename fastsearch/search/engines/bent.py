@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from queue import Empty, SimpleQueue
+from typing import TypeVar
 
 import numpy as np
 
 from ...kernels.scan import paths
-from ...kernels.scan.boards import count_boards, new_board
+from ...kernels.scan.boards import Board, count_boards, new_board
 from ...kernels.scan.paths import Trail, Walk
 from ...kernels.scan.tally import Holders, ListTally, Tally
 from ...kernels.words.trie import Lettering, lettering_of, new_trie
@@ -18,6 +19,7 @@ from ...model.puzzles import Grids, Puzzles
 from ...words.dictionary import Dictionary
 from . import BATCH
 
+Room = TypeVar("Room")
 # The most paths of one grid that are kept, where every path is asked for.
 _MOST_PATHS = 1 << 20
 
@@ -28,6 +30,7 @@ class Walker:
         self._rules, self._trie = dictionary.rules, new_trie(dictionary.patterns)
         self._batch = min(BATCH, 16 * BATCH // (dictionary.longest + 1))
         self._trails: SimpleQueue[Trail] = SimpleQueue()
+        self._boards: SimpleQueue[Board] = SimpleQueue()
 
     def walk(self, group: Puzzles, is_wanted: U8 | None = None) -> Iterator[Matches]:
         rules, grids = self._rules, group.grids
@@ -35,7 +38,7 @@ class Walker:
         ways = paths.ways_of(rules.directions), rules.directions[0]
         walk = Walk(grids, self._lettering(group), is_wanted, *ways, rules.every_path, self._batch)
         frame = np.empty(((grids.rows + 2) * (grids.cols + 1)).max(initial=0) + 1, np.uint32)
-        trail, state = self._trail(), paths.PAUSED
+        trail, state = _spare(self._trails) or self._new_trail(), paths.PAUSED
         while state != paths.DONE:
             state = paths.find_paths(self._trie, len(self._patterns.banks) > 0, walk, frame, trail)
             if state == paths.TOO_MANY:
@@ -51,18 +54,17 @@ class Walker:
     ) -> Iterator[Matches]:
         is_left, allowed = np.empty(len(group), np.uint8), mask_of(self._rules.directions)
         job = self._trie, self._lettering(group), group.grids, allowed, self._patterns.word
-        is_any_left = count_boards(*job, new_board(), tally, holders, lists, is_left)
+        board = _spare(self._boards) or new_board(self._trie)
+        is_any_left = count_boards(*job, board, tally, holders, lists, is_left)
+        self._boards.put(board)
         return self.walk(group, is_left) if is_any_left else iter(())
 
     def _lettering(self, group: Puzzles) -> Lettering:
         return lettering_of(self._trie, *self._dictionary.codes(group))
 
-    def _trail(self) -> Trail:
-        try:
-            return self._trails.get_nowait()
-        except Empty:
-            spare = self._batch * (_MOST_PATHS // BATCH if self._rules.every_path else 1)
-            return paths.new_trail(self._trie, self._patterns, spare)
+    def _new_trail(self) -> Trail:
+        spare = self._batch * (_MOST_PATHS // BATCH if self._rules.every_path else 1)
+        return paths.new_trail(self._trie, self._patterns, spare)
 
     def _batches(self, trail: Trail, grids: Grids) -> Iterator[Matches]:
         order = self._order(trail, grids)
@@ -86,3 +88,10 @@ class Walker:
         key = np.cumsum(np.diff(cell, prepend=0) != 0) * 8 + trail.direction[found]
         key = key * (MAX_LETTERS + 1) + self._patterns.length.take(pattern)
         return np.argsort(key * len(self._patterns.word) + pattern, kind="stable")
+
+
+def _spare(rooms: SimpleQueue[Room]) -> Room | None:
+    try:
+        return rooms.get_nowait()
+    except Empty:
+        return None

@@ -4,6 +4,7 @@ import math
 import statistics
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -20,7 +21,7 @@ from ...run.run import Run
 from ...run.task import Task
 from ...search.engines import engine_named
 from ...words.builtin import english
-from ..generate import composed, new_composer
+from ..generate import new_composer
 from .against import FEWEST_WORDS, FunctionRacer
 from .decoys import decoy_jobs
 from .entrants import Against, Entry, entries_of
@@ -197,7 +198,7 @@ def _check_timeout(timeout: Any) -> None:
 def _entrants(run: Run, rules: Rules, budget: _Budget) -> tuple[list[Puzzle], int, bool]:
     """The puzzles that race, how many there are in all, and whether they are the user's."""
     if not run.paths and run.in_memory is None:
-        made = composed(new_composer(15, None, None, Rules(), None), _GENERATED, 0)
+        made = chain(*new_composer(15, None, None, Rules(), None).groups(_GENERATED, 0))
         named = [replace(each, name=f"generated puzzle {n}") for n, each in enumerate(made, 1)]
         return named, _GENERATED, False
     entrants: list[Puzzle] = []

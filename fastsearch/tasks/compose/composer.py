@@ -1,5 +1,6 @@
 """Makes puzzles that pass `check`, by checking them and mending or remaking those that do not."""
 
+from collections.abc import Iterator
 from random import Random
 
 from ...model.errors import InputError, counted
@@ -7,6 +8,7 @@ from ...model.puzzles import Puzzle, Puzzles
 from ...model.rules import Rules
 from ...model.texts import Texts
 from ...search.engines import DEFAULT_ENGINE
+from ...search.tiles import TILE_CELLS
 from ...words.builtin import rude
 from ..check import block_searches
 from ..proofread import proofreading
@@ -40,7 +42,15 @@ class Composer:
         if letters > 2 * len({direction & 3 for direction in rules.directions}) * size[0] * size[1]:
             raise self.impossible(f"they have {letters:,} letters or more")
 
-    def compose(self, seeds: list[str]) -> list[Puzzle]:
+    def groups(self, count: int, seed: int) -> Iterator[Puzzles]:
+        """They start small, so that an impossible request fails soon."""
+        most, first = max(1, TILE_CELLS // (self.size[0] * self.size[1] + 1)), 0
+        while first < count:
+            stop = min(count, first + min(most, 7 * first + 1))
+            yield Puzzles.of(self._compose([f"{seed}/{number}" for number in range(first, stop)]))
+            first = stop
+
+    def _compose(self, seeds: list[str]) -> list[Puzzle]:
         """A puzzle for each seed, which alone decides it."""
         attempts = [_Attempt(self, Random(seed)) for seed in seeds]
         waiting = attempts

@@ -1,12 +1,12 @@
 """The words that puzzles are made from, and the choice of some for one puzzle."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
-import numpy as np
-
+from ...kernels.texts import gathered
 from ...model.errors import InputError, counted
 from ...model.letters import composed, letters_of
 from ...model.puzzles import HOLES, Banks
@@ -40,17 +40,9 @@ class Pool:
 
         Words to `avoid` are left out, unless the list is too short to do without them.
         """
-        dictionary = Dictionary(Banks.shared(words), rules)
-        entries = dictionary.words.take(np.flatnonzero(dictionary.sought))
-        if not len(entries):
-            raise InputError(
-                "no word of the list has a length that is allowed; change --min-length or "
-                "--max-length. The built-in list starts at 3 letters unless you give --min-length"
-            )
+        entries = _sought(words, rules)
         blocked = set(fold(block.lines(), rules).split("\n")) if block else set()
-        spelled = entries.lines() if rules.exact else without_punctuation(entries.lines()).upper()
-        spelled = without_accents(spelled) if rules.ignore_accents else spelled
-        lines = (text.split("\n") for text in (composed(spelled), fold(entries.lines(), rules)))
+        lines = _spelled(entries, rules).split("\n"), fold(entries.lines(), rules).split("\n")
         self.words: list[Word] = []
         refusal = ""
         for entry, spelling, folded in zip(entries, *lines, strict=False):
@@ -102,6 +94,31 @@ class Pool:
         for index in random.sample(range(stop), min(stop, _DRAWS + 2 * self.count)):
             yield self._by_length[index]
         yield from self._by_length[: 20 * self.count]
+
+
+def filler_of(words: Texts, rules: Rules) -> Sequence[str]:
+    """Each letter as often as the list has it."""
+    spelled = _spelled(_sought(words, rules), rules)
+    spelled = re.sub("(?i)(?<=q)u", "", spelled) if rules.qu else spelled
+    if spelled.isascii() and (letters := spelled.replace("\n", "")).isalpha():
+        return letters
+    return _filler([cell for cell in letters_of(spelled) if cell.strip() and cell not in HOLES])
+
+
+def _sought(words: Texts, rules: Rules) -> Texts:
+    dictionary = Dictionary(Banks.shared(words), rules)
+    if not dictionary.sought.any():
+        raise InputError(
+            "no word of the list has a length that is allowed; change --min-length or "
+            "--max-length. The built-in list starts at 3 letters unless you give --min-length"
+        )
+    return gathered(dictionary.words, dictionary.patterns.word)
+
+
+def _spelled(entries: Texts, rules: Rules) -> str:
+    """As a grid spells them, each on a line."""
+    spelled = entries.lines() if rules.exact else without_punctuation(entries.lines()).upper()
+    return composed(without_accents(spelled) if rules.ignore_accents else spelled)
 
 
 def _filler(cells: list[str]) -> list[str]:
