@@ -12,12 +12,13 @@ from ..model.log import Log, Note
 from ..model.puzzles import Puzzles
 from ..model.table import Table
 from ..read.named import Input, read_input
-from ..search.tiles import TILE_CELLS, groups
+from ..search.tiles import groups
 from ..system.threads import Threads
 from .task import Result, Task
 
-# The cells of a group whose words bend. Each may have ten matches or more.
-_BENT_CELLS = 1 << 13
+# The cells of a group whose words bend. Each may have ten matches or more, which are held if
+# they are rows. If they are only counted, larger groups spread the cost of adding up the counts.
+_CELLS_FOR_ROWS, _CELLS_FOR_COUNTS = 1 << 13, 1 << 18
 
 Block = TypeVar("Block")
 # Some output, and a log that is complete once the output has been taken.
@@ -84,7 +85,7 @@ class Work(Generic[Result, Block]):
 
     @property
     def _bent_cells(self) -> int:
-        return _BENT_CELLS if self.task.has_rows_for_matches else TILE_CELLS
+        return _CELLS_FOR_ROWS if self.task.has_rows_for_matches else _CELLS_FOR_COUNTS
 
     def _walk(self, group: Puzzles, log: Log) -> Iterator[Block]:
         """Output is held until its puzzles are done, so that one that fails costs only itself."""

@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...aot import helper, kernel, lowest_bit, prefetch, u, wide
+from ...aot import helper, kernel, lowest_bit, prefetch, rarely, u, wide
 from ...model.arrays import I32, I64, U8
 from ...model.puzzles import Grids
 from ..steps import steps_of
-from ..words.trie import CLASS, ENDS_WORD, Lettering, Trie, child_of
+from ..words.trie import CLASS, ENDS_WORD, Lettering, Trie, child_after, child_of
 from .tally import FIELDS, MATCHES, PUZZLES, Holders, ListTally, Tally, add_to_lists
 
+AT_ONCE = 1000  # so that Ctrl-C is heard
 _CELLS = 64
 _MOST_STEPS = 1 << 17
 # An item of a queue: a node or its link, the cells that are still free, and those to try next.
@@ -27,15 +28,17 @@ _SETS, _SET_BITS = 4, 7
 _SUBSETS = 1 << _SET_BITS
 # The parts of `Board.tables`. One array takes fewer registers than several.
 _NEAR, _CODED = _SETS * _SUBSETS, _SETS * _SUBSETS + _CELLS
-_OF_CLASS = _CODED + _CELLS
+_BEFORE, _OF_CLASS = _CODED + _CELLS, _CODED + 2 * _CELLS
+# Its queues: the paths that can go on, and the same each with one more cell. They are half a page
+# out of step, or the processor would take a store to one for a store to the other.
+_PATHS = _OF_CLASS + CLASS + 1
+_STEPS = _PATHS + _ITEM * _MOST_STEPS + 256
 
 
 class Board(NamedTuple):
     """Room for one grid after another. It can be used again."""
 
     tables: I64
-    links: I64  # a queue of the paths that can go on
-    steps: I64  # a queue of those paths, each with one more cell
     hits: I32  # the nodes at which a word ended, with repeats
     counts: I32
     found: I32  # the nodes with a count
@@ -43,13 +46,12 @@ class Board(NamedTuple):
 
 def new_board(trie: Trie) -> Board:
     """A step adds at most one item to each queue, and one hit."""
-    links, steps = np.empty((2, _ITEM * (_MOST_STEPS + 2)), np.int64)
     hits, counts = (
         np.empty(_MOST_STEPS + 2, np.int32),
         np.zeros(_COUNTS * len(trie.links), np.int32),
     )
-    tables = np.zeros(_OF_CLASS + CLASS, np.int64)
-    return Board(tables, links, steps, hits, counts, np.empty(len(trie.links), np.int32))
+    tables = np.zeros(2 * _STEPS, np.int64)
+    return Board(tables, hits, counts, np.empty(len(trie.links), np.int32))
 
 
 @kernel
@@ -64,13 +66,15 @@ def count_boards(
     holders: Holders,
     lists: ListTally,
     is_left: U8,
+    first: int,
+    found: int,
 ) -> int:
     """Into empty tallies, for one list whose patterns spell `words` and are all unlike.
 
-    Gives how many grids it left.
+    A call takes AT_ONCE grids from `first`, and gives `found` for the next.
     """
-    rows = cols = left = found = 0
-    for grid in range(len(grids.rows)):
+    rows, cols, stop = 0, 0, min(first + AT_ONCE, len(grids.rows))
+    for grid in range(first, stop):
         hits, size = -1, grids.rows[grid] * grids.cols[grid]
         if size <= _CELLS:
             if grids.rows[grid] != rows or grids.cols[grid] != cols:
@@ -79,11 +83,12 @@ def count_boards(
             _fill_tables(board.tables, lettering, grids, grids.bounds[grid], size)
             hits = _walk(trie, lettering, board)
         is_left[grid] = hits < 0
-        left += hits < 0
         found, tally.words[grid] = _count_hits(board, hits, grid, found)
         tally.matches[grid] = tally.words[grid]
         for hit in range(tally.words[grid] * (len(holders.bounds) > 0)):
             add_to_lists(words[u(trie.ends[u(board.hits[hit])])], grid, 1, holders, lists)
+    if stop < len(grids.rows):
+        return found
     for place in range(found):
         node = board.found[place]
         word, at = words[u(trie.ends[u(node)])], _COUNTS * node
@@ -92,7 +97,7 @@ def count_boards(
         tally.by_word[u(FIELDS * word + PUZZLES)] = board.counts[u(at + _GRIDS)]
         board.counts[u(at + _LAST)] = board.counts[u(at + _GRIDS)] = 0
     tally.found[0] = found
-    return left
+    return found
 
 
 @helper
@@ -120,6 +125,7 @@ def _fill_tables(tables: I64, lettering: Lettering, grids: Grids, start: int, si
     for cell in range(size):
         coded = wide(lettering.cells[grids.cells[u(start + cell)]])
         tables[u(_CODED + cell)] = coded
+        tables[u(_BEFORE + cell)] = -1 if coded > CLASS else (1 << coded) - 1
         tables[u(_OF_CLASS + (coded & CLASS))] |= _bit(cell)
     for each in range(_SETS):
         for bit in range(_SET_BITS):
@@ -144,43 +150,47 @@ def _walk(trie: Trie, lettering: Lettering, board: Board) -> int:
 
     One loop finds the nodes and another reads them, so that no step waits for the one before.
     """
-    tables, links, steps = board.tables, board.links, board.steps
-    links[_NODE], links[_FREE] = trie.links[0], -1
-    links[_TO_TRY] = _cells_for(tables, trie.links[0])
-    tail, hits, room = _ITEM * (links[_TO_TRY] != 0), 0, _ITEM * _MOST_STEPS
-    while tail:
-        head = 0
-        while head < tail:
-            if tail > room:
+    tables, hits, limit = board.tables, 0, _PATHS + _ITEM * _MOST_STEPS
+    tail = _add_path(tables, _PATHS, trie.links[0], -1, _cells_for(tables, trie.links[0]))
+    while tail > _PATHS:
+        at = _PATHS
+        while at < tail:
+            if tail > limit:
                 return -1
-            link, free, to_try = links[u(head)], links[u(head + _FREE)], links[u(head + _TO_TRY)]
+            link, free, to_try = tables[u(at)], tables[u(at + _FREE)], tables[u(at + _TO_TRY)]
             cell, others = lowest_bit(to_try), to_try & to_try - 1
-            links[u(tail)], links[u(tail + _FREE)], links[u(tail + _TO_TRY)] = link, free, others
-            tail += _ITEM * (others != 0)
-            child = child_of(trie, lettering, link, tables[u(_CODED + cell)])
-            prefetch(trie.links, child)
+            tail = _add_path(tables, tail, link, free, others)
             free ^= to_try ^ others
-            steps[u(head)], steps[u(head + _FREE)] = child, free
-            steps[u(head + _TO_TRY)] = free & tables[u(_NEAR + cell)]
-            head += _ITEM
-        tail, room = 0, room - head
-        for at in range(0, head, _ITEM):
-            child = steps[u(at)]
+            before = tables[u(_BEFORE + cell)]
+            if rarely(before < 0):
+                child = child_of(trie, lettering, link, tables[u(_CODED + cell)])
+            else:
+                child = child_after(trie, link, before)
+            _add_path(tables, at + _STEPS - _PATHS, child, free, free & tables[u(_NEAR + cell)])
+            prefetch(trie.links, child)
+            at += _ITEM
+        stop, limit = at + _STEPS - _PATHS, limit - (at - _PATHS)
+        at, tail = _STEPS, _PATHS
+        while at < stop:
+            board.hits[u(hits)] = child = tables[u(at)]
             link = trie.links[u(child)]
-            to_try = _cells_for(tables, link) & steps[u(at + _TO_TRY)]
-            links[u(tail)], links[u(tail + _FREE)] = link, steps[u(at + _FREE)]
-            links[u(tail + _TO_TRY)] = to_try
-            tail += _ITEM * (to_try != 0)
-            board.hits[u(hits)] = child
             hits += link >> ENDS_WORD & 1
+            to_try = _cells_for(tables, link) & tables[u(at + _TO_TRY)]
+            tail = _add_path(tables, tail, link, tables[u(at + _FREE)], to_try)
+            at += _ITEM
     return hits
+
+
+@helper
+def _add_path(tables: I64, tail: int, node: int, free: int, to_try: int) -> int:
+    """Gives the queue's new tail, which passes the item only if it has cells to try."""
+    tables[u(tail + _NODE)], tables[u(tail + _FREE)], tables[u(tail + _TO_TRY)] = node, free, to_try
+    return tail + _ITEM * (to_try != 0)
 
 
 @helper
 def _count_hits(board: Board, hits: int, grid: int, found: int) -> tuple[int, int]:
     """(the nodes with a count, the distinct hits). It leaves those in place of the hits."""
-    for hit in range(hits):
-        prefetch(board.counts, _COUNTS * board.hits[hit])
     distinct = 0
     for hit in range(hits):
         node = board.hits[hit]

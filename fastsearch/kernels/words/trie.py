@@ -156,11 +156,16 @@ def _distribute(sorting: _Sorting, first: int, stop: int, kinds: int) -> None:
 
 
 @helper
+def child_after(trie: Trie, link: int, classes: int) -> int:
+    """The first child that follows those of these classes."""
+    child = (link >> CHILD_SHIFT) + trie.bit_counts[u(link & classes & (1 << _HALF) - 1)]
+    return child + trie.bit_counts[u((link & classes) >> _HALF)]
+
+
+@helper
 def child_of(trie: Trie, lettering: Lettering, link: int, cell: int) -> int:
     """Where a coded cell leads from a link that has its class. That may be a dead end."""
-    before = link & (1 << (cell & CLASS)) - 1
-    child = (link >> CHILD_SHIFT) + trie.bit_counts[u(before & (1 << _HALF) - 1)]
-    child += trie.bit_counts[u(before >> _HALF)]
+    child = child_after(trie, link, (1 << (cell & CLASS)) - 1)
     if rarely(cell > CLASS):
         return _spelled_child(trie, lettering, trie.parents[u(child)], cell >> CLASS_BITS)
     return child

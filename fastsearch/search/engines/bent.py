@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from ...kernels.scan import paths
-from ...kernels.scan.boards import Board, count_boards, new_board
+from ...kernels.scan.boards import AT_ONCE, Board, count_boards, new_board
 from ...kernels.scan.paths import Trail, Walk
 from ...kernels.scan.tally import Holders, ListTally, Tally
 from ...kernels.words.trie import Lettering, lettering_of, new_trie
@@ -55,9 +55,11 @@ class Walker:
         is_left, allowed = np.empty(len(group), np.uint8), mask_of(self._rules.directions)
         job = self._trie, self._lettering(group), group.grids, allowed, self._patterns.word
         board = _spare(self._boards) or new_board(self._trie)
-        is_any_left = count_boards(*job, board, tally, holders, lists, is_left)
+        found = 0
+        for first in range(0, len(group), AT_ONCE):
+            found = count_boards(*job, board, tally, holders, lists, is_left, first, found)
         self._boards.put(board)
-        return self.walk(group, is_left) if is_any_left else iter(())
+        return self.walk(group, is_left) if is_left.any() else iter(())
 
     def _lettering(self, group: Puzzles) -> Lettering:
         return lettering_of(self._trie, *self._dictionary.codes(group))
