@@ -8,15 +8,19 @@ from pathlib import Path
 
 import numpy as np
 
+from ..model.rules import Rules
+from ..model.texts import Texts
 from ..read.layout.rules.evidence import EarlierGrids, words_in_grid
 from ..read.layout.rules.labels import count_up
 from ..search.solver import Solver
+from ..tasks.generate import new_composer
 from . import main
 
 _FILES = {
     "in/a.txt": "Pets; farm\n\nC A T\nX O X\nD O G\n\ncat\ndog\ncow\n",
     "in/b.jsonl": '{"grid": ["GOD"], "words": ["dog"]}\n{"grid": ["OX"], "words": ["ox"]}\n',
     "in/c.csv": 'id,grid,words\nc,"OX/QQ","[""ox""]"\n',
+    "marks": "कि क ख\nख ख ख\nख ख ख\n\nकिक\n",
     "list": "1. cog\n2. dog\n",
 }
 # The rows of each command, below their header.
@@ -32,6 +36,8 @@ _ANSWERS = {
     "sweep in -w list --by dictionary": ["list,2,2,3,2"],
     "solve in/a.txt --bend --word coat": ["in/a.txt,coat,0,0,SE,0,2,SE N E"],
     "sweep in -w list --bend --by dictionary --score letters": ["list,2,2,3,2,9"],
+    "solve in/a.txt --word cat --word at --wrap --longest": ["in/a.txt,cat,0,0,E,0,2"],
+    "solve marks": ["marks,किक,0,0,E,0,1"],
     "check in/a.txt": ["in/a.txt,missing,cow,0,0,SE,"],  # The wording of a detail may change.
 }
 
@@ -44,11 +50,22 @@ def prove() -> None:
         list(map(astuple, Solver(["ab"], engine="numba").solve(["ba"]))),
         Solver(["ab", "abcdefghi", "jklmnopqr"]).count([["abcdefghi"]]).tolist(),
         Solver(["कि"], engine="numba").solve(["किक"]).found,
+        Solver(["quit"], qu=True).solve(["qit"]).found,
+        len(next(new_composer(4, Texts.of(["abcd"]), None, Rules(), 1).groups(1, 0)).banks.words),
         words_in_grid(["cb", "ac"], grid),
         (count_up(["1", "2"]), count_up(["1", "3"])),
         (earlier.original_of(grid), earlier.original_of(grid[::-1])),
     )
-    if answers != ([("ab", 0, 1, "W", 0, 0)], [1, 1, 0], ["कि"], ["cb"], (True, False), (0, None)):
+    if answers != (
+        [("ab", 0, 1, "W", 0, 0)],
+        [1, 1, 0],
+        ["कि"],
+        ["quit"],
+        1,
+        ["cb"],
+        (True, False),
+        (0, None),
+    ):
         raise RuntimeError(f"the kernels give wrong answers to Python: {answers}")
 
 
@@ -56,9 +73,9 @@ def _prove_commands() -> None:
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         os.mkdir("in")
         for name, text in _FILES.items():
-            Path(name).write_text(text)
+            Path(name).write_text(text, "utf-8")
         for command, expected in _ANSWERS.items():
             main([*command.split(), "-o", "out.csv", "--quiet"])
-            rows = Path("out.csv").read_text().replace(os.sep, "/").splitlines()[1:]
+            rows = Path("out.csv").read_text("utf-8").replace(os.sep, "/").splitlines()[1:]
             if len(rows) != len(expected) or not all(map(str.startswith, rows, expected)):
                 raise RuntimeError(f"the kernels give a wrong answer to `{command}`: {rows}")

@@ -1,5 +1,6 @@
 """Count which words of each dictionary occur, how often and in how many puzzles."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from functools import partial
 from typing import Any
@@ -102,10 +103,10 @@ def _score(
     weights = []
     for name, words in lists.items():
         with blaming(name):
-            if name == "-":
-                raise InputError("weights cannot come from standard input; put the list in a file")
             if name not in shared.list_files(options):
                 raise no_column(options.score)
+            if name == "-" or not os.path.isfile(name):
+                raise InputError("weights cannot come down a pipe; put the list in a file")
             weights.append(weights_of(read_weights(name, options.score, reading), rules))
             check_weighed(words, weights[-1], rules)
     return Score.of_weights(weights)

@@ -56,10 +56,10 @@ class Files(NamedTuple):
     def for_worker(self) -> "Files":
         return self
 
-    def only(self, path: str) -> "Files":
-        lists = {path: self.lists[path]} if path in self.lists else {}
-        held = self.held and {name: self.held[name] for name in (path, *lists.values())}
-        return self._replace(paths=[path], lists=lists, held=held)
+    def only(self, *paths: str) -> "Files":
+        lists = {path: self.lists[path] for path in paths if path in self.lists}
+        held = self.held and {name: self.held[name] for name in (*paths, *lists.values())}
+        return self._replace(paths=list(paths), lists=lists, held=held)
 
     def stored(self, path: str, home: str) -> bytes:
         """The bytes of one of its files or word lists."""

@@ -2,7 +2,9 @@
 
 import io
 import os
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import pairwise
 
@@ -86,6 +88,7 @@ def _read_contents(
     contents: Contents, files: Files, options: ReadOptions, log: Log
 ) -> Iterator[Found]:
     """In one call for each format that can read many files at once, and the others one by one."""
+    contents = contents if options.encoding else _in_utf8(contents)
     paths, sources = contents.paths, np.full(len(contents.paths), _ALONE)
     readings: list[tuple[Puzzles, list[int]]] = []  # each with the bounds of every file's puzzles
     errors: dict[int, InputError] = {}
@@ -110,6 +113,20 @@ def _read_contents(
                 yield failure(errors[file], paths[file])
             else:
                 yield from _read_file(paths[file], contents.file(file), files, options, log)
+
+
+def _in_utf8(contents: Contents) -> Contents:
+    """With files of UTF-16 recoded, since the kernels that sort and read files take UTF-8."""
+    starts = contents.data[contents.bounds[:-1]]
+    if len(starts) < 2 or not len(marked := np.flatnonzero(starts >= BOM_UTF16_BE[0])):
+        return contents
+    files = contents.files()
+    for file in marked.tolist():
+        if files[file].startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+            with suppress(UnicodeError):  # Its reader will say where it is damaged.
+                text = files[file].decode("utf-16")
+                files[file] = files[file] if "\0" in text else text.encode()
+    return Contents.of(contents.paths, files)
 
 
 def _are_read_together(reading: Reading, count: int, has_lists: bool) -> Bools:

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from ..kernels.scan.covers import mark_held
 from ..model.arrays import I64, Bools
-from ..model.directions import COL_STEPS, ROW_STEPS, STEPS
+from ..model.directions import COL_STEPS, ROW_STEPS
 from ..model.errors import MAX_CELLS
 from ..model.matches import Matches
 from ..model.puzzles import Grids
@@ -49,7 +50,7 @@ def _judged(matches: Matches, grids: Grids, which: slice) -> Iterator[Matches]:
 
 
 def cover_of(grids: Grids, matches: Matches) -> "StraightCover | WrappedCover":
-    return WrappedCover(matches) if len(matches.wrap_rows) else StraightCover(grids, matches)
+    return (WrappedCover if len(matches.wrap_rows) else StraightCover)(grids, matches)
 
 
 class StraightCover:
@@ -90,28 +91,13 @@ class StraightCover:
 
 
 class WrappedCover:
-    """Some matches as sets of cells, since a wrapped diagonal can hold a match of any direction."""
+    """Some matches as cells, since a wrapped diagonal can hold a match of any direction."""
 
-    def __init__(self, matches: Matches) -> None:
-        self._through: dict[int, list[frozenset[int]]] = {}
-        for cells in set(_cell_sets(matches)):
-            for cell in cells:
-                self._through.setdefault(cell, []).append(cells)
+    def __init__(self, grids: Grids, matches: Matches) -> None:
+        self._grids, self._matches = grids, matches
 
     def holds(self, matches: Matches, longer: bool = False) -> Bools:
-        test = frozenset.__lt__ if longer else frozenset.__le__
-        inside = (
-            any(test(cells, other) for other in self._through.get(min(cells), ()))
-            for cells in _cell_sets(matches)
-        )
-        return np.fromiter(inside, bool, len(matches))
-
-
-def _cell_sets(matches: Matches) -> Iterator[frozenset[int]]:
-    columns = (array.tolist() for array in matches.arrays)
-    for puzzle, _, row, col, direction, length, rows, cols in zip(*columns, strict=True):
-        down, across = STEPS[direction]
-        yield frozenset(
-            (puzzle << 32) + (row + i * down) % rows * cols + (col + i * across) % cols
-            for i in range(length)
-        )
+        room = np.zeros(2 * len(self._grids.cells) + len(matches), np.int32)
+        are_held = np.zeros(len(matches), np.uint8)
+        mark_held(self._matches, matches, longer, self._grids, room, are_held)
+        return are_held.view(bool)

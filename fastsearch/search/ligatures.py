@@ -1,42 +1,56 @@
 """Finds the matches that use a cell of several letters, such as QU or ß.
 
-To a scan, such a cell is a hole. So the lines through these cells are spelled out, a letter to a
-cell, and scanned as rows. That costs the same whatever the words, and whatever other puzzles hold.
+To a scan, such a cell is a hole. So the lines through these cells are looked up in a trie.
 """
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import numpy as np
 
-from ..model.arrays import I64, U32, Bools, bounds_of, owners_of, ranges
-from ..model.directions import STEPS, opposite
+from ..kernels.scan.ligatures import (
+    CELL,
+    DIRECTION,
+    FIELDS,
+    LAST_CELL,
+    LENGTH,
+    PATTERN,
+    find_ligature_matches,
+)
+from ..kernels.words.trie import Trie, lettering_of
+from ..model.arrays import I64, U32, owners_of
+from ..model.directions import mask_of, opposite
 from ..model.matches import Matches
 from ..model.patterns import Ligatures, Tile
-from ..model.puzzles import Grids
-from ..model.rules import Rules
-from .engines import Engine
-
-_EAST = 0
-_FAR = 1 << 30
+from ..words.dictionary import Dictionary
 
 
-class Spelling:
-    """The codes of point i are `codes[start[i]:start[i] + size[i]]`."""
+class LigatureFinder:
+    def __init__(
+        self, dictionary: Dictionary, trie: Trie, codes: U32, ligatures: Ligatures
+    ) -> None:
+        self.dictionary, is_ligature = dictionary, np.zeros(len(codes), np.uint8)
+        is_ligature[list(ligatures)] = 1
+        lettering = lettering_of(trie, codes, ligatures)
+        self._find = partial(find_ligature_matches, trie, lettering, is_ligature)
 
-    def __init__(self, table: U32, ligatures: Ligatures) -> None:
-        self.size = np.ones(len(table), np.int8)
-        self.start = np.arange(len(table), dtype=np.int32)
-        sizes = list(map(len, ligatures.values()))
-        self.size[list(ligatures)] = sizes
-        self.start[list(ligatures)] = len(table) + bounds_of(sizes)[:-1]
-        self.codes = np.concatenate([table, *ligatures.values()], dtype=np.uint32, casting="unsafe")
+    def find(self, tile: Tile) -> I64:
+        """A row for each of FIELDS."""
+        dictionary, count = self.dictionary, len(tile.grids.cells) // 8
+        roots = np.arange(len(tile.grids.rows), dtype=np.int32) + tile.puzzle
+        roots *= len(dictionary.patterns.banks) > 0
+        job = tile.grids, roots, mask_of(dictionary.rules.directions), dictionary.longest
+        while True:
+            out = np.empty((count, FIELDS), np.int64)
+            if (count := self._find(*job, out.ravel())) <= len(out):
+                return out[:count].T
 
 
 def with_ligatures(
-    batches: Iterable[Matches], tile: Tile, spelling: Spelling, engine: Engine, rules: Rules
+    batches: Iterable[Matches], tile: Tile, finder: LigatureFinder
 ) -> Iterator[Matches]:
-    """A tile's matches in order, given those that use no ligature. The engine reports all in E."""
-    extra = _matches(tile, spelling, engine, rules)
+    """A tile's matches in order, given those that use no ligature."""
+    extra = _matches(tile, finder)
     places = _places(extra, tile)
     for batch in batches:
         # Of two matches at one place, that with the ligature is the longer.
@@ -55,14 +69,15 @@ def _places(matches: Matches, tile: Tile) -> I64:
     return 8 * (tile.grids.bounds[grid] + cell) + matches.direction_index
 
 
-def _matches(tile: Tile, spelling: Spelling, engine: Engine, rules: Rules) -> Matches:
-    grids = tile.grids
-    special = np.flatnonzero(spelling.size[grids.cells] > 1)
+def _matches(tile: Tile, finder: LigatureFinder) -> Matches:
+    grids, rules, every = tile.grids, finder.dictionary.rules, finder.find(tile)
     ends: dict[int, I64] = {}
-    found = [np.empty((4, 0), np.int64)]
-    for direction in rules.directions if len(special) else ():
-        lines = _lines_through(grids, special, direction)
-        cell, last, word, length = _along(*lines, tile, spelling, engine)
+    found = []
+    for direction in rules.directions:
+        cell, length, pattern, last = every[[CELL, LENGTH, PATTERN, LAST_CELL]][
+            :, every[DIRECTION] == direction
+        ]
+        word = finder.dictionary.patterns.word[pattern]
         is_kept = (length > 1) | (direction == rules.directions[0])
         if not rules.twice and opposite(direction) in ends:
             is_kept &= ~np.isin(cell << 32 | word, ends[opposite(direction)])
@@ -80,45 +95,3 @@ def _matches(tile: Tile, spelling: Spelling, engine: Engine, rules: Rules) -> Ma
     for array, value in zip(matches.arrays, values, strict=False):
         array[:] = value
     return matches.take(is_inside)
-
-
-def _lines_through(grids: Grids, cells: I64, direction: int) -> tuple[I64, Bools]:
-    """(the cells of those lines, end to end; whether each is the last of its line)."""
-    grid = owners_of(grids.bounds, cells)
-    rows, cols, (down, across) = grids.rows[grid], grids.cols[grid], STEPS[direction]
-    row, col = np.divmod(cells - grids.bounds[grid], cols)
-
-    def steps_to_edge(sign: int) -> I64:
-        vertical = np.choose(sign * down + 1, [row, _FAR, rows - 1 - row])
-        return np.minimum(vertical, np.choose(sign * across + 1, [col, _FAR, cols - 1 - col]))
-
-    stride, behind = down * cols + across, steps_to_edge(-1)
-    starts, line = np.unique(cells - behind * stride, return_index=True)
-    sizes = (behind + steps_to_edge(1) + 1)[line]
-    index = ranges(np.zeros(len(sizes), np.int64), sizes)
-    is_last = index == np.repeat(sizes - 1, sizes)
-    return np.repeat(starts, sizes) + index * np.repeat(stride[line], sizes), is_last
-
-
-def _along(cells: I64, is_last: Bools, tile: Tile, spelling: Spelling, engine: Engine) -> I64:
-    """Four rows: the first cell, the last, the word and the length of each match on some lines."""
-    points = tile.grids.cells[cells]
-    sizes = spelling.size[points].astype(np.int64)
-    bounds = bounds_of(sizes + is_last)  # A hole follows each line.
-    letters = np.zeros(bounds[-1], np.uint32)
-    letters[ranges(bounds[:-1], sizes)] = spelling.codes[ranges(spelling.start[points], sizes)]
-    starting, ending = np.full((2, len(letters) + 1), -1)
-    starting[bounds[:-1]] = ending[bounds[:-1] + sizes] = np.arange(len(cells))
-    owner = owners_of(tile.grids.bounds, cells)
-    cols = np.diff(bounds[owner.searchsorted(np.arange(len(tile.grids.rows) + 1))])
-    rows = Grids.of(letters, np.minimum(cols, 1), cols)
-    same = np.arange(letters.max() + 1, dtype=np.uint32)
-    found = [np.empty((4, 0), np.int64)]
-    for batch in engine.scan(Tile(rows, same, tile.puzzle), Matches.empty):
-        batch = batch.take(batch.direction_index == _EAST)
-        start = rows.bounds[batch.puzzle_index - tile.puzzle] + batch.col
-        first, last = starting[start], ending[start + batch.length]
-        length = last - first + 1
-        is_match = (first >= 0) & (last >= 0) & (length < batch.length)
-        found.append(np.stack([cells[first], cells[last], batch.word_index, length])[:, is_match])
-    return np.concatenate(found, axis=1)

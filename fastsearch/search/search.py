@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
+from ..model.arrays import U32
 from ..model.errors import NotWalked
 from ..model.matches import Matches
-from ..model.patterns import Tile, longest_in_banks
+from ..model.patterns import Ligatures, Tile, longest_in_banks
 from ..model.puzzles import Banks, Puzzles
 from ..model.rules import Rules
 from ..model.texts import Texts
@@ -17,6 +16,10 @@ from ..system.threads import Lock
 from ..words.dictionary import Dictionary
 from . import tiles
 from .engines import Allocate, Engine, Walker, new_engine, new_walker
+
+if TYPE_CHECKING:
+    from ..kernels.words.trie import Trie
+    from .ligatures import LigatureFinder
 
 
 class Search:
@@ -30,7 +33,8 @@ class Search:
     ) -> None:
         self.banks, self.rules, self.engine_name = banks, rules, engine_name
         self._dictionary = dictionary
-        self._engines: dict[bool, Engine] = {}
+        self._engine: Engine | None = None
+        self._trie: Trie | None = None
         self._walker: Walker | None = None
         self._lock = Lock()
 
@@ -59,16 +63,18 @@ class Search:
             self._walker = self._walker or new_walker(self.engine_name, self.dictionary)
             return self._walker
 
-    def engine(self, for_rows: bool = False) -> Engine:
-        """One that is `for_rows` reports every word that runs E, whatever the rules allow."""
-        is_other = for_rows and self.rules.directions[0] != 0
+    def engine(self) -> Engine:
         with self._lock:
-            if is_other not in self._engines:
-                patterns = self.dictionary.patterns
-                if is_other:
-                    patterns = patterns._replace(directions=np.ones_like(patterns.directions))
-                self._engines[is_other] = new_engine(self.engine_name, patterns)
-            return self._engines[is_other]
+            self._engine = self._engine or new_engine(self.engine_name, self.dictionary.patterns)
+            return self._engine
+
+    def _ligature_finder(self, codes: U32, ligatures: Ligatures) -> "LigatureFinder":
+        from ..kernels.words.trie import new_trie
+        from .ligatures import LigatureFinder
+
+        with self._lock:
+            self._trie = self._trie or new_trie(self.dictionary.patterns)
+        return LigatureFinder(self.dictionary, self._trie, codes, ligatures)
 
     def wraps(self, group: Puzzles) -> bool:
         """The puzzles of a group are alike in this."""
@@ -109,14 +115,14 @@ class Search:
         if wraps or ligatures or len(grids.cells) > tiles.TILE_CELLS:
             allocate = Matches.empty  # Batches may be held back, so each needs room of its own.
         if ligatures:
-            from .ligatures import Spelling, with_ligatures
+            from .ligatures import with_ligatures
 
-            spelling = Spelling(codes, ligatures)
+            finder = self._ligature_finder(codes, ligatures)
 
         def scan(tile: Tile) -> Iterator[Matches]:
             batches = self.engine().scan(tile, allocate)
             if ligatures:
-                batches = with_ligatures(batches, tile, spelling, self.engine(True), rules)
+                batches = with_ligatures(batches, tile, finder)
             yield from batches
 
         whole = Tile(grids, codes)

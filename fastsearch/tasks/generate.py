@@ -20,8 +20,10 @@ from ..write.files import output_file, output_folder
 from ..write.puzzles import as_files, as_records, write_stack
 from .check import block_searches
 from .compose.composer import Composer
-from .compose.pool import filler_of
 from .compose.scatter import Scatterer
+
+# A folder or an unpacked file of such a name would fool whatever opened it.
+_NOT_WRITTEN = (".gz", ".zip", ".json", ".csv", ".tsv", ".parquet", ".xlsx", ".npz")
 
 
 def generate(
@@ -67,7 +69,7 @@ def new_composer(
     words = words or english(rules.min_length)
     if count == 0:
         blocks = block_searches(block, not allow_rude, rules, DEFAULT_ENGINE, every_path=False)
-        return Scatterer((rows, cols), filler_of(words, rules), blocks)
+        return Scatterer((rows, cols), words, rules, blocks)
     if rules.qu:
         raise InputError("words are hidden a letter to a cell, so --qu needs --per-puzzle 0")
     return Composer((rows, cols), words, block, rules, count, allow_rude)
@@ -89,6 +91,8 @@ def write_puzzles(
             on_progress(done := done + len(group))
 
     count = whole_number("count", count, 1)
+    if not os.path.isdir(target) and target.lower().endswith(_NOT_WRITTEN):
+        raise InputError("this kind of file is not written; name a folder, .jsonl or .npy", target)
     if os.path.isdir(target) or not has_ending(target, (".npy", *LINES_ENDINGS)):
         return _write_folder(target, groups(), count)
     is_array = has_ending(target, ".npy")

@@ -152,7 +152,9 @@ class TextRows(Sink[Matches | Table, Any]):
     def _column(self, kind: Any, column: Column) -> tuple[int, Texts | I64]:
         """A column as the kernel takes it, and the kind that it is there."""
         if isinstance(column, np.ndarray):
-            return formatting.NUMBER, column
+            if column.min(initial=0) >= 0:
+                return formatting.NUMBER, column
+            column = column.tolist()
         if isinstance(column, Texts):
             text = formatting.TEXT if kind is str else formatting.TEXT_OR_NULL
             return text, self._escaped(column)

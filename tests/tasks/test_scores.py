@@ -51,6 +51,7 @@ def test_rules(rule, points, run):
         ("w.csv", "My list\n\nWeight;Word\r\n0,1;cat\r\n;\r\n1000,2;quiz\r\n"),
         ("w.csv", 'word,clue,weight\ncat,"a pet, furry",1e-1\nquiz,a test,"1,000.2"\n'),
         ("w.txt", "word\tweight\nCAT\t-4\ncat\t.1\nquiz\t1000.2\n"),
+        ("w.txt", "word weight\ncat 0.1\nquiz 1000.2\n"),
         ("w.json", '[{"word": "cat", "weight": 0.1}, {"word": "quiz", "weight": 1000.2}]'),
     ],
 )

@@ -9,7 +9,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from ...aot import helper, kernel, record_at, u
-from ...model.arrays import I32, I64
+from ...model.arrays import I32, I64, U8
 from ...model.puzzles import Grids
 from ...model.texts import Texts
 from ..characters import NO_ROOM, Text, append_text
@@ -35,7 +35,12 @@ from .lines import (
 # The reader's `Page` has a method for each operation from FLAGS_OF on, which says what it does.
 ADD, SUBTRACT, MULTIPLY, DIVIDE, LEAST, MOST, LESS, MORE, EQUAL, BOTH = range(10)
 FLAGS_OF, VALUE_OF, LABEL_OF, ACROSS, FIND, COUNT, UNLIKE, TOTAL, EVEN_RUN, DOWN = range(10, 20)
-ROOT, MEASURE, LAY, ENTRIES, FOUND, SHOWN, EMPTY_COLUMN, NOTE, COMPLETE, GO_ON = range(20, 30)
+ROOT, MEASURE, LAY, ENTRIES, FOUND, SHOWN, EMPTY_COLUMN, NOTE, ASSIGN, COMPLETE, GO_ON = range(
+    20, 31
+)
+# What a line was read as. The first is for one given no role, and BESIDE for a row with words.
+ROLES = "other", "grid", "words", "title", "key", "other"
+GRID, WORDS, BESIDE = 1, 2, len(ROLES)
 ARGUMENTS, ROWS_FIELDS = 14, len(Rows._fields)
 OPERATION, IF_ZERO, IF_NOT, GIVEN, FIRST_ARGUMENT = range(5)
 NEXT, UNKNOWN = 0, 1 << 40  # the step that follows in the table, and one that nobody has taken yet
@@ -58,6 +63,7 @@ class Harvest(NamedTuple):
     pages: I64  # of each puzzle
     wraps: I64
     model: I32  # scratch space for `walk_rows`
+    roles: U8  # of each line, for `explain`
 
 
 class Sought(NamedTuple):
@@ -210,6 +216,12 @@ def perform(
         return int(sqrt(max(a[0], 0)))
     if operation == NOTE:  # Only Python can word a note, so the first of a kind stops the replay.
         return 0 if out.counts[TOLD] & a[0] else NO_ROOM
+    if operation == ASSIGN:
+        for line in range(max(a[0], values[FIRST_LINE]), min(a[1], values[STOP_LINE])):
+            if lines.flags[u(line)] & a[2] and not lines.flags[u(line)] & a[3]:
+                is_beside = a[4] == WORDS and out.roles[u(line)] == GRID
+                out.roles[u(line)] = BESIDE if is_beside else a[4]
+        return 0
     if operation == COMPLETE:
         return complete(text, lines, out, record_at(Completion, a, 0))
     go_on(lines, out, a, values)

@@ -14,9 +14,12 @@ import numpy as np
 
 from ...aot import helper, kernel, u
 from ...model.arrays import I32, I64, U8
+from ...model.grids import MAX_CELL_LETTERS
 from ...model.texts import Texts
 from ..characters import (
     CAPITAL,
+    COLON,
+    CR,
     DIGIT,
     END,
     FOLDED,
@@ -48,7 +51,10 @@ LONGEST_KNOWN = 48  # bytes of a word of the lexicon
 _LONGEST_SHAPE = 1024
 LONGEST_SIZE = 16  # bytes of a line such as 20 x 20, in which a single letter matters
 LEXICON_SLOTS = 4096
-CAPITAL_Q, SMALL_Q, NINE = b"Qq9"
+MOST_PROSE = 3  # words
+LONGEST_COMMON = 7  # letters. A longer word of the lexicon, as in `rights reserved`, is kept.
+CAPITAL_Q, SMALL_Q, NINE, ASCII_SPACE, COMMA, APOSTROPHE, ROUND_START = b"Qq9 ,'("
+DASHES, CLOSERS = tuple(map(ord, "-–—=")), tuple(b",.!?)")
 
 
 class Shapes(NamedTuple):
@@ -139,7 +145,7 @@ def shape_line(text: Text, lexicon: I64, out: Shapes, at: int, size: int) -> tup
     """Returns (where the next line starts, the new size of the shapes)."""
     first = previous = size
     singles = words = entries = 0
-    was_letter = has_letter = is_spare = False
+    was_letter = has_letter = is_spare = has_known = has_word = is_clue = False
     while True:
         token, trait, is_single, _ = next_token(text, at)
         if is_single and singles == SINGLES_AT_EACH_END:
@@ -151,7 +157,23 @@ def shape_line(text: Text, lexicon: I64, out: Shapes, at: int, size: int) -> tup
         size = put_gap(text, out, at, token, spaces, size)
         if is_last:
             return token + 1, put(out, size, LF, token if size > start else at)
+        is_clue &= size - start < 2 or (size - start == 2 and out.shapes.data[u(start)] == COMMA)
+        if (
+            is_clue
+            and not is_spare
+            and size - first < MOST_BYTES
+            and text.data[u(token - 1)] == ASCII_SPACE
+        ):
+            end, longer = put_prose(text, lexicon, out, token, size, entries > 0)
+            if end > token:
+                at, previous, size, words, singles, was_letter = end, start, longer, 0, 0, False
+                entries += letter_at(text, at)[0] & SEPARATOR != 0
+                continue
         at, size, is_known = put_token(text, lexicon, out, token, size)
+        has_known |= is_known and not is_clue and is_word_known(text, lexicon, token)
+        is_sign = text.data[u(at - 1)] == COLON or (has_word and starts_clue(text.data, token, at))
+        has_word |= trait & LETTER != 0 and not is_single
+        is_clue |= is_sign and has_word and not (has_known or has_letter or entries)
         is_letter = is_single and trait & LETTER != 0
         is_in_row, has_letter = is_letter and was_letter, has_letter or is_letter
         if (is_spare and not is_in_row) or previous - first > MOST_BYTES:
@@ -165,6 +187,64 @@ def shape_line(text: Text, lexicon: I64, out: Shapes, at: int, size: int) -> tup
         is_word = is_listed and trait & LETTER != 0 and is_ascii_letter(text.data[u(at - 1)])
         entries = 0 if is_in_row else entries + ends_entry
         previous, was_letter, is_spare = start, is_letter, words > MOST_WORDS or is_word
+
+
+@helper
+def is_word_known(text: Text, lexicon: I64, at: int) -> bool:
+    """False only for a token that is one unknown word and a colon, which the lexicon has too."""
+    code, (trait, after) = 0, letter_at(text, at)
+    while trait & LETTER:
+        code, at = hashed(code, trait), after
+        trait, after = letter_at(text, at)
+    is_label = text.data[u(at)] == COLON and letter_at(text, after)[0] & (GAP | END) != 0
+    return not is_label or is_in_lexicon(lexicon, code)
+
+
+@helper
+def starts_clue(data: U8, token: int, stop: int) -> bool:
+    """Whether a token is a dash, or opens a bracket."""
+    point, after = point_at(data, token)
+    return point == ROUND_START or (after == stop and point in DASHES)
+
+
+@helper
+def put_prose(
+    text: Text, lexicon: I64, out: Shapes, start: int, size: int, is_listed: bool
+) -> tuple[int, int]:
+    """Show the plain words of a clue, up to its next sign, as two or three words of two letters.
+
+    Nearly every clue would else have a shape of its own. Returns (where they end, the new size of
+    the shapes), or what it was given if they might be more than prose.
+    """
+    at, words, singles, cases, was_single = start, 0, 0, 0, False
+    trait, after = letter_at(text, at)
+    while trait & LETTER:
+        count = code = 0
+        while trait & LETTER or (
+            count and text.data[u(at)] == APOSTROPHE and is_ascii_letter(text.data[u(after)])
+        ):
+            count, cases, code, at = count + 1, cases | trait, hashed(code, trait), after
+            trait, after = letter_at(text, at)
+        may_matter = is_listed or count > LONGEST_COMMON
+        if (count == 1 and was_single and words > 2) or (
+            may_matter and is_in_lexicon(lexicon, code)
+        ):
+            return start, size
+        words, singles, was_single = words + 1, singles + (count == 1), count == 1
+        if text.data[u(at)] == ASCII_SPACE and letter_at(text, after)[0] & LETTER:
+            at = after
+            trait, after = letter_at(text, at)
+    shown = min(words, MOST_PROSE)
+    is_closed = text.data[u(at)] in CLOSERS and letter_at(text, after)[0] & (GAP | END) != 0
+    is_ended = trait & END != 0 or text.data[u(at)] == CR or is_closed
+    if words < 2 or 2 * singles > words or at - start < 3 * shown - 1 or not is_ended:
+        return start, size
+    for i in range(3 * shown - 1):
+        is_small = cases & SMALL and (i > 0 or not cases & CAPITAL)
+        size = put(
+            out, size, ASCII_SPACE if i % 3 == 2 else SMALL_Q if is_small else CAPITAL_Q, start
+        )
+    return at, size
 
 
 @helper
@@ -188,10 +268,32 @@ def last_singles(text: Text, at: int, wants_letter: bool) -> tuple[int, bool]:
     while True:
         _, trait, is_single, after = next_token(text, at)
         if not is_single:
-            return third, False
+            beyond = at if wants_letter else past_wide_cell(text, at)
+            if beyond == at:
+                return third, False
+            third = second = last = at = beyond
+            continue
         if wants_letter and trait & LETTER:
             return at, True
         third, second, last, at = second, last, at, after
+
+
+@helper
+def past_wide_cell(text: Text, start: int) -> int:
+    """Past cells such as QU, if three single letters follow them, all parted by one same sign."""
+    gap, at, beyond, singles = text.data[u(start)], start, start, 0
+    while singles < SINGLES_AT_EACH_END:
+        if text.data[u(at)] != gap:
+            return start
+        count, at = 0, at + 1
+        trait, after = letter_at(text, at)
+        while trait & LETTER:
+            count, at = count + 1, after
+            trait, after = letter_at(text, at)
+        if not 0 < count <= MAX_CELL_LETTERS or not trait & (GAP | END):
+            return start
+        singles, beyond = (singles + 1, beyond) if count == 1 else (0, at)
+    return beyond
 
 
 @helper

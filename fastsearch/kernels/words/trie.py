@@ -1,4 +1,4 @@
-"""The trie in which words that bend are looked up, a cell at a time.
+"""The trie in which words are looked up a cell at a time, where they bend or use a ligature.
 
 Its nodes are numbered level by level, so the children of one lie side by side, in order of letter.
 A letter here is a rank from 1, the commonest first. The first nodes are the banks' roots.

@@ -10,8 +10,9 @@ from ...model.matches import Matches
 from ...model.texts import Texts
 from ..steps import steps_of
 
-# Text is copied eight bytes at a time, so buffers read and written end with this much slack.
-SLACK = 8
+# Text is copied this many bytes at a time, so buffers read and written end with as much slack.
+# Nearly every word fits in one copy, which spares a branch that could not be foreseen.
+SLACK = 16
 # The marks of a match: each direction with the marks around it, and then these.
 AFTER_WORD, AFTER_ROW, AFTER_END_ROW, LINE_END = 8, 9, 10, 11
 # The kinds of a table's columns. A WRITTEN field has its quotes already, if it needs any.
@@ -124,12 +125,13 @@ def put_text(out: U8, at: int, texts: Texts, index: int) -> int:
 @helper
 def put(out: U8, at: int, texts: Texts, where: tuple[int, int]) -> int:
     start, size = where
-    copy_eight(texts.data, start, out, at)
-    done = 8
-    while done < size:
+    done = 0
+    while True:
         copy_eight(texts.data, start + done, out, at + done)
-        done += 8
-    return at + size
+        copy_eight(texts.data, start + done + 8, out, at + done + 8)
+        done += SLACK
+        if not rarely(done < size):
+            return at + size
 
 
 @helper

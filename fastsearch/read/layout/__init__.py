@@ -9,21 +9,26 @@ docs/design.md says where each kind of rule is.
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from ...inputs import ReadOptions
-from ...model.arrays import I64, U8, owners_of
+from ...model.arrays import I64, U8, owners_of, text_of
 from ...model.errors import MAX_LINES, InputError
 from ...model.log import DOUBT, DRAFT_TITLE, Log
 from ...model.puzzles import Puzzles
+from ...words.spellings import characters_in
 from ..entries.places import AT_CELL
 from ..text.characters import page_of, survey
-from ..text.contents import Contents, Reading
+from ..text.contents import PADDING, Contents, Reading
 from ..text.decode import decode, tidy
-from .batch import Explained, Pages
+from .batch import Pages
 from .rules.answer_keys import BLANK_EDGE_SIGNS, with_blank_edges
 
+_BETWEEN_FILES = (
+    b"\n~\t~\t~\n"  # Any text would do that tidying leaves alone, and files seldom hold.
+)
 _DOUBTFUL_CELL = rb"(?<!\S)\?(?!\S)"
 
 
@@ -68,12 +73,10 @@ def _read(
     is_sheet: bool = False,
     grid: range | None = None,
 ) -> Reading:
-    kind = Pages if log.roles is None else Explained
-    pages = kind(*contents, int(lines.sum()), options, log, is_sheet, grid)
+    pages = Pages(*contents, int(lines.sum()), options, log, is_sheet, grid)
     puzzles, files = pages.read()
-    if isinstance(pages, Explained):
-        for page, path in enumerate(contents.paths):
-            log.explain(path, pages.roles(page))
+    if log.roles is not None:
+        log.roles += pages.roles()
     return Reading(puzzles, files, pages.errors | refused)
 
 
@@ -87,7 +90,10 @@ def _fit_for_kernels(
     if not odd and not keyed:
         return contents, lines, {}
     files, refused = contents.files(), {}
-    for file in sorted({*odd, *keyed}):
+    together = sorted({*odd}.difference(keyed)) if len(odd) > 1 and not options.encoding else []
+    for file, page in zip(together, pages := _pages_of([files[n] for n in together]), strict=False):
+        files[file] = page
+    for file in sorted({*odd, *keyed}.difference(together[: len(pages)])):
         try:
             text = tidy(decode(files[file], contents.paths[file], options.encoding, log))
             files[file] = page_of(with_blank_edges(text) if AT_CELL in text else text)
@@ -95,6 +101,20 @@ def _fit_for_kernels(
             files[file], refused[file] = b"", error
     contents = Contents.of(contents.paths, files)
     return contents, _survey(contents)[0], refused
+
+
+def _pages_of(files: list[bytes]) -> list[bytes]:
+    """All at once, or none if any is not UTF-8 or has a fault."""
+    data = _BETWEEN_FILES.join(files)
+    with suppress(UnicodeError, InputError):
+        text, (points, *_) = (
+            data.decode(),
+            characters_in(np.frombuffer(data + PADDING, np.uint8), len(data)),
+        )
+        if not any(sign in data for sign in BLANK_EDGE_SIGNS):
+            pages = page_of(tidy(text, text_of(points.astype(np.uint32)))).split(_BETWEEN_FILES)
+            return pages if len(pages) == len(files) else []
+    return []
 
 
 def _unmended_drafts(contents: Contents) -> dict[int, InputError]:

@@ -15,9 +15,9 @@ from ...kernels.read.lines import FIELDS, Lines
 from ...kernels.read.replay import ARGUMENTS, CARRIED, FIRST_ARGUMENT, PAGE, PUZZLES, TOLD, replay
 from ...kernels.read.shapes import cut_lines, new_lexicon, new_shapes
 from ...kernels.texts import distinct_texts
-from ...model.arrays import I64, U8
+from ...model.arrays import I64, U8, owners_of
 from ...model.errors import InputError
-from ...model.log import Log
+from ...model.log import Log, Role
 from ...model.puzzles import Puzzles
 from ...system.threads import after_fork
 from ..text.characters import TRAITS, learn, text_for_kernels
@@ -47,10 +47,11 @@ class Pages:
     ) -> None:
         """`grid` is the lines of the grid, where there is one page whose grid is known."""
         self.options, self.is_sheet, self.given_grid = options, is_sheet, grid is not None
+        self.has_roles = log.roles is not None
         self.errors: dict[int, InputError] = {}
         self._names, self._log, self._text = names, log, text_for_kernels(data)
         self._lines = _judged_lines(self._text, bounds, count, grid)
-        self._harvest = new_harvest(len(names), len(data))
+        self._harvest = new_harvest(len(names), len(data), count * self.has_roles)
         values = np.empty(MOST_VALUES, np.int64)
         values[:CARRIED] = 0
         values[:2] = self._lines.cut.pages[:2]
@@ -63,11 +64,15 @@ class Pages:
         """(the puzzles, the page of each). A page with an error has no puzzles."""
         options = self.options
         tapes = _tapes(
-            options.layout, options.shape, options.split_words, self.is_sheet, self.given_grid
+            options.layout,
+            options.shape,
+            options.split_words,
+            self.is_sheet,
+            self.given_grid,
+            self.has_roles,
         )
         while True:
-            if self._is_replayed:
-                replay(self._text, self._lines, self._harvest, tapes.steps(), *self._scratch, 0)
+            replay(self._text, self._lines, self._harvest, tapes.steps(), *self._scratch, 0)
             if self._harvest.counts[PAGE] == len(self._names):
                 return puzzles_of(self._harvest, self._names)
             try:
@@ -77,8 +82,6 @@ class Pages:
                 self._give_up(error)
 
     # What a Page asks for.
-
-    _is_replayed = True
 
     def perform(self, operation: int, arguments: Sequence[Number]) -> int:
         codes = [2 * peek(each) for each in arguments]
@@ -97,8 +100,24 @@ class Pages:
         self._log.note(kind, text + POINTER, f"{self._names[self._harvest.counts[PAGE]]}:{line}")
         self._harvest.counts[TOLD] |= NOTE_BITS[kind]
 
-    def assign(self, role: str, start: int, stop: int, mask: int, unless: int) -> None:
-        """Only `explain` needs to know."""
+    def roles(self) -> Iterator[Role]:
+        """Of the lines that are not blank, once the pages are read."""
+        cut, roles = self._lines.cut, self._harvest.roles
+        is_shown = (roles > 0) | (self._lines.flags & (f.BLANK | f.EMPTY) == 0)
+        lines = np.repeat(np.arange(len(roles)), is_shown * (1 + (roles == steps.BESIDE)))
+        are_first = np.diff(lines, prepend=-1) > 0
+        kinds = np.where(
+            roles[lines] == steps.BESIDE, np.where(are_first, steps.GRID, steps.WORDS), roles[lines]
+        )
+        data = self._text.data.tobytes().replace(bytes([JOIN]), b"")
+        texts = data.decode("utf-8", "surrogatepass").split("\n")
+        shown = (
+            texts[line].removeprefix("\ufeff").rstrip(" \t\r\u3000") for line in lines.tolist()
+        )
+        pages = owners_of(cut.pages, lines)
+        names, numbers = map(self._names.__getitem__, pages.tolist()), lines - cut.pages[pages] + 1
+        named = map(steps.ROLES.__getitem__, kinds.tolist())
+        return map(Role._make, zip(names, numbers.tolist(), named, shown, strict=True))
 
     def text_of(self, line: int) -> str:
         cut = self._lines.cut
@@ -117,29 +136,6 @@ class Pages:
         self.errors[int(counts[PAGE])] = type(error)(error.cause + POINTER, line=error.line)
         counts[PUZZLES] = np.searchsorted(pages[: counts[PUZZLES]], counts[PAGE])
         self.perform(steps.GO_ON, [])
-
-
-class Explained(Pages):
-    """A batch that also finds the role of each line."""
-
-    _is_replayed = False
-
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        self._roles: dict[int, list[str]] = {}
-
-    def assign(self, role: str, start: int, stop: int, mask: int, unless: int) -> None:
-        for line, flags in enumerate(self._lines.flags[start:stop].tolist(), start):
-            if flags & mask and not flags & unless:
-                is_beside = role == "words" and self._roles.get(line) == ["grid"]
-                self._roles[line] = ["grid"] * is_beside + [role]
-
-    def roles(self, page: int) -> Iterator[tuple[int, str, str]]:
-        """(number, role, text) of a page's lines that are not blank."""
-        first, stop = self._lines.cut.pages[page : page + 2].tolist()
-        for line, flags in enumerate(self._lines.flags[first:stop].tolist(), first):
-            for role in self._roles.get(line, [] if flags & (f.BLANK | f.EMPTY) else ["other"]):
-                yield line - first + 1, role, self.text_of(line).rstrip(" \t")
 
 
 @lru_cache(8)

@@ -20,8 +20,8 @@ _BYTES_PER_WORD = 16  # of a page, as a first guess
 _TITLE_MARKS = "#*= "
 
 
-def new_harvest(pages: int, size: int) -> Harvest:
-    """For so many pages, of so many bytes in all."""
+def new_harvest(pages: int, size: int, lines: int) -> Harvest:
+    """For so many pages, of so many bytes in all, and the roles of so many lines."""
     size = min(size, _FIRST_ROOM)
     words, titles, keys = (
         Texts(np.empty(size, np.uint8), np.zeros(entries + _SPARE, np.int64))
@@ -31,7 +31,19 @@ def new_harvest(pages: int, size: int) -> Harvest:
     bounds, rows, cols, banks, owners, wraps = np.zeros((6, pages + _SPARE), np.int64)
     grids = Grids(np.empty(size, np.uint32), bounds, rows, cols)
     counts, model = np.zeros(COUNTS, np.int64), np.empty(min(size, _WIDEST_MODEL), np.int32)
-    return Harvest(counts, grids, clusters, words, banks, titles, keys, owners, wraps, model)
+    return Harvest(
+        counts,
+        grids,
+        clusters,
+        words,
+        banks,
+        titles,
+        keys,
+        owners,
+        wraps,
+        model,
+        np.zeros(lines, np.uint8),
+    )
 
 
 def enlarged(out: Harvest, operation: int, cells: int) -> Harvest:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 Flags = frozenset[str]
 _NO_FLAGS: Flags = frozenset()
-_RULE = r"(?m)^([PS]FX)[ \t]+(\S+)[ \t]+(\S+)[ \t]+(\S+)[ \t]*(\S*)"
+_RULE = r"(?m)^[ \t]*([PS]FX)[ \t]+(\S+)[ \t]+(\S+)[ \t]+(\S+)[ \t]*(\S*)"
 _CONDITION = r"\[[^\]]+\]|."  # one letter's
 _JOINING = "['’-]"  # An affix with one of these joins two words.
 _KEPT = 1 << 16  # answers to which affixes fit a word
@@ -70,8 +70,8 @@ class Affixes:
         self._barred = self.forbidden.union(settings("ONLYINCOMPOUND", text))
         self._needy = frozenset(settings("(?:NEEDAFFIX|PSEUDOROOT)", text))
         self._circumfix = frozenset(settings("CIRCUMFIX", text))
-        self._spare = not re.search(r"(?m)^FULLSTRIP", text)  # letters that a stem must keep
-        self._conversions = dict(re.findall(r"(?m)^OCONV[ \t]+(\S+)[ \t]+([^\s#]+)", text))
+        self._spare = not re.search(r"(?m)^[ \t]*FULLSTRIP", text)  # letters that a stem must keep
+        self._conversions = dict(re.findall(r"(?m)^[ \t]*OCONV[ \t]+(\S+)[ \t]+([^\s#]+)", text))
         self._conversions |= dict.fromkeys("".join(settings("IGNORE", text)), "")
         self._prefixes, self._suffixes = _Side(), _Side()
         for rule in re.findall(_RULE, text):
@@ -143,7 +143,7 @@ class Affixes:
 
 
 def settings(name: str, text: str) -> list[str]:
-    return re.findall(rf"(?m)^{name}[ \t]+(\S+)", text)
+    return re.findall(rf"(?m)^[ \t]*{name}[ \t]+(\S+)", text)
 
 
 def _letters(condition: str) -> str:

@@ -37,16 +37,30 @@ def read_weights(path: str, name: str, options: ReadOptions) -> Iterator[tuple[s
             raise InputError(error.cause.replace("--column", "--score")) from None
         words = find_table(lines, 0, options.column, lambda _: None)
         if not weights or not words:
-            raise no_column(name)
+            yield from _spaced(lines, column, name)
+            continue
         rows = lines[max(each.start + each.has_header for each in (weights, words)) :]
         rows = [row for row in rows[: len(rows) - words.is_total(rows)] if words.word_of(row)]
         numbers = _with_points([shown(weights.word_of(row)) for row in rows], weights.separator)
         yield from zip((shown(words.word_of(row)) for row in rows), numbers, strict=True)
 
 
+def _spaced(lines: list[str], column: str | int | None, name: str) -> Iterator[tuple[str, Any]]:
+    """Of lines such as `ice cream 50` or `50 ice cream`."""
+    rows = [shown(line).split() for line in lines]
+    head = [cell.lower() for cell in rows[0]] if rows else []
+    has_header = len(head) == 2 and not any(map(str.isdigit, "".join(head)))
+    place = head.index(column) + 1 if has_header and column in head else column
+    if place not in (1, 2) or min(map(len, rows), default=0) < 2:
+        raise no_column(name)
+    rows = rows[has_header:]
+    numbers = _with_points([row.pop(0 if place == 1 else -1) for row in rows], " ")
+    return zip(map(" ".join, rows), numbers, strict=True)
+
+
 def no_column(name: str) -> InputError:
     return InputError(
-        f"this list has no column {name!r}; --score takes words, letters, boggle, scrabble, "
+        f"this list shows no column {name!r}; --score takes words, letters, boggle, scrabble, "
         "or the name of a column of numbers"
     )
 

@@ -6,10 +6,12 @@ from collections.abc import Iterable
 import numpy as np
 
 from ...kernels import characters as traits
-from ...kernels.characters import JOIN, Text, survey_pages
+from ...kernels.characters import Text, survey_pages
+from ...kernels.read import joins
 from ...model.arrays import I64, U8
 from ...model.letters import PLAIN, letters_of
 from ...words.spellings import characters_in
+from .contents import PADDING
 
 BULLETS = "•◦▪▫‣⁃∙●○■□❏❑☐☑☒✓✔◆◇►▶➢➤\uf0b7"
 HOLE_MARKS = ".#_-·•"
@@ -32,6 +34,8 @@ _PLAIN_SIGNS = (
 
 # It is filled as characters are met. Memory that is never touched costs nothing.
 TRAITS = np.zeros(0x110000, np.int32)
+_JOINS = joins.new_answers()
+_LONGEST_LETTER = 200  # bytes. Of a longer one, only the end decides what joins it.
 
 
 def traits_of(character: str) -> int:
@@ -81,13 +85,21 @@ def text_for_kernels(data: U8) -> Text:
 
 def page_of(text: str) -> bytes:
     """Tidy text as the kernels take it, with the code points of each letter joined."""
-    text = text.replace("：", ": ")
-    if not isinstance(letters := letters_of(text), str):
-        join = chr(JOIN).join
-        text = "".join([x if len(x) == 1 or x[0].isspace() else join(x) for x in letters])
-    if not text.isascii():
-        learn(text)
-    return text.encode("utf-8", "surrogatepass")
+    data = text.replace("：", ": ").encode("utf-8", "surrogatepass")
+    if len(data) == len(text) and data.isascii():
+        return data
+    array = np.frombuffer(data + PADDING, np.uint8)
+    points = characters_in(array, len(data))[0]
+    learn(map(chr, points[TRAITS[points] == 0].tolist()))
+    if (TRAITS[points] & traits.PLAIN).all():
+        return data
+    cursor, out = np.zeros(joins.CURSOR, np.int64), np.empty(2 * len(data), np.uint8)
+    while stop := joins.join_letters(text_for_kernels(array), len(data), _JOINS, cursor, out):
+        start = max(cursor[joins.START], stop - _LONGEST_LETTER)
+        asked = data[start:stop].decode(errors="ignore")
+        is_one = len(letters_of(asked)) == 1 < len(asked) and not asked[0].isspace()
+        _JOINS[cursor[joins.SLOT]] = 2 * cursor[joins.ASKED] + is_one
+    return out[: cursor[joins.SIZE]].tobytes()
 
 
 learn(map(chr, range(128)))

@@ -7,6 +7,11 @@ from ...model.letters import composed
 from ...model.log import Log
 
 CONTROL = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f]")
+_PLAIN_FORMS = {
+    "[\f\v\xa0\u2000-\u200a\u202f\u205f]": " ",
+    "[\x85\u2028\u2029]": "\n",
+    "[\u200b\u200e\u200f\u2060\ufeff]": "",
+}
 _WINDOWS = "windows-1252"
 _ASCII_TEXT = bytes(range(32, 127)) + b"\t\n"
 
@@ -48,16 +53,20 @@ def _decoded(data: bytes, encoding: str, errors: str) -> str:
         ) from None
 
 
-def tidy(text: str) -> str:
-    """Text in NFC, with plain spaces and line feeds. Control characters are refused."""
+def tidy(text: str, characters: str = "") -> str:
+    """Text in NFC, with plain spaces and line feeds. Control characters are refused.
+
+    It is quicker if given all the distinct `characters` of the text.
+    """
     text = _with_line_feeds(text)
     if text.count("\n") > MAX_LINES:
         raise InputError(f"the file is over the limit of {MAX_LINES:,} lines; cut it into parts")
     if text.isascii() and not text.encode().translate(None, _ASCII_TEXT):
         return text
-    text = re.sub("[\f\v\xa0\u2000-\u200a\u202f\u205f]", " ", text.removesuffix("\x1a"))
-    text = re.sub("[\u200b\u200e\u200f\u2060\ufeff]", "", re.sub("[\x85\u2028\u2029]", "\n", text))
-    if control := CONTROL.search(text):
+    text = text.removesuffix("\x1a")
+    for odd, plain in _PLAIN_FORMS.items():
+        text = re.sub(odd, plain, text) if re.search(odd, characters or text) else text
+    if CONTROL.search(characters or text) and (control := CONTROL.search(text)):
         remedy = "if it is UTF-16 with no byte-order mark, give --encoding utf-16-le"
         raise InputError(
             f"holds the control character U+{ord(control[0]):04X}, so it is not plain text; "

@@ -1,10 +1,18 @@
 """Makes puzzles that pass `check`, by checking them and mending or remaking those that do not."""
 
 from collections.abc import Iterator
-from random import Random
+from itertools import chain, compress
+from math import lcm
 
+import numpy as np
+
+from ...kernels.texts import gathered
+from ...kernels.words.compose import FAILURES, STATE, Boards, Design, lay_out, new_boards, redraw
+from ...model.arrays import I64, bounds_of
+from ...model.directions import STEPS
 from ...model.errors import InputError, counted
-from ...model.puzzles import Puzzle, Puzzles
+from ...model.faults import Fault
+from ...model.puzzles import Banks, Grids, Puzzles
 from ...model.rules import Rules
 from ...model.texts import Texts
 from ...search.engines import DEFAULT_ENGINE
@@ -12,15 +20,17 @@ from ...search.tiles import TILE_CELLS
 from ...words.builtin import rude
 from ..check import block_searches
 from ..proofread import proofreading
-from .board import Board, longest_line
 from .pool import Pool
 
-# What one puzzle may take before the request is called impossible. Counts and not seconds, so
-# that a seed does the same everywhere.
+# Counts and not seconds, so that a seed does the same everywhere.
 _MOST_CHECKS = 600
-_MOST_LAYOUTS = 3000
-_MOST_EFFORT = 4_000_000
 _MENDS_OF_A_LAYOUT = 100
+_TILES_AT_ONCE = 4  # as each round of checks has a cost of its own
+
+
+def longest_line(rows: int, cols: int, direction: int, wrap: bool) -> int:
+    sides = [side for side, step in zip((rows, cols), STEPS[direction], strict=True) if step]
+    return lcm(*sides) if wrap else min(sides)
 
 
 class Composer:
@@ -37,66 +47,80 @@ class Composer:
         longest = max(longest_line(*size, direction, rules.wrap) for direction in rules.directions)
         self.pool = Pool(words, block, None if allow_rude else rude(), rules, longest, per_puzzle)
         self._blocks = block_searches(block, not allow_rude, rules, DEFAULT_ENGINE)
-        letters = sum(len(word.cells) for word in self.pool.shortest)
+        self._design = Design(*size, np.array(rules.directions), rules.wrap, self.pool.count)
+        letters = self.pool.stock.bounds[self.pool.count]
         # A cell lies on one line of each axis, so it can serve little more than that many words.
         if letters > 2 * len({direction & 3 for direction in rules.directions}) * size[0] * size[1]:
             raise self.impossible(f"they have {letters:,} letters or more")
 
     def groups(self, count: int, seed: int) -> Iterator[Puzzles]:
         """They start small, so that an impossible request fails soon."""
-        most, first = max(1, TILE_CELLS // (self.size[0] * self.size[1] + 1)), 0
+        most, first = max(1, _TILES_AT_ONCE * TILE_CELLS // (self.size[0] * self.size[1] + 1)), 0
         while first < count:
-            stop = min(count, first + min(most, 7 * first + 1))
-            yield Puzzles.of(self._compose([f"{seed}/{number}" for number in range(first, stop)]))
+            stop = min(count, first + min(most, 30 * first + 1))
+            bits = np.random.PCG64([abs(seed), seed < 0]).advance(first)
+            yield self._compose(bits.random_raw(stop - first).view(np.int64))
             first = stop
 
-    def _compose(self, seeds: list[str]) -> list[Puzzle]:
+    def _compose(self, seeds: I64) -> Puzzles:
         """A puzzle for each seed, which alone decides it."""
-        attempts = [_Attempt(self, Random(seed)) for seed in seeds]
-        waiting = attempts
+        boards, mends = new_boards(self._design, seeds), np.zeros(len(seeds), np.int64)
+        waiting = anew = np.arange(len(seeds))
         for _ in range(_MOST_CHECKS):
-            group = Puzzles.of([attempt.board.puzzle() for attempt in waiting])
+            if (failed := lay_out(self.pool.stock, self._design, boards, anew)) >= 0:
+                attempts = boards.states[STATE * failed + FAILURES]
+                raise self.impossible(f"none of {attempts:,} attempts found room for all")
+            group = self._puzzles(boards, waiting)
             faults = proofreading(group, self.rules, DEFAULT_ENGINE).faults(self._blocks)
-            faulty = [
-                (attempt, found) for attempt, found in zip(waiting, faults, strict=True) if found
-            ]
-            if not faulty:
-                return [attempt.board.puzzle() for attempt in attempts]
-            for attempt, found in faulty:
-                attempt.mends += 1
-                if attempt.mends > _MENDS_OF_A_LAYOUT or not attempt.board.mend(
-                    found, self.pool.letters
-                ):
-                    attempt.lay_out()
-            waiting = [attempt for attempt, _ in faulty]
-        fault = faulty[0][1][0]
+            waiting, faults = waiting[list(map(bool, faults))], list(filter(None, faults))
+            if not faults:
+                return self._puzzles(boards, np.arange(len(seeds)))
+            mends[waiting] += 1
+            are_mended = np.array(self._mend(boards, waiting, faults))
+            anew = waiting[~are_mended | (mends[waiting] > _MENDS_OF_A_LAYOUT)]
+            mends[anew] = 0
+        fault = faults[0][0]
         remedy = "give --allow-rude" if fault.word in rude() else "remove that word"
         raise InputError(
             f"no puzzle could be made that passes check: the fault '{fault.kind}' keeps coming up "
             f"for {fault.word!r}; {remedy}, or give longer words or another --size"
         )
 
+    def _puzzles(self, boards: Boards, which: I64) -> Puzzles:
+        (rows, cols), pool = self.size, self.pool
+        cells, chosen = (
+            boards.cells.reshape(-1, rows * cols)[which],
+            boards.chosen.reshape(-1, pool.count)[which],
+        )
+        chosen = np.take_along_axis(chosen, pool.ranks[chosen].argsort(), axis=1)
+        banks = Banks(gathered(pool.words, chosen.ravel()), np.arange(len(which) + 1) * pool.count)
+        grids = Grids.of(cells.ravel(), np.full(len(which), rows), np.full(len(which), cols))
+        return Puzzles([""] * len(which), grids, banks, clusters=pool.clusters.letters)
+
+    def _mend(self, boards: Boards, which: I64, faults: list[list[Fault]]) -> list[bool]:
+        """Draw a filler letter of each stray match again. False where no filler is to blame."""
+        (rows, cols), strays, lines = self.size, [], []
+        for board, found in zip(which.tolist(), faults, strict=True):
+            for fault in found:
+                is_stray = fault.place and fault.kind in ("duplicate", "blocked")
+                cells = fault.place.cells if fault.place and is_stray else ()
+                strays.append((board, fault.kind, fault.word))
+                lines.append([(board * rows + row) * cols + col for row, col in cells])
+        are_redrawn = np.empty(len(lines), np.uint8)
+        bounds = bounds_of(list(map(len, lines)))
+        redraw(
+            self.pool.stock,
+            boards,
+            rows * cols,
+            np.fromiter(chain(*lines), np.int64),
+            bounds,
+            are_redrawn,
+        )
+        unmended = {board for board, *_ in set(strays).difference(compress(strays, are_redrawn))}
+        return [board not in unmended for board in which.tolist()]
+
     def impossible(self, why: str) -> InputError:
         return InputError(
             f"{counted(self.pool.count, 'word')} cannot fit in {self.size[0]}x{self.size[1]}: "
             f"{why}; give a larger --size, more --directions, or a lower --per-puzzle"
         )
-
-
-class _Attempt:
-    def __init__(self, composer: Composer, random: Random) -> None:
-        self._composer, self._random = composer, random
-        self._failures = self._effort = 0
-        self.lay_out()
-
-    def lay_out(self) -> None:
-        composer, (rows, cols) = self._composer, self._composer.size
-        while self._failures < _MOST_LAYOUTS and self._effort < _MOST_EFFORT:
-            self.board, self.mends = Board(rows, cols, composer.rules.wrap, self._random), 0
-            words = composer.pool.choose(self._random, rows * cols, self._failures)
-            if self.board.lay(words, composer.rules.directions, tight=self._failures > 2):
-                self.board.fill(composer.pool.letters)
-                return
-            self._failures += 1
-            self._effort += self.board.effort
-        raise composer.impossible(f"none of {self._failures:,} attempts found room for all")

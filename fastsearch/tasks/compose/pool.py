@@ -1,29 +1,21 @@
-"""The words that puzzles are made from, and the choice of some for one puzzle."""
+"""The words that puzzles are made from, and the letters that fill the rest."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from random import Random
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import chain, repeat
+
+import numpy as np
 
 from ...kernels.texts import gathered
+from ...kernels.words.compose import Stock
+from ...model.arrays import U32, bounds_of, distinct
 from ...model.errors import InputError, counted
 from ...model.letters import composed, letters_of
-from ...model.puzzles import HOLES, Banks
+from ...model.puzzles import HOLES, Banks, Clusters, is_hole, letter_at
 from ...model.rules import Rules
 from ...model.texts import Texts
 from ...words.dictionary import Dictionary
-from ...words.folding import fold, without_accents, without_punctuation
-
-# The share of the cells that words drawn from a long list aim to fill.
-_DENSITY = 0.6
-_DRAWS = 200
-
-
-class Word(NamedTuple):
-    entry: str
-    cells: Sequence[str]  # as the grid spells it
-    folded: str
+from ...words.folding import fold, fold_letters, without_accents, without_punctuation
 
 
 class Pool:
@@ -42,67 +34,51 @@ class Pool:
         """
         entries = _sought(words, rules)
         blocked = set(fold(block.lines(), rules).split("\n")) if block else set()
-        lines = _spelled(entries, rules).split("\n"), fold(entries.lines(), rules).split("\n")
-        self.words: list[Word] = []
-        refusal = ""
-        for entry, spelling, folded in zip(entries, *lines, strict=False):
-            word = Word(entry, letters_of(spelling), folded)
-            if why := _unusable(word, longest, blocked):
-                refusal = refusal or f" ({entry!r} {why})"
-            else:
-                self.words.append(word)
+        blocked |= {word[::-1] for word in blocked}
+        spelled = list(map(letters_of, _spelled(entries, rules).split("\n")[:-1]))
+        folded = fold(entries.lines(), rules).split("\n")[:-1]
+        refusals = list(map(_unusable, spelled, folded, repeat(longest), repeat(blocked)))
+        usable = [index for index, why in enumerate(refusals) if not why]
         self.count = max(1, min(20, len(entries))) if count is None else count
-        if len(self.words) < self.count:
+        if len(usable) < self.count:
+            refusal = next(
+                (f" ({w!r} {why})" for w, why in zip(entries, refusals, strict=True) if why), ""
+            )
             raise InputError(
-                f"{counted(self.count, 'word')} cannot fit: only {len(self.words):,} of the list's "
+                f"{counted(self.count, 'word')} cannot fit: only {len(usable):,} of the list's "
                 f"{len(entries):,} can be used{refusal}; give a larger --size, more words, "
                 "or a lower --per-puzzle"
             )
         avoided = set(avoid or ())
-        if (
-            len(others := [word for word in self.words if word.folded.lower() not in avoided])
-            >= self.count
-        ):
-            self.words = others
-        self.letters = _filler([letter for word in self.words for letter in word.cells])
-        self._by_length = sorted(self.words, key=lambda word: len(word.cells))
-        self.shortest = self._by_length[: self.count]
-
-    def choose(self, random: Random, cells: int, attempt: int) -> list[Word]:
-        """Words for one puzzle. Each further attempt takes shorter ones."""
-        if len(self.words) == self.count:
-            return random.sample(self.words, self.count)
-        chosen: dict[str, Word] = {}
-        spare: dict[str, Word] = {}
-        room = cells * _DENSITY * 0.9**attempt
-        for word in self._candidates(random, room / self.count):
-            if word.entry in chosen:
-                continue
-            # A word within another, or the reverse of one, is a fault waiting to happen.
-            if any(_overlap(word.folded, other.folded) for other in chosen.values()):
-                spare[word.entry] = word
-                continue
-            chosen[word.entry] = word
-            if len(chosen) == self.count:
-                break
-        return [*chosen.values(), *spare.values()][: self.count]
-
-    def _candidates(self, random: Random, length: float) -> Iterator[Word]:
-        """At random from the words of about this length at most, and then all, shortest first."""
-        stop = bisect_right(self._by_length, 1.3 * length, key=lambda word: len(word.cells))
-        stop = min(len(self.words), max(stop, 2 * self.count))
-        for index in random.sample(range(stop), min(stop, _DRAWS + 2 * self.count)):
-            yield self._by_length[index]
-        yield from self._by_length[: 20 * self.count]
+        others = [index for index in usable if folded[index].lower() not in avoided]
+        usable = others if len(others) >= self.count else usable
+        usable.sort(key=lambda index: len(spelled[index]))
+        self.words, self.clusters = gathered(entries, np.array(usable, np.int32)), Clusters()
+        self.stock = _stock([spelled[index] for index in usable], self.clusters, rules)
+        # Each word's place in the order in which a puzzle lists them.
+        keys = [f"{word.casefold()}\0{word}" for word in self.words]
+        self.ranks = np.argsort(sorted(range(len(keys)), key=keys.__getitem__))
 
 
-def filler_of(words: Texts, rules: Rules) -> Sequence[str]:
-    """Each letter as often as the list has it."""
+def _stock(words: list[Sequence[str]], clusters: Clusters, rules: Rules) -> Stock:
+    are_plain = all(isinstance(word, str) for word in words)
+    points = clusters.points("".join(words) if are_plain else chain(*words)).copy()  # type: ignore[arg-type]
+    letters = {point: letter_at(point, clusters.letters) for point in distinct(points)}
+    codes, folded = np.zeros(max(letters) + 1, np.uint32), Clusters()
+    codes[list(letters)] = [folded[fold_letters(letter, rules)] for letter in letters.values()]
+    lengths = np.fromiter(map(len, words), np.int64)
+    filler = _filler(points, clusters)
+    return Stock(
+        points, codes.take(points), bounds_of(lengths), np.bincount(lengths).cumsum(), filler
+    )
+
+
+def filler_of(words: Texts, rules: Rules, clusters: Clusters) -> U32:
+    """The point of each letter, as often as the list has it."""
     spelled = _spelled(_sought(words, rules), rules)
     spelled = re.sub("(?i)(?<=q)u", "", spelled) if rules.qu else spelled
-    if spelled.isascii() and (letters := spelled.replace("\n", "")).isalpha():
-        return letters
-    return _filler([cell for cell in letters_of(spelled) if cell.strip() and cell not in HOLES])
+    points = clusters.points(letters_of(spelled))
+    return _filler(points[~is_hole(points) & (points != ord("\n"))], clusters)
 
 
 def _sought(words: Texts, rules: Rules) -> Texts:
@@ -121,22 +97,23 @@ def _spelled(entries: Texts, rules: Rules) -> str:
     return composed(without_accents(spelled) if rules.ignore_accents else spelled)
 
 
-def _filler(cells: list[str]) -> list[str]:
+def _filler(points: U32, clusters: Clusters) -> U32:
     """The letters of the words, or their digits if they are mostly digits. Never a stray sign."""
-    letters = [cell for cell in cells if cell[0].isalpha()]
-    digits = [cell for cell in cells if cell[0].isdigit()]
-    return max(letters, digits, key=len) or cells
+    firsts = {point: letter_at(point, clusters.letters)[0] for point in distinct(points)}
+    letters, digits = (
+        points[np.isin(points, [point for point, first in firsts.items() if test(first)])]
+        for test in (str.isalpha, str.isdigit)
+    )
+    if not len(points):
+        raise InputError("the words hold no letters to fill a grid with; give another list")
+    return max(letters, digits, key=len) if len(letters) or len(digits) else points
 
 
-def _overlap(one: str, other: str) -> bool:
-    return one in other or other in one or one[::-1] in other or other[::-1] in one
-
-
-def _unusable(word: Word, longest: int, blocked: set[str]) -> str:
-    if len(word.cells) > longest:
-        return f"has {len(word.cells)} letters, and the longest line {longest}"
-    if word.folded in blocked or word.folded[::-1] in blocked:
+def _unusable(cells: Sequence[str], folded: str, longest: int, blocked: set[str]) -> str:
+    if len(cells) > longest:
+        return f"has {len(cells)} letters, and the longest line {longest}"
+    if folded in blocked:
         return "is on the block list"
-    if not word.folded.isalnum() and any(cell in HOLES or not cell.strip() for cell in word.cells):
+    if not folded.isalnum() and any(cell in HOLES or not cell.strip() for cell in cells):
         return "holds a space or a sign for a hole"
     return ""

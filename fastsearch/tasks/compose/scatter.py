@@ -1,6 +1,6 @@
 """Grids of random letters, in which no word is hidden."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -8,17 +8,22 @@ from ...model.arrays import I64, U32
 from ...model.errors import InputError
 from ...model.matches import Matches
 from ...model.puzzles import Banks, Clusters, Grids, Puzzles
+from ...model.rules import Rules
+from ...model.texts import Texts
 from ...search.search import Search
 from ...search.tiles import TILE_CELLS
+from .pool import filler_of
 
 _MOST_ROUNDS = 600
 
 
 class Scatterer:
-    def __init__(self, size: tuple[int, int], letters: Sequence[str], blocks: list[Search]) -> None:
-        """Each of `letters` is as likely as any other. No grid holds a word of the `blocks`."""
+    def __init__(
+        self, size: tuple[int, int], words: Texts, rules: Rules, blocks: list[Search]
+    ) -> None:
+        """Letters are as common as in the `words`. No grid holds a word of the `blocks`."""
         self.size, self._blocks, self._clusters = size, blocks, Clusters()
-        self._points = self._clusters.points(letters)
+        self._points = filler_of(words, rules, self._clusters)
         most_points = max(map(len, self._clusters.letters), default=1)
         self.dtype = np.dtype("S1" if self._points.max() < 128 else f"U{most_points}")
 

@@ -103,7 +103,11 @@ def _opened(data: bytes) -> Any:
 def _as_seen(document: Any, index: int) -> Any:
     """With its form fields and text boxes made part of it."""
     raw, page = require("pypdfium2.raw", "documents"), document[index]
-    if raw.FPDFPage_GetAnnotCount(page):
+    if count := raw.FPDFPage_GetAnnotCount(page):
+        for note in (raw.FPDFPage_GetAnnot(page, number) for number in range(count)):
+            if raw.FPDFAnnot_GetFlags(note) & raw.FPDF_ANNOT_FLAG_NOVIEW:  # It would be flattened.
+                raw.FPDFAnnot_SetFlags(note, raw.FPDF_ANNOT_FLAG_HIDDEN)
+            raw.FPDFPage_CloseAnnot(note)
         page.render(_THUMBNAIL).close()  # That gives an appearance to those that lack one.
         if raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS:
             page.close()

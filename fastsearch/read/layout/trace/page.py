@@ -70,11 +70,11 @@ class Source(Protocol):
     options: ReadOptions
     is_sheet: bool
     given_grid: bool
+    has_roles: bool
     values: Any
 
     def perform(self, operation: int, arguments: Sequence[Number]) -> int: ...
     def tell(self, kind: str, line: int, text: str) -> None: ...
-    def assign(self, role: str, start: int, stop: int, mask: int, unless: int) -> None: ...
     def text_of(self, line: int) -> str: ...
 
 
@@ -210,8 +210,8 @@ class Page:
 
     def assign(self, role: str, start: Number, stop: Number, mask: int, unless: int = 0) -> None:
         """Say what some lines are, for `explain`."""
-        if not self._is_quiet:
-            self._source.assign(role, peek(start), peek(stop), mask, unless)
+        if self._source.has_roles and not self._is_quiet:
+            self._do(replay.ASSIGN, start, stop, mask, unless, replay.ROLES.index(role, 1))
 
     def note(self, kind: str, line: Amount, *details: object) -> None:
         if not self._is_quiet:
