@@ -1,10 +1,9 @@
 """The `pyahocorasick` engine: that library's automaton, over the grid's joined lines."""
 
 from collections import deque
-from itertools import chain, count
+from itertools import count
 
 import ahocorasick
-import numpy as np
 
 from .lines import Finder, LineEngine
 
@@ -14,4 +13,4 @@ class Engine(LineEngine):
         automaton = ahocorasick.Automaton(ahocorasick.STORE_INTS)
         deque(map(automaton.add_word, spellings, count()), maxlen=0)
         automaton.make_automaton()
-        return lambda text: np.fromiter(chain.from_iterable(automaton.iter(text)), np.int64)
+        return automaton.iter

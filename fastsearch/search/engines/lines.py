@@ -1,50 +1,53 @@
 """What the Python engines share: grids' lines as one string, and offsets back to matches."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from itertools import chain, count, groupby, pairwise
+from typing import Any
 
 import numpy as np
 
-from ...model.arrays import I64, bounds_of, owners_of, ranges, spans, text_of
+from ...model.arrays import I64, U32, bounds_of, owners_of, ranges, spans, text_of
 from ...model.directions import STEPS
 from ...model.matches import Matches
 from ...model.patterns import Patterns, Tile
+from ...model.puzzles import Grids
 from . import BATCH, Allocate
 
-# From a text to pairs, laid end to end: where a spelling's last letter is, and its index.
-Finder = Callable[[str], I64]
-# Small grids that share a list are searched as one text, up to this many cells.
-_CELLS_AT_ONCE = 1 << 13
-
-
-class _Bank(NamedTuple):
-    find: Finder | None
-    patterns: I64  # in order of spelling
-    twins: I64 | None  # bounds of each spelling's patterns, if any that fold alike share one
+# From a text to pairs: where a spelling's last letter is, and its index.
+Finder = Callable[[str], Iterable[tuple[int, int]]]
+# Small grids share the fixed cost of each numpy call, up to this many cells.
+_CELLS_AT_ONCE = 1 << 14
 
 
 class LineEngine(ABC):
     def __init__(self, patterns: Patterns) -> None:
         self._patterns = patterns
         text, stop = text_of(patterns.letters), patterns.start + patterns.length
-        self._keys = [
-            text[a:b] for a, b in zip(patterns.start.tolist(), stop.tolist(), strict=True)
-        ]
-        self._shared = None if len(patterns.banks) else self._bank(0, len(self._keys))
+        keys = [text[a:b] for a, b in zip(patterns.start.tolist(), stop.tolist(), strict=True)]
+        banks = [keys[a:b] for a, b in pairwise(patterns.banks.tolist())] or [keys]
+        self._spellings = [list(dict.fromkeys(bank)) for bank in banks]
+        self._firsts = bounds_of(list(map(len, self._spellings)))
+        # If any that fold alike share a spelling: the patterns in order of it, and their bounds.
+        self._twins: tuple[I64, I64] | None = None
+        if self._firsts[-1] < len(keys):
+            numbers: list[int] = []
+            for bank, spellings, first in zip(banks, self._spellings, self._firsts, strict=False):
+                numbers += map(dict(zip(spellings, count(int(first)))).__getitem__, bank)
+            self._twins = np.argsort(numbers, kind="stable"), bounds_of(np.bincount(numbers))
+        self._shared = None if len(patterns.banks) else self._finder(0)
 
     @abstractmethod
     def finder(self, spellings: list[str]) -> Finder:
         """Get ready to find every occurrence of these distinct spellings. There is at least one."""
 
     def scan(self, tile: Tile, allocate: Allocate) -> Iterator[Matches]:
-        grids, banks = tile.grids, self._patterns.banks[tile.puzzle :]
+        grids = tile.grids
         hits: list[I64] = []
         size = 0
-        for first, stop in spans(grids.bounds, _CELLS_AT_ONCE if self._shared else -1):
-            bank = self._shared or self._bank(banks[first], banks[first + 1])
-            hits.append(self._hits(bank, tile, first, stop))
+        for first, stop in spans(grids.bounds, _CELLS_AT_ONCE):
+            hits.append(self._hits(tile, first, stop))
             size += hits[-1].shape[1]
             if size >= BATCH or stop == len(grids.rows):
                 matches = self._in_order(tile, *np.concatenate(hits, axis=1))
@@ -52,33 +55,30 @@ class LineEngine(ABC):
                     yield matches.take(slice(at, at + 2 * BATCH))
                 hits, size = [], 0
 
-    def _bank(self, first: int, stop: int) -> _Bank:
-        spellings = self._keys[first:stop]
-        if len(set(spellings)) == len(spellings):
-            return _Bank(
-                self.finder(spellings) if spellings else None, np.arange(first, stop), None
-            )
-        numbers: dict[str, int] = {}
-        spelling = [numbers.setdefault(spelling, len(numbers)) for spelling in spellings]
-        order = first + np.argsort(spelling, kind="stable")
-        return _Bank(self.finder(list(numbers)), order, bounds_of(np.bincount(spelling)))
+    def _finder(self, bank: int) -> Finder:
+        return self.finder(spellings) if (spellings := self._spellings[bank]) else lambda text: ()
 
-    def _hits(self, bank: _Bank, tile: Tile, first: int, stop: int) -> I64:
+    def _hits(self, tile: Tile, first: int, stop: int) -> I64:
         """Three rows: each hit's grid, its `8 * cell + direction`, and its pattern."""
-        grids = tile.grids.part(first, stop)
-        if not bank.find or not len(grids.cells):
-            return np.empty((3, 0), np.int64)
-        shapes = list(map(lines_of, grids.rows.tolist(), grids.cols.tolist()))
-        codes = np.insert(tile.codes[grids.cells], grids.bounds[1:], 0)
-        starts = (grids.bounds[:-1] + np.arange(len(shapes))).tolist()
-        lines = [codes[start:][cells] for start, (cells, _) in zip(starts, shapes, strict=True)]
-        end, spelling = bank.find(text_of(np.concatenate(lines))).reshape(-1, 2).T
-        if bank.twins is not None:
-            counts = bank.twins[spelling + 1] - bank.twins[spelling]
-            end, spelling = np.repeat(end, counts), ranges(bank.twins[spelling], counts)
-        pattern, places = bank.patterns[spelling], np.concatenate([places for _, places in shapes])
-        grid = first + owners_of(bounds_of(list(map(len, lines))), end)
-        return np.stack([grid, places[end - self._patterns.length[pattern] + 1], pattern])
+        text, bounds, places, shifts = _joined(tile.grids.part(first, stop), tile.codes)
+        if self._shared:
+            end, spelling = _columns(self._shared(text))
+            grid = owners_of(bounds, end)
+        else:
+            bank = tile.puzzle + first
+            texts = (text[a:b] for a, b in pairwise(bounds.tolist()))
+            found = [list(self._finder(own)(lines)) for own, lines in enumerate(texts, bank)]
+            grid = np.repeat(np.arange(len(found)), list(map(len, found)))
+            end, spelling = _columns(chain.from_iterable(found))
+            end, spelling = end + bounds[grid], spelling + self._firsts[bank + grid]
+        pattern = spelling
+        if self._twins:
+            order, twins = self._twins
+            counts = twins[spelling + 1] - twins[spelling]
+            end, grid = np.repeat(end, counts), np.repeat(grid, counts)
+            pattern = order[ranges(twins[spelling], counts)]
+        place = places[end - self._patterns.length[pattern] + 1 + shifts[grid]]
+        return np.stack([first + grid, place, pattern])
 
     def _in_order(self, tile: Tile, grid: I64, place: I64, pattern: I64) -> Matches:
         rows, cols, direction = tile.grids.rows[grid], tile.grids.cols[grid], place & 7
@@ -97,6 +97,31 @@ class LineEngine(ABC):
         for array, field in zip(matches.arrays, fields, strict=False):
             array[:] = field[order]
         return matches
+
+
+def _joined(grids: Grids, codes: U32) -> tuple[str, I64, I64, I64]:
+    """The lines as one text, each grid's bounds in it, the places, and each grid's shift to those.
+
+    Neighbours of one shape are gathered at once, and share their places.
+    """
+    texts, places, sizes, starts = [], [], [], []
+    first = start = 0
+    for (rows, cols), alike in groupby(zip(grids.rows.tolist(), grids.cols.tolist(), strict=True)):
+        number, (cells, own) = len(list(alike)), lines_of(rows, cols)
+        points = grids.cells[grids.bounds[first] : grids.bounds[first + number]]
+        letters = np.zeros((number, rows * cols + 1), np.uint32)
+        letters[:, :-1] = codes.take(points).reshape(number, rows * cols)
+        texts.append(text_of(letters.take(cells, axis=1)))
+        places.append(own)
+        sizes += [len(cells)] * number
+        starts += [start] * number
+        first, start = first + number, start + len(cells)
+    bounds = bounds_of(sizes)
+    return "".join(texts), bounds, np.concatenate(places), np.array(starts) - bounds[:-1]
+
+
+def _columns(pairs: Iterable[tuple[int, int]]) -> I64:
+    return np.fromiter(chain.from_iterable(pairs), np.int64).reshape(-1, 2).T
 
 
 def lines_of(rows: int, cols: int) -> tuple[I64, I64]:
