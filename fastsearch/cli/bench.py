@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from functools import partial
 
 from ..draw.chart import shortened
-from ..draw.race import draw_race, race_text
+from ..draw.race import RACE_SCHEMA, draw_race, race_rows, race_text
 from ..model.errors import InputError
 from ..search.engines import ENGINES
 from ..tasks.bench import TIMEOUT, race
@@ -14,10 +14,12 @@ from ..tasks.bench.host import FunctionFailed
 from ..tasks.bench.racers import EnginesDisagree
 from ..write.charts import ChartFile
 from ..write.files import STANDARD_OUTPUT, output_file
+from ..write.formats import ROW_FORMATS
 from . import options as shared
 from .console import Console
-from .output import as_json, new_run, reading_lists
+from .output import Output, as_json, new_run, reading_lists
 
+_FORMATS = ("text", *ROW_FORMATS)
 USAGE = (
     "%(prog)s [PATH...] [-w FILE] [--scaling] [--against FILE.py:FUNCTION]\n"
     "                        [--timeout SECONDS] [--json FILE] [--plot FILE.png]\n"
@@ -55,6 +57,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--json", metavar="FILE", help="write the results as JSON")
     parser.add_argument("--plot", metavar="FILE", help="draw a chart: .png, .svg or .pdf")
+    parser.add_argument(
+        "-f", "--format", choices=_FORMATS, help="default: the ending of -o, or else text"
+    )
     parser.add_argument("-o", "--output", metavar="FILE", help="write the table to a file")
     parser.add_argument(
         "--threads",
@@ -69,10 +74,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     shared.add_matching(parser, longest=True)
     shared.add_reading(parser)
+    parser.set_defaults(scheduler=None, timings=None, origin=0)
 
 
 def main(options: Namespace, console: Console) -> None:
     plot = None if options.plot is None else ChartFile(options.plot)
+    output = Output(options, console, _FORMATS)
+    sink = None if output.format == "text" else output.rows(RACE_SCHEMA)
     run = new_run(options, console, [options.json, options.plot, options.output])
     entries = entries_of(options.against)
     for _, source in entries:
@@ -109,7 +117,10 @@ def main(options: Namespace, console: Console) -> None:
             raise InputError(str(error)) from None
         console.clear_progress()
         if not (data and options.json in STANDARD_OUTPUT and options.output in STANDARD_OUTPUT):
-            table.write(race_text(report).encode())
+            if sink:
+                sink.write([sink.encode(race_rows(report))], table, run.total)
+            else:
+                table.write(race_text(report).encode())
         if data:
             data.write(as_json(report))
     if plot:

@@ -8,6 +8,7 @@ from typing import IO, Any
 import numpy as np
 
 from ..model.errors import counted
+from ..model.table import Schema, Table
 from .chart import BLUE, GREY, ORANGE, PINK, chart, duration, factor, shortened
 from .escapes import visible
 
@@ -16,8 +17,22 @@ _COLUMNS = 80
 _LOOKS = {"naive": (GREY, "s"), "pyahocorasick": (ORANGE, "^"), "numba": (BLUE, "o")}
 # Five colours and seven markers, so that a class of 35 has a look each.
 _OWN_COLOURS, _OWN_MARKERS = (PINK, "#009e73", "#d55e00", "#56b4e9", "#000000"), "DvPX<>*"
+_CROSSINGS = ("words", "words_with_setup")  # Without set-up, and with it.
 _LABEL_LETTERS = 48
 _MOST_VERDICTS = 4  # More lines would cover the curves, and the table has them all.
+RACE_SCHEMA: Schema = {
+    "engine": str, "puzzles": int, "words": int, "runs": int, "sampled": int, "matches": int,
+    "setup_seconds": float, "seconds": float, "min_seconds": float, "max_seconds": float,
+    "speedup": float, "break_even": int,
+}  # fmt: skip
+
+
+def race_rows(report: Report) -> Table:
+    engines = (
+        {**engine, "engine": name, "sampled": int(engine["sampled"])}
+        for name, engine in report["engines"].items()
+    )
+    return Table.of_rows(RACE_SCHEMA, [[each[key] for key in RACE_SCHEMA] for each in engines])
 
 
 def race_text(report: Report) -> str:
@@ -53,6 +68,12 @@ def _notes(report: Report) -> list[str]:
         "Set-up is loading and building, which is done once. The speed-up leaves it out. "
         "Break-even is the number of puzzles from which an engine beats naive, set-up included."
     ]
+    if {"pyahocorasick", "numba"} <= report["engines"].keys():
+        library, ours = (report["engines"][name]["speedup"] for name in ("pyahocorasick", "numba"))
+        notes.append(
+            f"Of numba's {factor(ours)}, the algorithm gives {factor(library)} (pyahocorasick over "
+            f"naive) and the compiled scan {factor(ours / library)} (numba over pyahocorasick)."
+        )
     if any(engine["sampled"] for engine in report["engines"].values()):
         notes.append("* To save time the puzzles were sampled, so compare the times for a puzzle.")
     if side := report["cropped_to"]:
@@ -80,29 +101,38 @@ def _scaling_text(report: Report) -> list[str]:
             row = [p for p in points if (p["cells"], p["engine"]) == (cells, name)]
             seconds = ("~" * point["sampled"] + duration(point["seconds"]) for point in row)
             times.append((f"  {name}", *seconds))
-    about = "The time to solve one grid, with set-up left out."
+    about = (
+        "The time for a grid, with set-up left out. As in the race, an engine gets many grids in a "
+        "call. These grids are random letters, so a puzzle in the race takes longer if words were "
+        "hidden in it, if it has a list of its own, or if few puzzles share the cost of a call."
+    )
     if any(point["sampled"] for point in points):
         about += " A time marked ~ is estimated from a shorter list or a smaller grid."
     parts = [_paragraph(about), _table(times)]
     if not report["crossings"]:
         return parts
 
-    def verdict(words: int | None) -> str:
-        if words is None:
-            return "not in this range"
-        return "always" if words == sizes[0] else f"from about {counted(_rounded(words), 'word')}"
-
-    rows = [("engine", "grid", "set-up left out", "set-up and one grid")]
+    rows: list[Sequence[str]] = [("engine", "grid", "set-up left out", "set-up and one grid")]
     rows += [
-        (c["engine"], _square(c["cells"]), verdict(c["words"]), verdict(c["words_with_setup"]))
+        (c["engine"], _square(c["cells"]), *(_verdict(c, key, sizes[0]) for key in _CROSSINGS))
         for c in report["crossings"]
     ]
     about = (
-        "Where the curves cross: from where each engine stays faster than naive, on lists of "
-        f"{sizes[0]:,} to {sizes[-1]:,} words. The last column is for a job of a single grid. "
+        "Where the curves cross: from how many words each engine stays faster than naive, and in "
+        "brackets the range that the spread of the runs allows. Only lists of "
+        f"{sizes[0]:,} to {sizes[-1]:,} words were tried, and 'never' means on none of those. "
+        "The last column is for a job of a single grid. "
         "The more grids share the set-up, the more the column before it applies."
     )
     return [*parts, _paragraph(about), _table(rows)]
+
+
+def _verdict(crossing: Mapping[str, Any], key: str, fewest: int) -> str:
+    middle, low, high = (
+        "never" if words is None else f"<={words:,}" if words == fewest else f"{_rounded(words):,}"
+        for words in (crossing[key], *crossing[f"{key}_range"])
+    )
+    return middle if low == high else f"{middle} ({low} to {high})"
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:
@@ -198,16 +228,14 @@ def _draw_curves(report: Report, figure: Any) -> None:
     first = rows[0][0]
     first.plot([], [], "o", color=GREY, mfc="white", label="hollow: estimated")
     first.plot([], [], "o", color=GREY, mfc="none", ms=13, label="overtakes naive")
-    figure.legend(*first.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    first.fill_between([], [], color=GREY, alpha=0.15, label="range of that crossing")
+    figure.legend(*first.get_legend_handles_labels(), loc="outside lower center", ncols=3)
     figure.suptitle("When does an automaton beat find()? Lower is faster.")
 
 
 def _draw_grid_curves(axes: Any, report: Report, cells: int, with_setup: bool) -> None:
-    crossings = {
-        each["engine"]: each["words_with_setup" if with_setup else "words"]
-        for each in report["crossings"]
-        if each["cells"] == cells
-    }
+    key = _CROSSINGS[with_setup]
+    crossings = {each["engine"]: each for each in report["crossings"] if each["cells"] == cells}
     verdicts = []
     for name in report["engines"]:
         curve = [p for p in report["scaling"] if (p["engine"], p["cells"]) == (name, cells)]
@@ -219,16 +247,19 @@ def _draw_grid_curves(axes: Any, report: Report, cells: int, with_setup: bool) -
             words, seconds, marker=marker, color=colour, label=" " + shortened(name, _LABEL_LETTERS)
         )
         axes.loglog(words[sampled], seconds[sampled], marker, color=colour, mfc="white")
-        if not (crossing := crossings.get(name)):
+        if name not in crossings:
             continue
-        when = "throughout"
-        if crossing > words[0]:
-            when = f"from {counted(_rounded(crossing), 'word')}"
+        crossing, (low, high) = crossings[name][key], crossings[name][f"{key}_range"]
+        if low:
+            axes.axvspan(low, high or words[-1], ymax=0.76, color=colour, alpha=0.15, linewidth=0)
+        if crossing and crossing > words[0]:
             height = np.exp(np.interp(np.log(crossing), np.log(words), np.log(seconds)))
             axes.plot(crossing, height, "o", color=colour, mfc="none", ms=13, mew=1.5)
             axes.axvline(crossing, ymax=0.76, color=colour, linestyle=":", linewidth=1)
-        verdicts.append(f"{shortened(name, 14)} beats naive {when}")
-    verdicts = verdicts if len(verdicts) <= _MOST_VERDICTS else []
+        verdicts.append(f"{shortened(name, 14)}: {_verdict(crossings[name], key, words[0])}")
+    verdicts = ["Words from which it beats naive", *verdicts] * (
+        0 < len(verdicts) <= _MOST_VERDICTS
+    )
     axes.text(0.03, 0.98, "\n".join(verdicts), transform=axes.transAxes, va="top", size=8.5)
     axes.margins(y=0.2)
     axes.minorticks_off()

@@ -1,4 +1,5 @@
 import contextlib
+import csv
 import json
 import os
 import re
@@ -15,9 +16,11 @@ import pytest
 
 import fastsearch
 from fastsearch.model.directions import STEPS
+from fastsearch.model.rules import Rules
+from fastsearch.model.texts import Texts
 from fastsearch.search.engines import naive
 from fastsearch.tasks import bench
-from fastsearch.tasks.bench import guest, scaling
+from fastsearch.tasks.bench import guest, racers, scaling
 from support import COMMAND, ENGINES, PUZZLE, linux, posix, write, write_crowded
 
 JOB = "bench", "in", "-w", "words.txt"
@@ -57,7 +60,8 @@ def quick(monkeypatch):
     monkeypatch.setattr(bench, "_REPEATS", 2)
     monkeypatch.setattr(bench, "_BUDGET", bench._BUDGET._replace(run_seconds=60))
     monkeypatch.setattr(scaling, "_SIDES", (4, 6, 9))
-    monkeypatch.setattr(scaling, "_POINT_SECONDS", 0)
+    monkeypatch.setattr(scaling, "_CALL_CELLS", 200)
+    monkeypatch.setattr(racers, "_ENOUGH_SECONDS", 0)
     write_crowded(1, 6)
     write("code/mine.py", MINE)
     write("code/mine_steps.py", "STEPS = [(a, b) for a in (-1,0,1) for b in (-1,0,1) if a or b]")
@@ -149,11 +153,36 @@ def test_scaling_checks_its_answers():
 def test_where_curves_cross():
     points = [
         {"engine": name, "cells": 9, "words": words, "seconds": seconds, "setup_seconds": setup}
+        | {"seconds_range": [seconds / 2, seconds], "setup_seconds_range": [setup / 100, setup]}
         for words in (10, 100, 1000)
         for name, seconds, setup in [("naive", words, 0), ("numba", 49.9, 5000)]
     ]
     [crossing] = scaling.crossings(points)
     assert (crossing["words"], crossing["words_with_setup"]) == (50, None)
+    assert (crossing["words_range"], crossing["words_with_setup_range"]) == ([25, 100], [75, None])
+
+
+def test_one_slow_set_up_does_not_count(monkeypatch):
+    times = iter([900, 3, 1, 2, 4])
+    monkeypatch.setattr(racers.EngineRacer, "_set_up", lambda self, words: next(times))
+    assert racers.EngineRacer("naive", Texts.of(["a"]), Rules(), 1).setup_seconds == 3
+
+
+def test_the_table_as_rows(run):
+    run(*JOB, "-o", "b.csv", "--json", "b.json")
+    engines = json.loads(Path("b.json").read_text())["engines"]
+    rows = list(csv.DictReader(Path("b.csv").read_text().splitlines()))
+    assert {row["engine"]: float(row["seconds"]) for row in rows} == {
+        name: engine["seconds"] for name, engine in engines.items()
+    }
+    first = json.loads(run(*JOB, "-f", "jsonl").out.splitlines()[0])
+    assert (first["engine"], first["break_even"]) == ("naive", None)
+
+
+@pytest.mark.parametrize("options, is_split", [((), True), (("--bend",), False)])
+def test_the_gain_is_split_if_all_three_race(run, options, is_split):
+    out = run("bench", write("p.txt", PUZZLE), "--scaling", *options).out
+    assert ("the algorithm gives" in out) == is_split and "curves cross" in out
 
 
 def test_an_unruly_function_that_is_right(run):

@@ -20,7 +20,7 @@ class FunctionRacer(Racer):
     def __init__(self, host: Host, words: Texts | None, rules: Rules) -> None:
         self.name, self.words, self.host, self._rules = host.name, words, host, rules
         self._shared = None if words is None else sought(words, rules)
-        self._has_run = False
+        self.setup_times = []
 
     def with_words(self, words: Texts) -> "FunctionRacer":
         return FunctionRacer(self.host, words, self._rules)
@@ -33,12 +33,12 @@ class FunctionRacer(Racer):
         """A new process, warmed up on another grid, has no answers to remember."""
         self.host.stop()
         first = self.seconds(shifted(puzzles, 1))
-        # Its set-up is what the first call costs more. The least is kept, as noise only adds.
-        if self.setup_seconds or not self._has_run:
+        # Its set-up is what the first call costs more. Noise only adds, so one run can show none.
+        if all(self.setup_times):
             second = self.seconds(shifted(puzzles, 2))
-            extra = first - second if first - second > max(second, _LEAST_SETUP) else 0.0
-            self.setup_seconds = min(self.setup_seconds or extra, extra)
-        self._has_run = True
+            extra = first - second
+            has_setup = extra > max(second, _LEAST_SETUP)
+            self.setup_times = [*self.setup_times, extra] if has_setup else [0.0]
 
     def prove(self, puzzles: Puzzles, witness: EngineRacer) -> int:
         answers = Referee(self.words, self._rules).answers(puzzles)

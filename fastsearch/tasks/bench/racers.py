@@ -1,7 +1,8 @@
 """What takes part in a race, and the proof that it finds the right answers."""
 
+import statistics
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from time import perf_counter
 from typing import Any
@@ -16,6 +17,9 @@ from ...model.texts import Texts
 from ...search.search import Search
 from ...search.tiles import groups
 from ...system.threads import Threads
+
+# A short measurement is repeated as often as fits in this time, within these counts.
+_ENOUGH_SECONDS, FEWEST_RUNS, _MOST_RUNS = 0.1, 5, 40
 
 
 def witness_of(rules: Rules) -> str:
@@ -32,7 +36,11 @@ class Racer(ABC):
 
     name: str
     words: Texts | None
-    setup_seconds = 0.0
+    setup_times: list[float]
+
+    @property
+    def setup_seconds(self) -> float:
+        return statistics.median_low(self.setup_times or [0.0])
 
     @abstractmethod
     def with_words(self, words: Texts) -> "Racer":
@@ -56,11 +64,15 @@ class EngineRacer(Racer):
         # A first use imports modules, so it is not timed.
         trial = Search(Banks.shared(Texts.of(["a"])), rules, self.name)
         list(trial.batches(Puzzles.of_grid(grid_of(["a"]))))
+        self._shared: Search | None = None
+        self.setup_times = [] if words is None else repeated(lambda: self._set_up(words))
+
+    def _set_up(self, words: Texts) -> float:
+        self._shared = None  # Freeing the last one is no part of the time.
         start = perf_counter()
-        self._shared = None if words is None else Search(Banks.shared(words), rules, self.name)
-        if self._shared:
-            self._shared.prepare()
-        self.setup_seconds = perf_counter() - start
+        self._shared = Search(Banks.shared(words), self._rules, self.name)
+        self._shared.prepare()
+        return perf_counter() - start
 
     def with_words(self, words: Texts) -> "EngineRacer":
         return EngineRacer(self.name, words, self._rules, self._threads)
@@ -102,6 +114,14 @@ def _paths(matches: Matches) -> Any:
 
 def _rows(matches: Matches) -> set[tuple[int, ...]]:
     return set(zip(*(field.tolist() for field in matches.arrays[:6]), strict=True))
+
+
+def repeated(run: Callable[[], float]) -> list[float]:
+    """The times that several runs give."""
+    times: list[float] = []
+    while len(times) < FEWEST_RUNS or (len(times) < _MOST_RUNS and sum(times) < _ENOUGH_SECONDS):
+        times.append(run())
+    return times
 
 
 def spread(total: int, count: int) -> I64:

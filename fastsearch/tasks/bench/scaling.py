@@ -3,6 +3,7 @@
 import math
 import statistics
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from time import perf_counter
 from typing import Any
@@ -11,15 +12,19 @@ import numpy as np
 
 from ...model.puzzles import Puzzle, Puzzles
 from ...model.texts import Texts
-from .racers import EngineRacer, Racer, extended, shifted, some_words
+from .racers import FEWEST_RUNS, EngineRacer, Racer, extended, repeated, some_words
 
 _SIDES = (15, 40, 100)
 # A point that would take longer than this for one run is estimated from smaller ones.
 _RUN_SECONDS = 0.5
 # So are all the points that are left when a racer has used this much time.
 _RACER_SECONDS = 8.0
-# A point is the median of as many runs as fit in this time, up to this many.
-_POINT_SECONDS, _POINT_RUNS = 0.05, 100
+# As in the race, an engine gets many grids in a call, lest the call's fixed cost be taken for the
+# search's. It gets as many as fit in this time and these cells.
+_CALL_SECONDS, _CALL_CELLS = 0.02, 1 << 15
+# The spread of some runs leaves out this share of them at each end, as accidents.
+_OUTLYING = 0.2
+_COSTS = {"words": ["seconds"], "words_with_setup": ["seconds", "setup_seconds"]}
 
 Point = dict[str, Any]
 
@@ -29,23 +34,37 @@ class _Curves:
 
     def __init__(self) -> None:
         self.points: list[Point] = []
-        self._spent = 0.0
+        self._spent, self._chance = 0.0, np.random.default_rng(1)
 
-    def add(self, racer: Racer, witness: EngineRacer, words: int, grid: Puzzles) -> None:
-        cells, start = len(grid.grids.cells), perf_counter()
-        seconds = self._estimate(words, cells)
-        if not (sampled := seconds is not None):
-            racer.prove(grid, witness)
-            # No grid comes twice, since a function might remember its answer.
-            times = [racer.seconds(shifted(grid, 1))]
-            while sum(times) < _POINT_SECONDS and len(times) < _POINT_RUNS:
-                times.append(racer.seconds(shifted(grid, len(times) + 1)))
-            seconds = statistics.median(times)
+    def add(self, racer: Racer, witness: EngineRacer, words: int, grids: Puzzles) -> None:
+        cells, start = int(grids.grids.bounds[1]), perf_counter()
+        if (seconds := self._estimate(words, cells)) is None:
+            times = self._times(racer, witness, grids)
+        else:  # An estimate is as unsure as the point before it.
+            last = self.points[-1]
+            times = [seconds * end / last["seconds"] for end in last["seconds_range"]]
         self._spent += perf_counter() - start
         self.points.append({
-            "engine": racer.name, "words": words, "cells": cells, "seconds": seconds,
-            "sampled": sampled, "setup_seconds": racer.setup_seconds,
+            "engine": racer.name, "words": words, "cells": cells, "sampled": seconds is not None,
+            "seconds": seconds or statistics.median(times), "seconds_range": _ends(times),
+            "setup_seconds": racer.setup_seconds,
+            "setup_seconds_range": _ends(racer.setup_times or [0.0]),
         })  # fmt: skip
+
+    def _times(self, racer: Racer, witness: EngineRacer, grids: Puzzles) -> list[float]:
+        """The seconds for a grid, in each of several runs."""
+        some = grids.part(0, 1)
+        if isinstance(racer, EngineRacer):
+            affordable = int(_CALL_SECONDS / min(racer.seconds(some), racer.seconds(some)))
+            some = grids.part(0, max(1, min(len(grids), affordable)))
+        racer.prove(some, witness)
+
+        def run() -> float:
+            # No grid comes twice, since a function or the processor might remember it.
+            shuffled = some.grids._replace(cells=self._chance.permutation(some.grids.cells))
+            return racer.seconds(replace(some, grids=shuffled))
+
+        return [seconds / len(some) for seconds in repeated(run)]
 
     def _estimate(self, words: int, cells: int) -> float | None:
         """The seconds to expect, if that is too long to wait for."""
@@ -88,10 +107,17 @@ class Course:
             else:
                 ready = racer if words is racer.words else racer.with_words(words)
             if racer.setup_seconds and ready is not racer:
-                ready.forget(self._grids[0])  # That is when a function's set-up is measured.
-            for grid in self._grids:
-                curves.add(ready, checker, len(words), grid)
+                for _ in range(FEWEST_RUNS):
+                    ready.forget(self._grids[0])  # That is when a function's set-up is measured.
+            for grids in self._grids:
+                curves.add(ready, checker, len(words), grids)
         return curves.points
+
+
+def _ends(times: Sequence[float]) -> list[float]:
+    """The shortest and the longest, but for outliers. Of the fewest runs, all count."""
+    outliers = int(_OUTLYING * (len(times) - 1))
+    return [sorted(times)[outliers], sorted(times)[-1 - outliers]]
 
 
 def _list_sizes(whole: int) -> list[int]:
@@ -103,12 +129,17 @@ def _list_sizes(whole: int) -> list[int]:
 
 
 def _grids(entrants: Sequence[Puzzle]) -> list[Puzzles]:
-    """Square grids of letters drawn at random from the puzzles."""
+    """For each size, square grids of letters drawn at random from the puzzles."""
     cells = np.concatenate([puzzle.grid.ravel() for puzzle in entrants])
     letters = cells[cells != ""] if (cells != "").any() else np.array(["a"])
     chance = np.random.default_rng(0)
     return [
-        Puzzles.of([Puzzle(f"a random {side}x{side} grid", chance.choice(letters, (side, side)))])
+        Puzzles.of(
+            [
+                Puzzle(f"a random {side}x{side} grid", grid)
+                for grid in chance.choice(letters, (_CALL_CELLS // side**2, side, side))
+            ]
+        )
         for side in _SIDES
     ]
 
@@ -121,21 +152,30 @@ def crossings(points: Sequence[Point]) -> list[dict[str, Any]]:
         if point["engine"] != "naive":
             pair = naive[point["cells"], point["words"]], point
             curves.setdefault((point["engine"], point["cells"]), []).append(pair)
-    return [
-        {
-            "engine": engine,
-            "cells": cells,
-            "words": _crossing(pairs, ["seconds"]),
-            "words_with_setup": _crossing(pairs, ["seconds", "setup_seconds"]),
-        }
-        for (engine, cells), pairs in curves.items()
-    ]
+    found = []
+    for (engine, cells), pairs in curves.items():
+        entry: dict[str, Any] = {"engine": engine, "cells": cells}
+        for key, costs in _COSTS.items():
+            entry[key] = _crossing(pairs, costs)
+            # Soonest with naive at its slowest and the engine at its quickest, and so in reverse.
+            entry[f"{key}_range"] = [_crossing(pairs, costs, ends) for ends in ((1, 0), (0, 1))]
+        found.append(entry)
+    return found
 
 
-def _crossing(pairs: Sequence[tuple[Point, Point]], costs: Sequence[str]) -> int | None:
+def _cost(point: Point, costs: Sequence[str], end: int | None) -> float:
+    """By the medians, or by one end of the spread."""
+    return sum(point[cost] if end is None else point[f"{cost}_range"][end] for cost in costs)
+
+
+def _crossing(
+    pairs: Sequence[tuple[Point, Point]],
+    costs: Sequence[str],
+    ends: tuple[int | None, int | None] = (None, None),
+) -> int | None:
     """Between two points a curve is taken to be straight on logarithmic axes, as it is drawn."""
     leads = [
-        (point["words"], math.log(sum(naive[c] for c in costs) / sum(point[c] for c in costs)))
+        (point["words"], math.log(_cost(naive, costs, ends[0]) / _cost(point, costs, ends[1])))
         for naive, point in pairs
     ]
     if leads[-1][1] <= 0:
