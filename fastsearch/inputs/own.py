@@ -19,14 +19,15 @@ _START = rb"""(?x)
                          |direction[\t,]matches\r?\n)
        | \{"puzzle":"(?:[^"\\]|\\.)*+","(word|fault|title":(null|"(?:[^"\\]|\\.)*+"),"rows)":
        | \{"dictionary":"(?:[^"\\]|\\.)*+","(word|puzzle|length|direction|listed)":
+       | engine[\t,]puzzles[\t,] | \{"engine":"(?:[^"\\]|\\.)*+","puzzles":
        | \{\n\ \ "fastsearch":\ "
        | <!doctype\ html>\n<meta\ name="generator"\ content="fastsearch"
        | [\d,]+\ puzzles?,\ [\d,]+\ words?,\ \d+\ threads?,"""
-_FIRST_BYTES = frozenset(b"pfd{<0123456789")  # Most puzzles are told by this alone.
+_FIRST_BYTES = frozenset(b"pfde{<0123456789")  # Most puzzles are told by this alone.
 # One of these stands near the start or the end of any result.
 RESULT_MARKS = (
     b"puzzle,", b"puzzle\t", b"dictionary,", b"dictionary\t", b"file,l", b"file\tl", b"<!doctype",
-    b" puzzles, ", b"(fastsearch)",
+    b" puzzles, ", b"(fastsearch)", b"engine,", b"engine\t",
 )  # fmt: skip
 PARQUET = b"PAR1"
 _PARQUET_END = 8  # bytes: the size of the footer, and the mark again

@@ -103,7 +103,7 @@ def test_a_stack_in_slices(name, monkeypatch, table):
         ("a.xlsx", "CAT\nDOG\n", "not a readable workbook"),
         ("a.txt.gz", gzip.compress(PUZZLE.encode())[:-9], "gzip"),
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0", "picture is damaged"),
-        ("a.txt", b"GIF89a\x01\0\x01\0\x80\xff", "not plain text"),
+        ("a.txt", b"CAT\x01\0\x01\0\x80\xff", "not plain text"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
 )

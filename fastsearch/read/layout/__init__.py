@@ -111,7 +111,7 @@ def _pages_of(files: list[bytes]) -> list[bytes]:
             data.decode(),
             characters_in(np.frombuffer(data + PADDING, np.uint8), len(data)),
         )
-        if not any(sign in data for sign in BLANK_EDGE_SIGNS):
+        if AT_CELL not in text:
             pages = page_of(tidy(text, text_of(points.astype(np.uint32)))).split(_BETWEEN_FILES)
             return pages if len(pages) == len(files) else []
     return []

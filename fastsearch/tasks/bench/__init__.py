@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -19,9 +20,10 @@ from ...model.texts import Texts
 from ...run.calls import new_run
 from ...run.run import Run
 from ...run.task import Task
-from ...search.engines import engine_named
+from ...search.engines import DEFAULT_ENGINE, engine_named
 from ...words.builtin import english
 from ..generate import new_composer
+from ..solve import FindMatches
 from .against import FEWEST_WORDS, FunctionRacer
 from .decoys import decoy_jobs
 from .entrants import Against, Entry, entries_of
@@ -58,10 +60,12 @@ class _Trial(NamedTuple):
 
 
 class _Collect(Task[Puzzles]):
-    def __init__(self, rules: Rules) -> None:
-        self.bend = rules.bend
+    def __init__(self, words: Texts | None, rules: Rules) -> None:
+        self.bend, self._walk = rules.bend, FindMatches(words, rules, DEFAULT_ENGINE, False)
 
     def work(self, group: Puzzles, log: Log) -> Iterator[Puzzles]:
+        if self.bend:  # A grid with too many paths is to fail now, and alone.
+            deque(self._walk.work(group, Log()), maxlen=0)
         yield group
 
 
@@ -114,7 +118,7 @@ def race(
     able = [name for name in _ENGINES if not (rules.bend and name == "pyahocorasick")]
     names = [name for name in able if engine in ("auto", name) or name == "naive"]
     on_step("reading" if run.paths else "generating puzzles")
-    entrants, total, are_users = _entrants(run, rules, budget)
+    entrants, total, are_users = _entrants(run, words, rules, budget)
     if words is None and not (are_users and all(puzzle.words for puzzle in entrants)):
         words = english(rules.min_length)
     count = len(words) if words else max(1, *(len(puzzle.words) for puzzle in entrants))
@@ -195,7 +199,9 @@ def _check_timeout(timeout: Any) -> None:
         )
 
 
-def _entrants(run: Run, rules: Rules, budget: _Budget) -> tuple[list[Puzzle], int, bool]:
+def _entrants(
+    run: Run, words: Texts | None, rules: Rules, budget: _Budget
+) -> tuple[list[Puzzle], int, bool]:
     """The puzzles that race, how many there are in all, and whether they are the user's."""
     if not run.paths and run.in_memory is None:
         made = chain(*new_composer(15, None, None, Rules(), None).groups(_GENERATED, 0))
@@ -203,7 +209,7 @@ def _entrants(run: Run, rules: Rules, budget: _Budget) -> tuple[list[Puzzle], in
         return named, _GENERATED, False
     entrants: list[Puzzle] = []
     cells = 0
-    for group in run.output(_Collect(rules)):
+    for group in run.output(_Collect(words, rules)):
         if cells < budget.cells:
             entrants += group
             cells += len(group.grids.cells) + len(group)

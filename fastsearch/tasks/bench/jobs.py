@@ -41,7 +41,9 @@ class Job:
 def rows_of(puzzle: Puzzle, rules: Rules) -> list[str]:
     rows = puzzle.grid.tolist()
     letters = {cell: fold(cell, rules) or HOLE for cell in set().union(*rows)}
-    if wide := [cell for cell, letter in letters.items() if len(letter) > 1]:
+    if wide := [
+        cell for cell, letter in letters.items() if len(letter) > 1 or (rules.qu and letter in "qQ")
+    ]:
         raise InputError(
             f"the cell {min(wide)!r} stands for several characters, so the rows cannot be "
             "given to your function as strings; race on other puzzles, or leave out --against",

@@ -54,7 +54,7 @@ def test_titles_and_objects_in_a_row():
 
 
 def test_bent_words_get_a_note():
-    with pytest.warns(UserWarning, match="straight"):
+    with pytest.warns(UserWarning, match="--bend"):
         fastsearch.load_puzzle(write("p.ipuz", json.dumps({"puzzle": LETTERS, "zigzag": True})))
 
 
