@@ -5,13 +5,14 @@ Names are relative to the root of a walk, with / between their parts.
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cache
 from itertools import filterfalse
+from typing import NamedTuple
 
 from ..model.errors import InputError
-from .paths import ARCHIVE_ENDINGS, has_ending, stem_of
+from .paths import ARCHIVE_ENDINGS, ZEROS, has_ending, stem_of
 
 OWN_ENDING = ".words"
 _LIST_ENDINGS = (".txt", ".csv", ".tsv", ".json", ".xlsx", ".in", ".dic", ".lst", ".list")
@@ -23,6 +24,8 @@ _LIST_CUE = (
 _CUES = rf"(?i)((?:[_ -]?(?:{_LIST_CUE}|(?:grid|puzzle|board|table)s?))+[_ -]?)"
 # Between digits, a joining sign is what tells 1_12 from 11_2.
 _JOINS = r"(?<!\d)[_ -]+|[_ -]+(?!\d)"
+_ZEROED_ARCHIVES = tuple(ending.translate(ZEROS) for ending in ARCHIVE_ENDINGS)
+_NO_DIGITS = bytes(set(range(1, 256)) - set(b"0123456789"))
 
 
 class Pair:
@@ -46,10 +49,10 @@ class Pair:
     def lists_of(self, names: Collection[str]) -> dict[str, str]:
         """For each of the names that is a grid's, that of its list, which may not be there."""
         texts, template = _stars(self.patterns[1]) + 2, self._template
-        own, other = (_fitting(names, each) for each in self.patterns)
+        own = _fitting(names, self.patterns[0])
         if len(self.patterns[1].replace("*", "")) > len(self.patterns[0].replace("*", "")):
             # A name that fits both patterns is what the longer one says.
-            both = set(filter(self.is_list, set(own).intersection(other)))
+            both = set(filter(self.is_list, _fitting(own, self.patterns[1])))
             own = list(filterfalse(both.__contains__, own))
         grids = self._grid.findall("\0".join(["", *own, ""]))  # One call is far quicker than many.
         return {grid[0]: template % grid[1:texts] for grid in grids}
@@ -97,19 +100,48 @@ def guessed_lists(grids: Collection[str], files: Collection[str]) -> dict[str, s
     """The lists among `files` whose names are those of some `grids`, but for their cues."""
     if "word" not in "".join(files).lower():
         return {}
-    cues = cache(_list_cues)
-    named = [name for name in files if cues(name) and _may_be_list(name)]
-    by_key: dict[str, list[str]] = {}
-    for name, key in zip(named, _keys(named), strict=True):
-        by_key.setdefault(key, []).append(name)
+    by_key: dict[tuple[str, bytes], list[tuple[str, _Form]]] = {}
+    for name, form, digits in _with_forms(files):
+        if form.cues and form.may_be_list:
+            by_key.setdefault((form.key, digits[: form.digits]), []).append((name, form))
     lists = {}
-    for grid, key in zip(grids, _keys(grids) if named else (), strict=False):
-        found = [name for name in by_key.get(key, ()) if cues(name) > cues(grid)]
+    for grid, form, digits in _with_forms(grids) if by_key else ():
+        alike = by_key.get((form.key, digits[: form.digits]), ())
+        found = [each for each in alike if each[1].cues > form.cues]
         if len(found) > 1:
-            found = [name for name in found if _ending(name) == _ending(grid)]
-        if len(found) == 1 and not has_ending(grid, ARCHIVE_ENDINGS):
-            lists[grid] = found[0]
+            found = [each for each in found if _ending(each[0]) == _ending(grid)]
+        if len(found) == 1 and not form.is_archive:
+            lists[grid] = found[0][0]
     return lists
+
+
+class _Form(NamedTuple):
+    """What is the same for all names that differ only in their digits."""
+
+    key: str
+    digits: int  # in the key, where they are zeros
+    cues: int
+    may_be_list: bool
+    is_archive: bool
+
+
+def _with_forms(names: Collection[str]) -> Iterator[tuple[str, _Form, bytes]]:
+    """Each with its form and its digits. A large folder has few forms."""
+    text = "\0".join([*names, ""])
+    zeroed = text.translate(ZEROS).split("\0")[:-1]
+    distinct = list(set(zeroed))
+    forms = {
+        name: _Form(
+            key,
+            key.count("0"),
+            _list_cues(name),
+            _may_be_list(name),
+            has_ending(name, _ZEROED_ARCHIVES),
+        )
+        for name, key in zip(distinct, _keys(distinct), strict=False)
+    }
+    digits = os.fsencode(text).translate(None, _NO_DIGITS).split(b"\0")
+    return zip(names, map(forms.__getitem__, zeroed), digits, strict=False)
 
 
 def as_pair(grid: str, words: str) -> Pair:

@@ -11,7 +11,7 @@ Path = str | os.PathLike[str]
 ARCHIVE_ENDINGS = (".zip", ".tar", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
 _DIGITS = re.compile(r"([0-9]+)")
 _WIDEST_NUMBER = 255  # digits, which is as long as a name on disk can be
-_ZEROS = str.maketrans("123456789", "0" * 9)
+ZEROS = str.maketrans("123456789", "0" * 9)
 
 
 def paths_of(paths: Path | Iterable[Path]) -> list[str]:
@@ -68,7 +68,7 @@ def natural_order(names: list[str]) -> list[str]:
         return sorted(names, key=lambda name: list(map(rank, paths[name])))
     names = sorted(names)
     text = "\0".join([*names, ""])
-    if not names or text.translate(_ZEROS) == (names[0].translate(_ZEROS) + "\0") * len(names):
+    if not names or text.translate(ZEROS) == (names[0].translate(ZEROS) + "\0") * len(names):
         return names  # They differ only in digits, at the same places.
     # Numbers are made equally wide, and set off by a character that comes before any text.
     parts = _DIGITS.split(text.casefold())
