@@ -18,7 +18,7 @@ from .task import Result, Task
 
 # The cells of a group whose words bend. Each may have ten matches or more, which are held if
 # they are rows. If they are only counted, larger groups spread the cost of adding up the counts.
-_CELLS_FOR_ROWS, _CELLS_FOR_COUNTS = 1 << 13, 1 << 18
+_CELLS_FOR_ROWS, _CELLS_FOR_COUNTS = 1 << 13, 1 << 19
 
 Block = TypeVar("Block")
 # Some output, and a log that is complete once the output has been taken.

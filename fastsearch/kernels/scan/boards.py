@@ -14,18 +14,18 @@ from ...aot import helper, kernel, lowest_bit, prefetch, rarely, u, wide
 from ...model.arrays import I32, I64, U8
 from ...model.puzzles import Grids
 from ..steps import steps_of
-from ..words.trie import CLASS, ENDS_WORD, Lettering, Trie, child_after, child_of
+from ..words.trie import CLASS, ENDS_WORD, RARE, Lettering, Trie, child_after, child_of
 from .tally import FIELDS, MATCHES, PUZZLES, Holders, ListTally, Tally, add_to_lists
 
 AT_ONCE = 1000  # so that Ctrl-C is heard
 _CELLS = 64
-_MOST_STEPS = 1 << 17
+_MOST_STEPS = 1 << 18
 # An item of a queue: a node or its link, the cells that are still free, and those to try next.
 _NODE, _FREE, _TO_TRY, _ITEM = range(4)
 _LAST, _GRIDS, _COUNTS = range(3)  # of a node: 1 + the last grid that had it, and how many did
-# The classes are taken in four sets of seven. A table for each gives the cells of any subset.
-_SETS, _SET_BITS = 4, 7
-_SUBSETS = 1 << _SET_BITS
+# The classes are taken a byte at a time. A table for each gives the cells of any subset.
+_SETS, _SET_BITS = 4, 8
+_SUBSETS, _CLASSES = 1 << _SET_BITS, (2 << RARE) - 1
 # The parts of `Board.tables`. One array takes fewer registers than several.
 _NEAR, _CODED = _SETS * _SUBSETS, _SETS * _SUBSETS + _CELLS
 _BEFORE, _OF_CLASS = _CODED + _CELLS, _CODED + 2 * _CELLS
@@ -128,7 +128,7 @@ def _fill_tables(tables: I64, lettering: Lettering, grids: Grids, start: int, si
         tables[u(_BEFORE + cell)] = -1 if coded > CLASS else (1 << coded) - 1
         tables[u(_OF_CLASS + (coded & CLASS))] |= _bit(cell)
     for each in range(_SETS):
-        for bit in range(_SET_BITS):
+        for bit in range(min(_SET_BITS, RARE + 1 - each * _SET_BITS)):
             cells = tables[_OF_CLASS + each * _SET_BITS + bit]
             for subset in range(1 << bit):
                 at = each * _SUBSETS + subset
@@ -140,7 +140,7 @@ def _cells_for(tables: I64, link: int) -> int:
     """Those whose class a link has."""
     cells = 0
     for each in range(_SETS):
-        cells |= tables[u(each * _SUBSETS + (link >> each * _SET_BITS & _SUBSETS - 1))]
+        cells |= tables[u(each * _SUBSETS + ((link & _CLASSES) >> each * _SET_BITS & _SUBSETS - 1))]
     return cells
 
 
@@ -153,10 +153,10 @@ def _walk(trie: Trie, lettering: Lettering, board: Board) -> int:
     tables, hits, limit = board.tables, 0, _PATHS + _ITEM * _MOST_STEPS
     tail = _add_path(tables, _PATHS, trie.links[0], -1, _cells_for(tables, trie.links[0]))
     while tail > _PATHS:
+        if 8 * (tail - _PATHS) > limit - _PATHS:  # A path has at most eight steps, but the first.
+            return -1
         at = _PATHS
         while at < tail:
-            if tail > limit:
-                return -1
             link, free, to_try = tables[u(at)], tables[u(at + _FREE)], tables[u(at + _TO_TRY)]
             cell, others = lowest_bit(to_try), to_try & to_try - 1
             tail = _add_path(tables, tail, link, free, others)
@@ -191,6 +191,8 @@ def _add_path(tables: I64, tail: int, node: int, free: int, to_try: int) -> int:
 @helper
 def _count_hits(board: Board, hits: int, grid: int, found: int) -> tuple[int, int]:
     """(the nodes with a count, the distinct hits). It leaves those in place of the hits."""
+    for hit in range(hits):
+        prefetch(board.counts, _COUNTS * board.hits[hit])
     distinct = 0
     for hit in range(hits):
         node = board.hits[hit]

@@ -19,7 +19,7 @@ RARE, ENDS_WORD, CHILD_SHIFT = 27, 31, 32
 # of its letters in `Lettering.spellings`.
 CLASS_BITS = 5
 CLASS = (1 << CLASS_BITS) - 1
-_HALF = 14  # of the bits for classes
+_HALF = 16  # of the bits below CHILD_SHIFT
 _NO_ROOM = -1
 
 
