@@ -161,3 +161,10 @@ def test_bench():
         "naive": total,
         "numba": total,
     }
+
+
+def test_bench_goes_on_without_a_grid_of_too_many_paths():
+    report = fastsearch.bench(
+        [ENDLESS, {"grid": ["ab"], "words": ["ba"]}], bend=True, on_error="skip"
+    )
+    assert (report["puzzles"], report["engines"]["numba"]["matches"]) == (1, 1)

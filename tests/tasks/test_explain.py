@@ -42,3 +42,9 @@ def test_its_report_is_no_puzzle(run):
     for name in "in/roles.txt", "in/roles.csv":
         run("explain", "in/a.txt", "-o", name)
     assert run("solve", "in", "-f", "csv").out == run("solve", "in/a.txt", "-f", "csv").out
+
+
+def test_a_folder_is_shown_as_its_files_are(table):
+    texts = ["Pets\n\nC A T X    cat\nX D O G    dog\n", rows(" ") + "\nWords:\n" + BANK] * 3
+    names = [write(f"in/{number}.txt", text) for number, text in enumerate(texts)]
+    assert table("explain", "in") == [row for name in names for row in table("explain", name)]

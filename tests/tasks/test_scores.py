@@ -110,3 +110,15 @@ def test_one_file_of_puzzles(run):
     assert "never overwrites" in run("generate", "a.jsonl", "--count", "1", status=2).err
     assert "--per-puzzle 0" in run("generate", "a.npy", "--count", "1", status=2).err
     assert Path("a.jsonl").read_bytes() == before and not Path("a.npy").exists()
+
+
+def test_a_score_below_zero_is_written(run):
+    job = write("g.txt", GRID), "-w", write("w.csv", "word,worth\ncat,-7\nquiz,2\n")
+    assert run("sweep", *job, "--by", "puzzle", "--score", "worth", "-f", "csv").out.endswith(
+        ",-5\n"
+    )
+
+
+@pytest.mark.parametrize("name", ["a.jsonl.gz", "a.parquet"])
+def test_files_that_generate_does_not_write(name, run):
+    assert ".jsonl or .npy" in run("generate", name, "--count", "1", status=2).err

@@ -522,6 +522,7 @@ def test_a_form_field_counts_and_hides_what_it_covers():
         canvas.acroForm.textfield(
             "WALRUS", Color(1, 1, 1), x=70, y=186, height=16, borderWidth=0, fontSize=11
         )
+        canvas.acroForm.textfield("UNSEEN", x=70, y=166, height=16, annotationFlags="noview")
 
     assert read(pdf(page))[0][0].words == ["OTTER", "HERON", "WALRUS"]
 

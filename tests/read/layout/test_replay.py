@@ -1,14 +1,16 @@
 """Pages are replayed, and the rules cannot decide by anything that a replay would not see."""
 
+import random
 import re
 
 import pytest
 
 import fastsearch
 from fastsearch.read.layout import batch
+from fastsearch.read.layout.lines.verdicts import verdict_on
 from fastsearch.read.layout.trace.tape import Said
 from layouts import drawn, together
-from support import ROOT, parse_csv, process, write
+from support import ROOT, WORDS, parse_csv, process, rows, write
 
 WRAPPING = "3 4\nWLQO\nZXZX\nKJKJ\n{}\n1\nowl\n"
 
@@ -59,3 +61,31 @@ def test_only_a_puzzle_that_says_so_wraps(run):
 def test_wrap_may_stand_anywhere(text):
     [row] = fastsearch.summarize(write("p.txt", text.replace("G", "W L Q O\nZ X Z X\nK J K J\n")))
     assert (row.words, row.found) == (1, 1)
+
+
+def test_clues_and_wide_cells_share_their_shapes():
+    chance, prose = (
+        random.Random(1),
+        ["a", "the", "to", "small", "lives", "under", "name", "find", "it's"],
+    )
+    for number in range(300):
+        clues = (" ".join(chance.sample(prose, chance.randint(2, 9))) for _ in WORDS)
+        middle = " ".join(chance.choices(["X", "Y", "QU"], k=8))
+        bank = "".join(f"- {word} - {clue}\n" for word, clue in zip(WORDS, clues, strict=True))
+        write(f"in/{number}.txt", rows(" ", after=f" {middle} Z Z Z") + "\n" + bank)
+    verdict_on.cache_clear()
+    puzzles = list(fastsearch.load_puzzles("in"))
+    assert [(each.grid.shape, each.words) for each in puzzles] == [((4, 17), WORDS)] * 300
+    assert verdict_on.cache_info().currsize < 30
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_folder_of_letters_that_join(encoding):
+    grid = [["कि", "क्षि", "ख"], ["e\u0301", "🇩🇪", "🇩🇪"], ["ख", "ख", "ก็"]]
+    for number, separator in enumerate([" ", "", ","]):
+        write(f"in/{number}.txt", (rows(separator, grid=grid) + "\nकिक्षि\n").encode(encoding))
+    write("in/3.txt", "कि\x02\n".encode(encoding))
+    grid[1][0] = "é"
+    with pytest.warns(UserWarning, match=r"3\.txt:1: holds the control character"):
+        puzzles = list(fastsearch.load_puzzles("in", on_error="skip"))
+    assert [(each.grid.tolist(), each.words) for each in puzzles] == [(grid, ["किक्षि"])] * 3

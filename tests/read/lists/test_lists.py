@@ -193,7 +193,7 @@ SFX T Y 1
 SFX T 0 t/c .
 SFX S Y 2
 SFX S y ies [^aeiou]y
-SFX S 0 s [^y]
+  SFX S 0 s [^y]
 SFX R N 1
 SFX R 0 er/S .
 SFX E Y 1
