@@ -37,7 +37,7 @@ _ANSWERS = {
     "solve in/a.txt --bend --word coat": ["in/a.txt,coat,0,0,SE,0,2,SE N E"],
     "sweep in -w list --bend --by dictionary --score letters": ["list,2,2,3,2,9"],
     "solve in/a.txt --word cat --word at --wrap --longest": ["in/a.txt,cat,0,0,E,0,2"],
-    "solve marks": ["marks,किक,0,0,E,0,1"],
+    "solve marks --encoding utf-8": ["marks,किक,0,0,E,0,1"],
     "check in/a.txt": ["in/a.txt,missing,cow,0,0,SE,"],  # The wording of a detail may change.
 }
 

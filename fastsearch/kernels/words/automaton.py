@@ -9,11 +9,11 @@ A move is odd if some pattern ends in the state, and `table[move - 1]` then hold
 The states with no row take two entries each from `sparse` on, to be told apart in the same way.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...aot import copy_eight, helper, kernel, prefetch, rarely, u
+from ...aot import copy_eight, helper, kernel, prefetch, rarely, u, wide
 from ...model.arrays import I32, I64, U32
 from ...model.patterns import Patterns
 
@@ -94,19 +94,26 @@ def build_bank(
 
 
 @helper
+def find_label(labels: Any, first: int, stop: int, letter: int) -> int:
+    """Among some that are in order, or -1."""
+    low, high = wide(first), wide(stop)
+    while low < high:
+        middle = (low + high) >> 1
+        if labels[u(middle)] < letter:
+            low = middle + 1
+        else:
+            high = middle
+    return low if low < stop and labels[u(low)] == letter else -1
+
+
+@helper
 def step(automaton: Automaton, move: int, letter: int) -> int:
     while rarely(move >= automaton.sparse):
         state = automaton.dense + (move - automaton.sparse >> 1)
         low, stop = automaton.children[u(state)], automaton.children[u(state + 1)]
-        high = stop
-        while low < high:
-            middle = (low + high) >> 1
-            if automaton.label[u(middle)] < letter:
-                low = middle + 1
-            else:
-                high = middle
-        if low < stop and automaton.label[u(low)] == letter:
-            return automaton.move[u(low)]
+        child = find_label(automaton.label, low, stop, letter)
+        if child >= 0:
+            return automaton.move[u(child)]
         move = automaton.fail[u(state)]
     return automaton.table[u(move + letter)]
 

@@ -11,6 +11,7 @@ import numpy as np
 from ...aot import helper, kernel, rarely, u, wide
 from ...model.arrays import I32, I64, U8, U32
 from ...model.patterns import Ligatures, Patterns
+from .automaton import find_label
 
 # A link has a bit for the class of each child, ENDS_WORD, and its first child above CHILD_SHIFT.
 # A letter's class is its rank, up to RARE. Class 0 is for holes, so no link has it.
@@ -177,14 +178,7 @@ def _spelled_child(trie: Trie, lettering: Lettering, start: int, at: int) -> int
     while lettering.spellings[u(at)]:
         letter = lettering.spellings[u(at)]
         low, stop = trie.links[u(node)] >> CHILD_SHIFT, trie.links[u(node + 1)] >> CHILD_SHIFT
-        high = stop
-        while low < high:
-            middle = (low + high) >> 1
-            if trie.labels[u(middle)] < letter:
-                low = middle + 1
-            else:
-                high = middle
-        if low == stop or trie.labels[u(low)] != letter:
+        node, at = find_label(trie.labels, low, stop, letter), at + 1
+        if node < 0:
             return len(trie.links) - 2
-        node, at = low, at + 1
     return node

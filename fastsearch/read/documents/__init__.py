@@ -169,7 +169,7 @@ def _why_none(unread: str, has_answers: bool) -> str:
         return f"the document has no grid as text, and as for its pictures, {unread}"
     return (
         f"the document has {'only an answer key, and no whole grid' if has_answers else 'no grid'} "
-        "that can be read; type it into a text file"
+        "that can be read, as text or in a picture; type it into a text file"
     )
 
 

@@ -4,6 +4,7 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from posixpath import join, normpath, split
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
@@ -11,9 +12,11 @@ from xml.etree.ElementTree import Element
 from ....inputs.raw import check_size
 from ....model.errors import InputError, require
 from ..tokens import check_glyphs
+from .styles import Styles
 
 MAX_XML_BYTES = 256 << 20
 
+_LARGEST_KEPT = 1 << 20  # bytes of styles
 _USUAL_BODY = "word/document.xml"
 _ELEMENTS_A_GLYPH = 4  # so that the limit on a page's characters bounds the tree as well
 
@@ -31,9 +34,15 @@ class Package:
         """The paragraphs and tables, one at a time. The page's colour, if any, comes first."""
         return self._elements(self._body, 2)
 
-    def styles(self) -> Iterator[Element]:
-        name = self._related(self._body, "styles")
-        return self._elements(name, 1) if name else iter(())
+    def styles(self) -> Styles:
+        """They take most of a short document's time, and those of one template share them."""
+        if not (name := self._related(self._body, "styles")):
+            return Styles(())
+        with _blaming_damage():
+            is_small = self._zip.getinfo(name).file_size <= _LARGEST_KEPT
+            known = _styles_in(self._zip.read(name)) if is_small else []
+        known[:] = known or [Styles(self._elements(name, 1))]
+        return known[0]
 
     def headers(self) -> Iterator[Element]:
         for link, name in self._links(self._body):
@@ -86,6 +95,12 @@ class Package:
                     yield element
                     path[-1].remove(element)
                     held = 0
+
+
+@lru_cache(4)
+def _styles_in(part: bytes) -> list[Styles]:
+    """Empty until they are read."""
+    return []
 
 
 def _alternative(alternatives: Element) -> list[Element]:

@@ -14,7 +14,7 @@ from ...pictures.draft import Draft
 from ..tokens import RIGHT_TO_LEFT, Figure, Page, Token, check_glyphs, joined
 from .drawings import backdrop_of, drafts_in
 from .parts import Package
-from .styles import Look, Styles, is_on, is_shaded, value_of
+from .styles import Look, is_on, is_shaded, value_of
 
 _SIZE = 10.0
 _HEADING_SIZE = 15.0
@@ -69,7 +69,7 @@ class _Typist:
     """Sets the elements of one document, in order. `shaded` is whether white text would show."""
 
     def __init__(self, package: Package) -> None:
-        self._styles = Styles(package.styles())
+        self._styles = package.styles()
         self._package = package
         self._has_backdrop = max(map(backdrop_of, package.headers()), default=0) > _HALF_PAGE
         # A section's settings stand at its end, but tell how it starts. So a second pass over the
