@@ -37,7 +37,7 @@ class Format(NamedTuple):
         is_named = has_ending(path, self.endings)
         if self.fits is None:
             return is_named or data.startswith(self.marks)
-        is_marked = is_named or bool(_any_of(self.marks).search(data, 0, HEAD))
+        is_marked = is_named or bool(_any_of(self.marks).search(data[:HEAD].lower()))
         return is_marked and self.fits(data, path, options)
 
 
@@ -58,4 +58,4 @@ class Formats(tuple[Format, ...]):
 
 @cache
 def _any_of(marks: tuple[bytes, ...]) -> re.Pattern[bytes]:
-    return re.compile(b"|".join(map(re.escape, marks)) if marks else b"(?!)", re.IGNORECASE)
+    return re.compile(b"|".join(re.escape(mark.lower()) for mark in marks) or b"(?!)")

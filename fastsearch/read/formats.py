@@ -13,6 +13,7 @@ from ..inputs.chunks import CHUNK_BYTES
 from ..inputs.formats import Format, Formats
 from ..inputs.own import PARQUET
 from ..inputs.paths import has_ending
+from ..inputs.streams import HEAD_BYTES
 from ..model.errors import InputError
 from .runs import LONG_RUN, runs
 
@@ -41,6 +42,9 @@ _OLE_STREAMS = "WordDocument\0", "Workbook\0"
 RTF = b"{\\rtf"
 # One of these stands near the start of any archive or packed file.
 PACKED_MARKS = (*_ZIP, b"BZh9", b"\x1f\x8b", b"\0")
+# Two lines in a row that open with four single letters, which are surely a page's.
+_GRID_ROWS = rb'\n(?:[ ,;\t|\d]*+(?:"?[A-Za-z]"?[,;\t|]){4}.*+\n){2}'
+_BARE_LINES = rb"\n(?:[A-Za-z][A-Za-z ]*+\r?\n){8}"  # more than any table has above its header
 _DOCUMENT_SHARE = 32  # A document is mostly fonts, styles and pictures.
 # A field of a header, or a sign that a cell holds a whole grid.
 _TABLE_MARKS = (
@@ -113,6 +117,16 @@ def _slow(read: Callable[..., Any]) -> Callable[..., Any]:
     return lambda *given: runs(read(*given), LONG_RUN)
 
 
+def _is_table(data: bytes, path: str, options: ReadOptions) -> bool:
+    """A page with the rows of a grid is told here, which spares importing the reader of records."""
+    may_have_one_column = has_ending(path, TABLE_ENDINGS) or options.fields
+    rule = _GRID_ROWS if may_have_one_column else _GRID_ROWS + b"|" + _BARE_LINES
+    rows = None if is_wide(data) else re.search(rule, data[:HEAD_BYTES])
+    is_page = rows and not data.count(b'"', 0, rows.start()) % 2
+    return not is_page and _has_header(data, path, options)
+
+
+_has_header = lazy("records.csv.is_table")
 _WORKBOOK = Format(
     _slow(lazy("workbooks.puzzles.read_workbook")),
     (".xlsx", ".xls", ".ods"),
@@ -123,7 +137,7 @@ _TABLE = Format(
     lazy("records.csv.read_csv"),
     TABLE_ENDINGS,
     _TABLE_MARKS,
-    lazy("records.csv.is_table"),
+    _is_table,
     lazy("records.csv.cut_csv"),
 )
 _PAGE = Format(

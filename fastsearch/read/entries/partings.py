@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -25,6 +26,7 @@ _SECOND_CLUE = rf"(?:  |\t).*\w(?:{CLUE_SIGN})"
 _LONGEST_CLUED = 1000  # characters. The rules would take long over a longer line.
 
 
+@lru_cache(16)  # Several rules ask it of one line.
 def marker_end(text: str) -> int:
     """Past the bullets and any ordinal that could stand before a line's first entry."""
     if text[:2].isalpha() or not text:

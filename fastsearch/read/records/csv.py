@@ -1,6 +1,5 @@
 """Records as the rows of CSV, with commas, semicolons, tabs or bars between their cells."""
 
-import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -29,8 +28,6 @@ from .source import Records
 from .tables import SAMPLE_ROWS, NoGridColumn, header_of, names_of, roles_in
 
 SEPARATORS = b"\t;,|"
-# Two lines in a row that open with four single letters, which are surely a page's.
-_GRID_ROWS = re.compile(rb'\n(?:[ ,;\t|\d]*+(?:"?[A-Za-z]"?[,;\t|]){4}.*+\n){2}')
 
 
 class Header(NamedTuple):
@@ -113,8 +110,6 @@ def is_table(data: bytes, path: str, options: ReadOptions) -> bool:
     if is_wide(head):
         head = decode(head[: len(head) & ~3], path, options.encoding, Log(), "replace").encode()
         options = options._replace(encoding=None)
-    elif (rows := _GRID_ROWS.search(head)) and not head.count(b'"', 0, rows.start()) % 2:
-        return False
     with suppress(NoGridColumn):
         return _header(head, len(data) < HEAD_BYTES, path, options) is not None
     return True
