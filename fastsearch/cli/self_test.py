@@ -38,6 +38,7 @@ _ANSWERS = {
     "sweep in -w list --bend --by dictionary --score letters": ["list,2,2,3,2,9"],
     "solve in/a.txt --word cat --word at --wrap --longest": ["in/a.txt,cat,0,0,E,0,2"],
     "solve marks --encoding utf-8": ["marks,किक,0,0,E,0,1"],
+    "sweep in/a.txt -w list --by puzzle": ["list,in/a.txt,2,2,cog"],
     "check in/a.txt": ["in/a.txt,missing,cow,0,0,SE,"],  # The wording of a detail may change.
 }
 

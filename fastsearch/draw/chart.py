@@ -35,7 +35,9 @@ def chart(file: IO[bytes], kind: str, width: float, height: float) -> Iterator[A
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         new_figure = require("matplotlib.figure", "plot").Figure
         yield (figure := new_figure((width, height), dpi=130, layout="constrained"))
-        figure.savefig(file, format=kind)
+        # By this mark, a later walk of the folder tells the chart from a puzzle.
+        mark = {"Software" if kind == "png" else "Creator": "fastsearch"}
+        figure.savefig(file, format=kind, metadata=mark)
 
 
 def shortened(text: str, most: int) -> str:

@@ -11,6 +11,7 @@ from ..model.errors import InputError
 from .paths import has_ending
 
 _ENDS = 4096
+_TAIL = 1 << 16  # of a PDF, where a table of its objects follows what made it
 # The header of a row format, the first row of JSON Lines, or the start of some other output.
 _START = rb"""(?x)
          puzzle[\t,](word[\t,]row|fault[\t,]word|title[\t,]rows)[\t,]
@@ -41,6 +42,8 @@ def is_result(data: bytes, path: str) -> bool:
         return has_ending(path, ".jsonl")  # A result with no rows.
     if data.startswith(PARQUET):
         return bool(re.match(_START, _columns_of_parquet(io.BytesIO(data))))
+    if data.startswith((b"\x89PNG", b"%PDF-")):
+        return b"Software\0fastsearch" in data[:_ENDS] or b"/Creator (fastsearch)" in data[-_TAIL:]
     if data[0] in _FIRST_BYTES and re.match(_START, data):
         return True
     last = data[-_ENDS:].rstrip().rpartition(b"\n")[2]
@@ -51,8 +54,8 @@ def is_result_file(path: str) -> bool:
     with suppress(OSError), open(path, "rb") as file:
         if (start := file.read(16 * _ENDS)).startswith(PARQUET):
             return bool(re.match(_START, _columns_of_parquet(file)))
-        file.seek(max(len(start), os.fstat(file.fileno()).st_size - _ENDS))
-        return is_result(start + file.read(_ENDS), path)
+        file.seek(max(len(start), os.fstat(file.fileno()).st_size - _TAIL))
+        return is_result(start + file.read(_TAIL), path)
     return False
 
 

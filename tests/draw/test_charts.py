@@ -42,7 +42,7 @@ def test_text_stays_text():
     assert {"$x^$", r"$\bad{$", "日本語", r"a\x1bb"} <= set(labels("c.svg"))
 
 
-@pytest.mark.parametrize("name, start", [("in/c.PNG", b"\x89PNG"), ("c.pdf", b"%PDF")])
+@pytest.mark.parametrize("name, start", [("in/c.PNG", b"\x89PNG"), ("in/c.pdf", b"%PDF")])
 def test_other_formats_can_be_drawn_again(run, name, start):
     for _ in range(2):
         run(*JOB, "--by", "direction", "--plot", name)

@@ -394,6 +394,8 @@ def test_without_the_extra(run, monkeypatch):
     drawn().save("p.png")
     write("p.pdf", pdf(placed(drawn())))
     monkeypatch.setitem(sys.modules, "cc3d", None)
+    in_this_process = "fastsearch.read.pictures.child.answers_of"
+    monkeypatch.setattr(in_this_process, lambda answer, *given, **_: answer(*given))
     for name in "p.png", "p.pdf":
         assert 'pip install ".[pictures]"' in run("solve", name, "--word", "a", status=2).err
 
