@@ -53,7 +53,7 @@ LONGEST_SIZE = 16  # bytes of a line such as 20 x 20, in which a single letter m
 LEXICON_SLOTS = 4096
 MOST_PROSE = 3  # words
 LONGEST_COMMON = 7  # letters. A longer word of the lexicon, as in `rights reserved`, is kept.
-CAPITAL_Q, SMALL_Q, NINE, ASCII_SPACE, COMMA, APOSTROPHE, ROUND_START = b"Qq9 ,'("
+CAPITAL_Q, SMALL_Q, NINE, ASCII_SPACE, COMMA, APOSTROPHE, ROUND_START, FULL_STOP = b"Qq9 ,'(."
 DASHES, CLOSERS = tuple(map(ord, "-–—=")), tuple(b",.!?)")
 
 
@@ -185,6 +185,8 @@ def shape_line(text: Text, lexicon: I64, out: Shapes, at: int, size: int) -> tup
         ends_entry = letter_at(text, at)[0] & SEPARATOR != 0 and not is_single
         is_listed = entries > MOST_ENTRIES and not is_single and (ends_entry or not is_known)
         is_word = is_listed and trait & LETTER != 0 and is_ascii_letter(text.data[u(at - 1)])
+        # Without the `rex` of `t. rex`, the shape would show an entry that ends in a full stop.
+        is_word = is_word and out.shapes.data[u(start - 1)] != FULL_STOP
         entries = 0 if is_in_row else entries + ends_entry
         previous, was_letter, is_spare = start, is_letter, words > MOST_WORDS or is_word
 

@@ -89,3 +89,8 @@ def test_a_folder_of_letters_that_join(encoding):
     with pytest.warns(UserWarning, match=r"3\.txt:1: holds the control character"):
         puzzles = list(fastsearch.load_puzzles("in", on_error="skip"))
     assert [(each.grid.tolist(), each.words) for each in puzzles] == [(grid, ["किक्षि"])] * 3
+
+
+def test_a_shape_keeps_the_word_after_an_abbreviation():
+    path = write("p.txt", rows(" ") + "\nplum, pear, fig, t. rex, hen, bay.\n")
+    assert fastsearch.load_puzzle(path).words == ["plum", "pear", "fig", "t. rex", "hen", "bay"]
