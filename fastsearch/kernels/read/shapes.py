@@ -186,9 +186,10 @@ def shape_line(text: Text, lexicon: I64, out: Shapes, at: int, size: int) -> tup
         is_listed = entries > MOST_ENTRIES and not is_single and (ends_entry or not is_known)
         is_word = is_listed and trait & LETTER != 0 and is_ascii_letter(text.data[u(at - 1)])
         # Without the `rex` of `t. rex`, the shape would show an entry that ends in a full stop.
-        is_word = is_word and out.shapes.data[u(start - 1)] != FULL_STOP
+        is_needed = entries > 0 and out.shapes.data[u(start - 1)] == FULL_STOP
         entries = 0 if is_in_row else entries + ends_entry
-        previous, was_letter, is_spare = start, is_letter, words > MOST_WORDS or is_word
+        previous, was_letter = start, is_letter
+        is_spare = (words > MOST_WORDS or is_word) and not is_needed
 
 
 @helper

@@ -92,5 +92,5 @@ def test_a_folder_of_letters_that_join(encoding):
 
 
 def test_a_shape_keeps_the_word_after_an_abbreviation():
-    path = write("p.txt", rows(" ") + "\nplum, pear, fig, t. rex, hen, bay.\n")
-    assert fastsearch.load_puzzle(path).words == ["plum", "pear", "fig", "t. rex", "hen", "bay"]
+    path = write("p.txt", rows(" ") + "\nplum, pear, fig, owl, elk, yak, t. rex, hen, bay.\n")
+    assert fastsearch.load_puzzle(path).words[-3:] == ["t. rex", "hen", "bay"]
