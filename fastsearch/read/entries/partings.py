@@ -23,6 +23,7 @@ _HEAD = r"(?:\d+\t)?[^:(\t,]*?[^\W_][^:(\t,]*?"
 # In each of these, the group is what parts the two.
 _CLUES = rf"{_HEAD}({CLUE_COLON}|{CLUE_DASH})\S", rf"{_HEAD}( +\()[^()]+\)$"
 _SECOND_CLUE = rf"(?:  |\t).*\w(?:{CLUE_SIGN})"
+_NEXT_NUMBER = r"(?:  |\t)\d+: "
 _LONGEST_CLUED = 1000  # characters. The rules would take long over a longer line.
 
 
@@ -45,7 +46,10 @@ def clue_in(text: str, body: int) -> re.Match[str] | None:
     is_list = _has_marks(text, body) or re.search(
         _SECOND_CLUE, rest.partition(":")[2] or rest.lstrip("0123456789\t")
     )
-    if is_list or (body and f"  {text[:body]}" in rest.replace("\t", "  ")):
+    is_marked_again = f"  {text[:body]}" in rest.replace("\t", "  ") or re.search(
+        _NEXT_NUMBER, rest
+    )
+    if is_list or (body and is_marked_again):
         return None
     return next(filter(None, (re.compile(rule).match(text, body) for rule in _CLUES)), None)
 

@@ -314,3 +314,8 @@ def test_lists_beside_many_files():
     assert [each[2] if len(each) > 2 else each[0] for each in read("in")] == [
         WORDS, ["fig", "bay"], ["ice cream", "été"], WORDS, "in/4.txt", ["kiwi"], ["kiwi"], WORDS,
     ]  # fmt: skip
+
+
+def test_two_columns_of_numbers_with_colons():
+    path = write("w.txt", "1: cat      2: hen\n3: owl      4: badger\n5: newt\n")
+    assert list(fastsearch.load_words(path)) == ["cat", "hen", "owl", "badger", "newt"]
