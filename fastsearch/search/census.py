@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,7 +25,7 @@ from ..model.matches import Matches
 from ..model.puzzles import Puzzles
 from ..model.rules import Rules
 from ..model.texts import Texts
-from ..system.threads import Lock
+from ..system.threads import Lock, reused
 from ..words.scores import Score
 from ..words.union import union_of
 from .findings import tallied
@@ -89,7 +89,8 @@ class _Pass:
             lists, free = np.empty(bounds[-1], np.int32), bounds[:-1].copy()
             points = np.zeros(len(lists) * any(map(len, self.points)), np.int64)
             for number, places in enumerate(self.places):
-                np.add.at(points, free[places[: len(points)]], self.points[number][: len(points)])
+                if len(points):
+                    np.add.at(points, free[places], self.points[number])
                 counts = np.bincount(places, minlength=len(free))
                 for copy in range(counts.max(initial=0)):  # `its` and `it's` share a place.
                     lists[free[counts > copy] + copy] = number
@@ -100,10 +101,7 @@ class _Pass:
 
 class _Tallies:
     def __init__(self, each: _Pass, puzzles: int, by_list: bool, has_ligatures: bool) -> None:
-        try:
-            drained = each.drained.get_nowait()
-        except Empty:
-            drained = None
+        drained = reused(each.drained)
         self.tally, self._pass = new_tally(len(each.search.words), puzzles, drained), each
         self.lists = new_list_tally(len(each.places), puzzles * by_list)
         self.holders = each.holders if by_list else _NO_HOLDERS

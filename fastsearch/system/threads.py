@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from threading import RLock, Thread
 from typing import Any, TypeVar
 
@@ -28,6 +28,14 @@ def after_fork(action: Callable[[], object]) -> None:
     """Do this in each fork of the process, which has lost all the threads but one."""
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=action)
+
+
+def reused(rooms: SimpleQueue[Item]) -> Item | None:
+    """One that a thread is done with and has put back, if there is any."""
+    try:
+        return rooms.get_nowait()
+    except Empty:
+        return None
 
 
 class Lock:

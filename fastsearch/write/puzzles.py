@@ -89,7 +89,7 @@ def as_files(group: Puzzles) -> list[tuple[str, bytes]]:
 
     def files(first: int, stop: int) -> list[tuple[str, bytes]]:
         part = group.part(first, stop)
-        if not (part.kept or any(part.keys) or any(part.wraps)) and _read_back(
+        if not (part.kept or any(part.keys) or any(part.wraps)) and _pages_read_back(
             pages[first:stop], part
         ):
             return [(".txt", page) for page in pages[first:stop]]
@@ -126,7 +126,7 @@ def _dotted(cells: U32) -> U32:
     return np.where(is_hole(cells), np.uint32(ord(".")), cells)
 
 
-def _read_back(pages: list[bytes], group: Puzzles) -> bool:
+def _pages_read_back(pages: list[bytes], group: Puzzles) -> bool:
     """Whether these files of text give just these puzzles."""
     if len(pages) == 1 and group.clusters:
         return _reads_back(pages[0], "puzzle.txt", group[0])

@@ -107,10 +107,8 @@ def _pages_of(files: list[bytes]) -> list[bytes]:
     """All at once, or none if any is not UTF-8 or has a fault."""
     data = _BETWEEN_FILES.join(files)
     with suppress(UnicodeError, InputError):
-        text, (points, *_) = (
-            data.decode(),
-            characters_in(np.frombuffer(data + PADDING, np.uint8), len(data)),
-        )
+        text = data.decode()
+        points = characters_in(np.frombuffer(data + PADDING, np.uint8), len(data))[0]
         if AT_CELL not in text:
             pages = page_of(tidy(text, text_of(points.astype(np.uint32)))).split(_BETWEEN_FILES)
             return pages if len(pages) == len(files) else []
@@ -138,6 +136,7 @@ def _survey(contents: Contents) -> tuple[I64, U8]:
 def _with_keys(contents: Contents) -> list[int]:
     """The files that may have an answer key for a grid with blank edges."""
     files = _files_with(contents, "@")
-    if not files or not any(sign in contents.data.tobytes() for sign in BLANK_EDGE_SIGNS):
+    data = contents.data.tobytes() if files else b""
+    if not any(sign in data for sign in BLANK_EDGE_SIGNS):
         return []
     return [n for n in files if any(sign in contents.file(n) for sign in BLANK_EDGE_SIGNS)]

@@ -1,8 +1,7 @@
 """The `numba` engine for words that bend: a trie, walked from each cell with the GIL released."""
 
 from collections.abc import Iterator
-from queue import Empty, SimpleQueue
-from typing import TypeVar
+from queue import SimpleQueue
 
 import numpy as np
 
@@ -16,10 +15,10 @@ from ...model.directions import mask_of
 from ...model.errors import MAX_LETTERS, too_many_paths
 from ...model.matches import Matches
 from ...model.puzzles import Grids, Puzzles
+from ...system.threads import reused
 from ...words.dictionary import Dictionary
 from . import BATCH
 
-Room = TypeVar("Room")
 # The most paths of one grid that are kept, where every path is asked for.
 _MOST_PATHS = 1 << 20
 
@@ -38,7 +37,7 @@ class Walker:
         ways = paths.ways_of(rules.directions), rules.directions[0]
         walk = Walk(grids, self._lettering(group), is_wanted, *ways, rules.every_path, self._batch)
         frame = np.empty(((grids.rows + 2) * (grids.cols + 1)).max(initial=0) + 1, np.uint32)
-        trail, state = _spare(self._trails) or self._new_trail(), paths.PAUSED
+        trail, state = reused(self._trails) or self._new_trail(), paths.PAUSED
         while state != paths.DONE:
             state = paths.find_paths(self._trie, len(self._patterns.banks) > 0, walk, frame, trail)
             if state == paths.TOO_MANY:
@@ -54,7 +53,7 @@ class Walker:
     ) -> Iterator[Matches]:
         is_left, allowed = np.empty(len(group), np.uint8), mask_of(self._rules.directions)
         job = self._trie, self._lettering(group), group.grids, allowed, self._patterns.word
-        board = _spare(self._boards) or new_board(self._trie)
+        board = reused(self._boards) or new_board(self._trie)
         found = 0
         for first in range(0, len(group), AT_ONCE):
             found = count_boards(*job, board, tally, holders, lists, is_left, first, found)
@@ -90,10 +89,3 @@ class Walker:
         key = np.cumsum(np.diff(cell, prepend=0) != 0) * 8 + trail.direction[found]
         key = key * (MAX_LETTERS + 1) + self._patterns.length.take(pattern)
         return np.argsort(key * len(self._patterns.word) + pattern, kind="stable")
-
-
-def _spare(rooms: SimpleQueue[Room]) -> Room | None:
-    try:
-        return rooms.get_nowait()
-    except Empty:
-        return None

@@ -1,6 +1,7 @@
 """Grids of random letters, in which no word is hidden."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -48,7 +49,7 @@ class Scatterer:
         for _ in range(_MOST_ROUNDS):
             first = group.part(0, len(waiting))
             grids = first.grids._replace(cells=cells[waiting].ravel())
-            part = Puzzles(first.names, grids, first.banks, clusters=group.clusters)
+            part = replace(first, grids=grids)
             found = Matches.join(batch for block in self._blocks for batch in block.batches(part))
             if not len(found):
                 return
