@@ -6,10 +6,13 @@ built (`build`, `compiler`, `linker`), and a run only opens the result (`loader`
 
 from .declare import helper, kernel, kernel_with_gil, u, wide
 from .primitives import (
+    BLOCK,
     append_odd,
+    bytes_between,
+    bytes_equal,
     call_c,
     close_file,
-    copy_eight,
+    copy_block,
     lowest_bit,
     open_file,
     prefetch,
@@ -19,6 +22,7 @@ from .primitives import (
 )
 
 __all__ = [
-    "append_odd", "call_c", "close_file", "copy_eight", "helper", "kernel", "kernel_with_gil",
-    "lowest_bit", "open_file", "prefetch", "rarely", "read_into", "record_at", "u", "wide",
+    "BLOCK", "append_odd", "bytes_between", "bytes_equal", "call_c", "close_file", "copy_block",
+    "helper", "kernel", "kernel_with_gil", "lowest_bit", "open_file", "prefetch", "rarely",
+    "read_into", "record_at", "u", "wide",
 ]  # fmt: skip

@@ -84,4 +84,6 @@ def _unpacker(function: Runner) -> Runner:
                 scope[record := f"record{id(kind)}"] = as_tuple(kind)
                 yield f"{record}({', '.join(arguments(kind, f'{prefix}{name}.'))})"
 
-    return eval(f"lambda slots: function({', '.join(arguments(function, ''))})", scope)
+    unpacker = eval(f"lambda slots: function({', '.join(arguments(function, ''))})", scope)
+    unpacker.__qualname__ = function.__name__  # as a profiler shows it
+    return unpacker

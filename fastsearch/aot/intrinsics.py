@@ -9,10 +9,13 @@ from numba.core.cgutils import do_boundscheck, get_or_insert_function, global_co
 from numba.extending import intrinsic, lower_builtin, overload, type_callable
 
 from .primitives import (
+    BLOCK,
     append_odd,
+    bytes_between,
+    bytes_equal,
     call_c,
     close_file,
-    copy_eight,
+    copy_block,
     lowest_bit,
     open_file,
     prefetch,
@@ -23,13 +26,19 @@ from .primitives import (
 
 _ARRAY, _INTEGER = numba.types.Array, numba.types.Integer
 _BIT, _INT, _LONG = ir.IntType(1), ir.IntType(32), ir.IntType(64)
-_POINTER = ir.IntType(8).as_pointer()
+_POINTER, _BLOCK = ir.IntType(8).as_pointer(), ir.VectorType(ir.IntType(8), BLOCK)
 
 type_callable(prefetch)(lambda _: lambda array, index: numba.void)
 type_callable(rarely)(lambda _: lambda condition: numba.boolean)
 type_callable(lowest_bit)(lambda _: lambda bits: numba.int64(numba.int64))
 type_callable(append_odd)(lambda _: lambda values, start, out, size: numba.int64)
-type_callable(copy_eight)(lambda _: lambda source, start, target, at: numba.void)
+type_callable(copy_block)(lambda _: lambda source, start, target, at: numba.void)
+type_callable(bytes_between)(
+    lambda _: lambda data, at, low, high: numba.int64(data, *[numba.int64] * 3)
+)
+type_callable(bytes_equal)(
+    lambda _: lambda data, at, other: numba.int64(data, numba.int64, numba.int64)
+)
 type_callable(call_c)(
     lambda _: lambda address, first, second, third: numba.int64(*[numba.int64] * 4)
 )
@@ -104,10 +113,9 @@ def _append_odd(context: Any, builder: Any, signature: Any, arguments: Any) -> A
         return builder.bitcast(address, eight.as_pointer())
 
     loaded = builder.load(vector_at(signature.args[0], values, start), align=4)
-    bits = builder.zext(builder.bitcast(builder.trunc(loaded, ir.VectorType(_BIT, 8)), byte), _LONG)
+    bits = _bits(builder, builder.trunc(loaded, ir.VectorType(_BIT, 8)))
     found = builder.zext(builder.load(builder.gep(table, [_INT(0), bits])), eight)
-    first = builder.insert_element(eight(ir.Undefined), builder.trunc(start, _INT), _INT(0))
-    indexes = builder.add(found, builder.shuffle_vector(first, first, eight([0] * 8)))
+    indexes = builder.add(found, _spread(builder, start, eight))
     builder.store(indexes, vector_at(signature.args[2], out, size), align=4)
     # The oldest processors cannot count bits in one instruction.
     counts = ir.Constant.literal_array([byte(bits.bit_count()) for bits in range(256)])
@@ -115,17 +123,29 @@ def _append_odd(context: Any, builder: Any, signature: Any, arguments: Any) -> A
     return builder.add(size, builder.zext(builder.load(builder.gep(table, [_INT(0), bits])), _LONG))
 
 
-@lower_builtin(copy_eight, _ARRAY, numba.int64, _ARRAY, numba.int64)
-def _copy_eight(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    eight = ir.VectorType(context.get_data_type(signature.args[0].dtype), 8)
+@lower_builtin(copy_block, _ARRAY, numba.int64, _ARRAY, numba.int64)
+def _copy_block(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     source, target = (
-        builder.bitcast(_address(context, builder, kind, array, at, _LONG(8)), eight.as_pointer())
-        for kind, array, at in zip(
-            signature.args[::2], arguments[::2], arguments[1::2], strict=True
-        )
+        _block_at(context, builder, signature.args[n], *arguments[n : n + 2]) for n in (0, 2)
     )
     builder.store(builder.load(source, align=1), target, align=1)
     return context.get_dummy_value()
+
+
+@lower_builtin(bytes_between, _ARRAY, *[numba.int64] * 3)
+def _bytes_between(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    data, at, low, high = arguments
+    block = builder.load(_block_at(context, builder, signature.args[0], data, at), align=1)
+    least, span = (_spread(builder, each, _BLOCK) for each in (low, builder.sub(high, low)))
+    return _bits(builder, builder.icmp_unsigned("<=", builder.sub(block, least), span))
+
+
+@lower_builtin(bytes_equal, _ARRAY, numba.int64, numba.int64)
+def _bytes_equal(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    data, *starts = arguments
+    blocks = (_block_at(context, builder, signature.args[0], data, at) for at in starts)
+    one, other = (builder.load(each, align=1) for each in blocks)
+    return _bits(builder, builder.icmp_unsigned("==", one, other))
 
 
 @lower_builtin(call_c, *[numba.int64] * 4)
@@ -163,6 +183,23 @@ def _address(
         for place in index, builder.add(index, builder.sub(count, _LONG(1))):
             do_boundscheck(context, builder, place, fields.nitems)
     return builder.bitcast(builder.gep(fields.data, [index]), _POINTER)
+
+
+def _block_at(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
+    elements = _LONG(8 * BLOCK // kind.dtype.bitwidth)
+    address = _address(context, builder, kind, array, index, elements)
+    return builder.bitcast(address, _BLOCK.as_pointer())
+
+
+def _spread(builder: Any, number: Any, kind: Any) -> Any:
+    """A vector with this number in each place."""
+    first = builder.insert_element(kind(ir.Undefined), builder.trunc(number, kind.element), _INT(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INT, kind.count)([0] * kind.count))
+
+
+def _bits(builder: Any, truths: Any) -> Any:
+    """A vector of them as one number."""
+    return builder.zext(builder.bitcast(truths, ir.IntType(truths.type.count)), _LONG)
 
 
 def _posix(builder: Any, name: str, result: Any, values: list[Any], variadic: bool = False) -> Any:

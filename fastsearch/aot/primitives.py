@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 Record = TypeVar("Record")
+BLOCK = 16  # the bytes that any processor takes in one instruction
 
 
 def prefetch(array: Any, index: int) -> None:
@@ -33,10 +34,20 @@ def append_odd(values: Any, start: int, out: Any, size: int) -> int:
     return size
 
 
-def copy_eight(source: Any, start: int, target: Any, at: int) -> None:
-    """Copy eight elements. Compiled, it is one load and one store."""
-    for i, value in enumerate([source[start + i] for i in range(8)]):
+def copy_block(source: Any, start: int, target: Any, at: int) -> None:
+    """Copy BLOCK bytes, whatever the elements. Compiled, it is one load and one store."""
+    for i, value in enumerate([source[start + i] for i in range(BLOCK // source.itemsize)]):
         target[at + i] = value
+
+
+def bytes_between(data: Any, at: int, low: int, high: int) -> int:
+    """A bit for each of BLOCK bytes, from the lowest: whether it lies in a closed range."""
+    return sum((low <= data[at + i] <= high) << i for i in range(BLOCK))
+
+
+def bytes_equal(data: Any, at: int, other: int) -> int:
+    """The same, for whether each equals its like in another block."""
+    return sum((data[at + i] == data[other + i]) << i for i in range(BLOCK))
 
 
 def record_at(record: Callable[..., Record], values: Any, at: int) -> Record:

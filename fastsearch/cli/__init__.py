@@ -28,6 +28,8 @@ COMMANDS = {
     "compile": "build the kernels again after their source has changed",
 }
 INTERRUPTED = 130
+# Imports and chunks make many objects, and hardly any cycles. A short run never gets this far.
+_OBJECTS_UNCOLLECTED = 300_000
 
 
 class _Parser(argparse.ArgumentParser):
@@ -41,7 +43,7 @@ def run() -> NoReturn:
     """The process from start to end."""
     # We do no linear algebra, and starting its threads is a third of numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)  # Imports and chunks make many objects, and hardly any cycles.
+    gc.set_threshold(_OBJECTS_UNCOLLECTED)
     sys.setswitchinterval(0.0005)  # A thread back from a kernel soon gets to start the next.
     keep_freed_memory()
     try:

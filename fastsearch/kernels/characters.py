@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..aot import helper, kernel, u, wide
+from ..aot import BLOCK, bytes_between, copy_block, helper, kernel, lowest_bit, u, wide
 from ..model.arrays import I32, I64, U8
 from ..model.texts import Texts
 
@@ -21,12 +21,14 @@ GAP = SPACE | SEPARATOR | QUOTE
 # Stands between the code points of a letter that has several.
 JOIN = 1
 TAB, LF, CR, COLON, ROUND_END = b"\t\n\r:)"
-BLOCK = 240  # bytes, whose count fits in one
+CAPITAL_A, CAPITAL_Z, SMALL_A, SMALL_Z, ZERO, NINE = b"AZaz09"
+LOOK_AHEAD = 2 * BLOCK  # the bytes that a kernel may read past the end of a text
+_SUMMED = 240  # bytes, whose count fits in one
 NO_ROOM = -(1 << 40)
 
 
 class Text(NamedTuple):
-    """Pages end to end. Each ends with a line feed, and four more follow the last."""
+    """Pages end to end. Each ends with a line feed, and LOOK_AHEAD more follow the last."""
 
     data: U8
     traits: I32  # of every code point
@@ -39,9 +41,9 @@ def survey_pages(text: Text, bounds: I64, lines: I64, is_untidy: U8) -> int:
     for page in range(len(lines)):
         start, stop = past_order_mark(data, bounds[page]), bounds[page + 1]
         count = odd = 0
-        for block in range(start, stop, BLOCK):
+        for block in range(start, stop, _SUMMED):
             ends = others = np.uint8(0)  # Sums of bytes let the processor take 16 at a time.
-            for at in range(block, min(block + BLOCK, stop)):
+            for at in range(block, min(block + _SUMMED, stop)):
                 byte = data[u(at)]
                 is_layout = (byte == LF) | (byte == TAB) | ((byte == CR) & (data[u(at + 1)] == LF))
                 ends = np.uint8(ends + (byte == LF))
@@ -55,8 +57,9 @@ def survey_pages(text: Text, bounds: I64, lines: I64, is_untidy: U8) -> int:
 def is_plain(text: Text, at: int, stop: int) -> bool:
     data = text.data
     while at < stop:
-        if 32 <= data[u(at)] < 127 or data[u(at)] == LF:
-            at += 1
+        usual = lowest_bit(~(bytes_between(data, at, 32, 126) | bytes_between(data, at, LF, LF)))
+        at += usual
+        if usual == BLOCK or at >= stop:
             continue
         point, after = point_at(data, at)
         for place in range(at + 1, after):
@@ -104,10 +107,26 @@ def letter_at(text: Text, at: int) -> tuple[int, int]:
 
 @helper
 def past_letters(data: U8, at: int) -> int:
-    """Past all but the last of a run of ASCII letters. It is a short cut through words."""
-    while is_ascii_letter(data[u(at)]) and is_ascii_letter(data[u(at + 1)]):
-        at += 1
-    return at
+    """Past all but the last of a block's leading ASCII letters. It is a short cut through words."""
+    if not is_ascii_letter(data[u(at + 1)]):
+        return at
+    return at + max(lowest_bit(~ascii_letters(data, at)) - 1, 0)
+
+
+@helper
+def ascii_letters(data: U8, at: int) -> int:
+    """A bit for each byte of a block."""
+    return capitals(data, at) | small_letters(data, at)
+
+
+@helper
+def capitals(data: U8, at: int) -> int:
+    return bytes_between(data, at, CAPITAL_A, CAPITAL_Z)
+
+
+@helper
+def small_letters(data: U8, at: int) -> int:
+    return bytes_between(data, at, SMALL_A, SMALL_Z)
 
 
 @helper
@@ -131,6 +150,10 @@ def append_text(data: U8, start: int, stop: int, out: Texts, index: int) -> int:
     size = out.bounds[u(index)]
     if index + 2 > len(out.bounds) or size + stop - start >= len(out.data):
         return NO_ROOM
+    if size + BLOCK <= len(out.data):  # Mostly one block holds it all, and needs no change.
+        copy_block(data, start, out.data, size)
+        same = min(lowest_bit(~bytes_between(data, start, 32, 255)), max(stop - start, 0))
+        start, size = start + same, size + same
     for at in range(start, stop):
         byte = data[u(at)]
         out.data[u(size)] = max(byte, 32)  # Tabs and line ends become spaces.
@@ -149,8 +172,9 @@ def cut_list(text: Text, longest: int, bounds: I64, is_marked: U8) -> int:
         traits = text.traits[u(point)] & (GAP | BULLET | MARK | DIGIT | END)
         last = point
         while point != LF:
-            last = point
-            point, at = point_at(text.data, at)
+            letters = lowest_bit(~ascii_letters(text.data, at))  # None of these marks a line.
+            last = SMALL_A if letters else point
+            point, at = point_at(text.data, at + letters)
             traits |= text.traits[u(point)] & (GAP | BULLET) | (point == ROUND_END)
         bounds[u(line + 1)] = at
         is_marked[u(line)] = (

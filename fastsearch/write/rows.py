@@ -12,6 +12,7 @@ import numpy as np
 from ..draw.escapes import visible
 from ..kernels.texts import gathered
 from ..kernels.write import rows as formatting
+from ..kernels.write.slots import SLACK, Slots, numerals, slots_of
 from ..model.arrays import I64
 from ..model.directions import DIRECTIONS
 from ..model.errors import MAX_LETTERS
@@ -24,7 +25,7 @@ from .escapes import json_content, need_no_escape, spreadsheet_field, without_in
 from .sink import Sink
 
 # A shared list is escaped once, and not for every batch.
-_escaped_lists: WeakKeyDictionary[Texts, dict[Any, tuple[Texts, int]]] = WeakKeyDictionary()
+_escaped_lists: WeakKeyDictionary[Texts, dict[Any, tuple[Slots, int]]] = WeakKeyDictionary()
 
 
 class TextRows(Sink[Matches | Table, Any]):
@@ -76,21 +77,24 @@ class TextRows(Sink[Matches | Table, Any]):
             matches.names or (), marks[0] + quote, quote + marks[1] + quote
         )
         words, word_size = self._ready(matches.words)
-        around = [f"{marks[4]}{quote}{direction}{quote}{marks[5]}" for direction in DIRECTIONS]
-        around += quote + marks[2], marks[3], marks[6]
-        ends = self._line_ends(matches.kept, marks[len(MATCH_SCHEMA) :])
-        marks_size = sum(map(len, around[len(DIRECTIONS) - 1 :])) + int(np.diff(ends.bounds).max())
-        row_size = name_size + word_size + marks_size + 4 * _digits(matches, self.origin)
-        out = np.empty(len(matches) * row_size + formatting.SLACK, np.uint8)
-        between = formatting.with_slack(Texts.join([Texts.of(around), ends]))
-        return out[
-            : formatting.format_matches(
-                matches, names, words, between, formatting.numerals(), self.origin, out
-            )
-        ]
+        kept = self._kept_fields(matches.kept, marks[len(MATCH_SCHEMA) :])
+        between = slots_of(Texts.of([quote + marks[2], *kept]))
+        after_col = [f"{marks[4]}{quote}{direction}{quote}{marks[5]}" for direction in DIRECTIONS]
+        after_others = marks[3], marks[6], "" if kept else marks[7]
+        places = matches.row, matches.col, matches.wrap_rows, matches.wrap_cols
+        largest = max(int(each.max(initial=0)) for each in places) + self.origin
+        small = numerals((*after_col, *after_others), largest)
+        # Room that is never used would still be cleared.
+        row_size = name_size + word_size + 2 * int(np.diff(between.texts.bounds).max())
+        row_size += len("".join([after_col[1], *after_others])) + 4 * len(
+            str(largest + MAX_LETTERS)
+        )
+        out = np.empty(len(matches) * row_size + SLACK, np.uint8)
+        size = formatting.format_matches(matches, names, words, between, small, self.origin, out)
+        return out[:size]
 
     def _paths(self, matches: Matches) -> Any:
-        names, words = (self._ready(each)[0] for each in (matches.names or (), matches.words))
+        names, words = (self._ready(each)[0].texts for each in (matches.names or (), matches.words))
         places = matches.row, matches.col, matches.end_row, matches.end_col
         row, col, end_row, end_col = ((formatting.NUMBER, each + self.origin) for each in places)
         name, word, direction = (
@@ -109,12 +113,12 @@ class TextRows(Sink[Matches | Table, Any]):
         columns = [name, word, row, col, direction, end_row, end_col, path, *kept]
         return self._rows(columns, len(matches))
 
-    def _line_ends(self, kept: Table | None, marks: list[str]) -> Texts:
-        """What follows a match's own fields: for each puzzle with kept fields, else for all."""
+    def _kept_fields(self, kept: Table | None, marks: list[str]) -> list[str]:
+        """What follows a match's own fields, for each puzzle. It is empty if none are kept."""
         *before, end = marks
         columns = zip(before, kept.lists(), strict=True) if kept else ()
         fields = [[mark + field for field in self._kept(column)] for mark, column in columns]
-        return Texts.of(["".join(row) + end for row in zip(*fields, strict=True)] or [end])
+        return ["".join(row) + end for row in zip(*fields, strict=True)]
 
     def _kept(self, values: list[Any]) -> list[str]:
         if set(map(type, values)) - {type(None)} not in ({str}, {int}):
@@ -122,7 +126,7 @@ class TextRows(Sink[Matches | Table, Any]):
         fields = {value: self.any_value(value) for value in set(values)}
         return list(map(fields.__getitem__, values))
 
-    def _ready(self, entries: Any, before: str = "", after: str = "") -> tuple[Texts, int]:
+    def _ready(self, entries: Any, before: str = "", after: str = "") -> tuple[Slots, int]:
         """The entries as the kernel takes them, and the size of the longest."""
         texts = Texts.of(entries)
         known, key = (
@@ -132,7 +136,7 @@ class TextRows(Sink[Matches | Table, Any]):
         if key not in known:
             written = self._escaped(texts)
             written = _between(written, before, after) if before or after else written
-            known[key] = formatting.with_slack(written), int(np.diff(written.bounds).max(initial=0))
+            known[key] = slots_of(written), int(np.diff(written.bounds).max(initial=0))
         return known[key]
 
     def _table(self, table: Table) -> Any:
@@ -144,10 +148,10 @@ class TextRows(Sink[Matches | Table, Any]):
         numbers = np.array([c for _, c in columns if not isinstance(c, Texts)], np.int64).ravel()
         marks = Texts.of([*self.marks(), self.quote, self.null])
         size = len(texts.data) + 4 * len(texts) + formatting.MOST_DIGITS * len(numbers)
-        out = np.empty(size + count * len(marks.data) + formatting.SLACK, np.uint8)
-        texts, marks = formatting.with_slack(texts), formatting.with_slack(marks)
-        small = formatting.numerals()
-        return out[: formatting.format_table(kinds, texts, numbers, count, marks, small, out)]
+        out = np.empty(size + count * len(marks.data) + SLACK, np.uint8)
+        small = numerals(("",), int(numbers.max(initial=0)))
+        fields, between = slots_of(texts), slots_of(marks)
+        return out[: formatting.format_table(kinds, fields, numbers, count, between, small, out)]
 
     def _column(self, kind: Any, column: Column) -> tuple[int, Texts | I64]:
         """A column as the kernel takes it, and the kind that it is there."""
@@ -167,12 +171,6 @@ class TextRows(Sink[Matches | Table, Any]):
         if value is None or (value == "" and kind is not str):
             return self.null
         return str(value) if kind in (int, float) else self.quote + self.escape(value) + self.quote
-
-
-def _digits(matches: Matches, origin: int) -> int:
-    """Of the largest row or column. Room that is never used would still be cleared."""
-    places = matches.row, matches.col, matches.wrap_rows, matches.wrap_cols
-    return len(str(max(int(each.max(initial=0)) for each in places) + MAX_LETTERS + origin))
 
 
 def _between(texts: Texts, before: str, after: str) -> Texts:

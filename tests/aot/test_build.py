@@ -23,12 +23,12 @@ core = Core(__name__)
 declare.runner_of = core.runners()
 """,
     "sums": """
-from fastsearch.aot import copy_eight, kernel
+from fastsearch.aot import copy_block, kernel
 from fastsearch.model.arrays import I64
 @kernel
 def total(values: I64, last: int) -> int:
     if last == 8:
-        copy_eight(values, 0, values, 0)
+        copy_block(values, 0, values, 1)
         return 0
     return values[0] + values[last]
 """,

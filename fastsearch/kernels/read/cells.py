@@ -23,7 +23,7 @@ from ..characters import (
     letter_at,
     point_at,
 )
-from .lines import SEPARATOR, START, STOP, Lines, field, offset
+from .lines import SEPARATOR, START, STOP, Lines, end_of, field, offset
 
 # How cells are parted, if not by a separator: as the verdict says, not at all, by signs, by gaps.
 AS_JUDGED, UNPARTED, BRACKETED, SPACED = 0, 1, 2, ord(" ")
@@ -174,7 +174,7 @@ def walk_rows(
             continue
         parted = rows.parted or field(lines, line, SEPARATOR)
         begin, end = offset(lines, line, rows.begin), offset(lines, line, rows.end)
-        line_end = wide(lines.cut.origins[u(lines.cut.shapes.bounds[u(line + 1)] - 1)])
+        line_end = end_of(lines.cut, line)
         at, place = advance(text, line_start, begin, parted, rows.is_wide, FAR_AWAY)
         count, step, previous, is_model = 0, 0, 0, True
         while True:

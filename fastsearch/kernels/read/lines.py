@@ -4,7 +4,18 @@ from typing import NamedTuple
 
 from ...aot import helper, kernel, u, wide
 from ...model.arrays import I32, I64
-from ..characters import DIGIT, FOLDED, GAP, LETTER, SPACE, Text, letter_at, past_letters
+from ..characters import (
+    DIGIT,
+    FOLDED,
+    GAP,
+    LETTER,
+    SMALL_A,
+    SPACE,
+    ZERO,
+    Text,
+    letter_at,
+    past_letters,
+)
 from .shapes import Shapes
 
 
@@ -41,12 +52,12 @@ SIZE, WIDTH, INDENT = range(FIELDS, FIELDS + 3)
 # The value of a label is its number, or LETTERED and its place in the alphabet, or one of these.
 NO_LABEL, A_WORD = -1, -2
 LETTERED = 1 << 30  # Larger numbers count as just less, so that no product of two overflows.
-ZERO, SMALL_A = b"0a"
 
 
 class Lines(NamedTuple):
     cut: Shapes
     flags: I64
+    page_flags: I64  # those of all the lines of each page
     verdict_of: I32
     verdicts: I64
 
@@ -59,7 +70,14 @@ def field(lines: Lines, line: int, name: int) -> int:
 @helper
 def offset(lines: Lines, line: int, name: int) -> int:
     """Where in the text a place is that the verdict gives in the shape."""
-    return wide(lines.cut.origins[u(lines.cut.shapes.bounds[u(line)] + field(lines, line, name))])
+    at = lines.cut.shapes.bounds[u(lines.cut.shape_of[u(line)])] + field(lines, line, name)
+    return wide(lines.cut.starts[u(line)]) + lines.cut.origins[u(at)]
+
+
+@helper
+def end_of(cut: Shapes, line: int) -> int:
+    at = cut.shapes.bounds[u(cut.shape_of[u(line)] + 1)] - 1
+    return wide(cut.starts[u(line)]) + cut.origins[u(at)]
 
 
 @helper

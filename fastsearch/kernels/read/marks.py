@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...aot import helper, kernel, u
+from ...aot import helper, kernel, rarely, u
 from ...model.arrays import I64, U8, bounds_of
 from ..characters import small
 
 HEAD, TAIL = 256, 32  # the bytes at either end of a file in which a mark may start
+# Which pair of bytes of some mark a pair is. A mark of one byte is the whole of many.
+FIRST, SECOND, WHOLE = 1, 2, 4
 
 
 class Marks(NamedTuple):
@@ -18,17 +20,19 @@ class Marks(NamedTuple):
 
     data: U8
     bounds: I64
-    is_start: U8  # for every pair of bytes, whether some mark starts so
+    pairs: U8  # for every pair of bytes, which it may be
 
 
 def new_marks(marks: Iterable[bytes]) -> Marks:
     folded = [mark.lower() for mark in marks]
-    is_start = np.zeros((256, 256), np.uint8)
+    pairs = np.zeros((256, 256), np.uint8)
     for mark in folded:
-        for start in product(*zip(mark[:2], mark[:2].upper(), strict=True)):
-            is_start[start] = 1
+        places = [FIRST, SECOND] if len(mark) > 2 else [WHOLE]
+        for at, place in enumerate(places):
+            for pair in product(*zip(mark[at:][:2], mark[at:][:2].upper(), strict=True)):
+                pairs[pair] |= place
     data = np.frombuffer(b"".join(folded), np.uint8)
-    return Marks(data, bounds_of(list(map(len, folded))), is_start.ravel())
+    return Marks(data, bounds_of(list(map(len, folded))), pairs.ravel())
 
 
 @kernel
@@ -46,7 +50,10 @@ def find_marked(data: U8, bounds: I64, marks: Marks, out: U8) -> int:
 def has_mark(data: U8, first: int, last: int, stop: int, marks: Marks) -> bool:
     """Whether one starts from `first` to before `last`, and ends by `stop`."""
     for start in range(first, last):
-        if marks.is_start[u(256 * data[u(start)] + data[u(start + 1)])]:
+        pair = pair_at(data, start, marks)
+        if rarely(pair & (FIRST | WHOLE) != 0) and (
+            pair & WHOLE or pair_at(data, start + 1, marks) & SECOND
+        ):
             for mark in range(len(marks.bounds) - 1):
                 at, place, end = start, marks.bounds[mark], marks.bounds[mark + 1]
                 while place < end and at < stop and small(data[u(at)]) == marks.data[u(place)]:
@@ -54,3 +61,8 @@ def has_mark(data: U8, first: int, last: int, stop: int, marks: Marks) -> bool:
                 if place == end:
                     return True
     return False
+
+
+@helper
+def pair_at(data: U8, at: int, marks: Marks) -> int:
+    return marks.pairs[u(256 * data[u(at)] + data[u(at + 1)])]

@@ -110,9 +110,7 @@ def replay(
             for i in range(given):
                 arguments[u(i)] = decoded(values, steps[u(first + i)])
             if operation <= DOWN:
-                result = ask(
-                    text, lines, operation, arguments, values[FIRST_LINE], values[STOP_LINE]
-                )
+                result = ask(text, lines, operation, arguments, out.counts[PAGE])
             else:
                 for i in range(given, ARGUMENTS):
                     arguments[u(i)] = 0
@@ -150,8 +148,13 @@ def compute(operation: int, a: int, b: int) -> int:
 
 
 @helper
-def ask(text: Text, lines: Lines, operation: int, a: I64, first: int, last: int) -> int:
+def ask(text: Text, lines: Lines, operation: int, a: I64, page: int) -> int:
     """A question about one line, or about a run of them. Nothing outside the page is looked at."""
+    first, last, flags = (
+        lines.cut.pages[u(page)],
+        lines.cut.pages[u(page + 1)],
+        lines.page_flags[u(page)],
+    )
     if operation <= ACROSS:
         line = a[0]
         if not first <= line < last:
@@ -166,12 +169,14 @@ def ask(text: Text, lines: Lines, operation: int, a: I64, first: int, last: int)
     shift = operation in (FIND, UNLIKE) and a[2] < 0  # Upwards, a run stops before the first line.
     start = min(max(a[0], first - shift), last - shift)
     stop = min(max(a[1], first - shift), last - shift)
-    if operation == FIND:
+    if operation == FIND:  # Most questions are about flags that the whole page lacks.
+        if a[4] and not flags & a[3] and (stop - start) * a[2] > 0:
+            return stop
         return find_line(lines, start, stop, a[2], a[3], a[4])
     if operation == UNLIKE:
         return find_unlike(text, lines, start, stop, a[2], a[3], a[4], a[5])
     if operation == COUNT:
-        return count_lines(lines, start, stop, a[2])
+        return count_lines(lines, start, stop, a[2]) if flags & a[2] else 0
     if operation == TOTAL:
         return find_total(text, lines, start, stop, a[2], a[3])
     if operation == EVEN_RUN:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...aot import helper, kernel, u
+from ...aot import BLOCK, bytes_between, bytes_equal, helper, kernel, lowest_bit, u
 from ...model.arrays import I32, I64, U8
 from ...model.grids import MAX_CELL_LETTERS
 from ...model.texts import Texts
@@ -26,16 +26,20 @@ from ..characters import (
     GAP,
     LETTER,
     LF,
+    NINE,
     QUOTE,
     SEPARATOR,
     SMALL,
     SPACE,
+    ZERO,
     Text,
+    ascii_letters,
+    capitals,
     is_ascii_letter,
-    is_digit,
     letter_at,
     past_order_mark,
     point_at,
+    small_letters,
 )
 
 # What a shape keeps of each kind of repeat. The last of the tokens and atoms is kept too.
@@ -44,6 +48,7 @@ MOST_WORDS = 6  # in a row, that are not of the lexicon
 MOST_ENTRIES = 2  # of a list; past these, a word of the lexicon is kept only inside a phrase
 MOST_ATOMS = 5
 MOST_SIGNS = 3
+LONGEST_RUN = 4  # of letters or digits
 MOST_SPACES = 8  # beside a single character; two elsewhere
 MOST_GAP_BYTES = 12
 MOST_BYTES = 200  # Past this, each token takes the place of the one before.
@@ -53,7 +58,7 @@ LONGEST_SIZE = 16  # bytes of a line such as 20 x 20, in which a single letter m
 LEXICON_SLOTS = 4096
 MOST_PROSE = 3  # words
 LONGEST_COMMON = 7  # letters. A longer word of the lexicon, as in `rights reserved`, is kept.
-CAPITAL_Q, SMALL_Q, NINE, ASCII_SPACE, COMMA, APOSTROPHE, ROUND_START, FULL_STOP = b"Qq9 ,'(."
+CAPITAL_Q, SMALL_Q, ASCII_SPACE, COMMA, APOSTROPHE, ROUND_START, FULL_STOP = b"Qq ,'(."
 DASHES, CLOSERS = tuple(map(ord, "-–—=")), tuple(b",.!?)")
 
 
@@ -61,16 +66,18 @@ class Shapes(NamedTuple):
     pages: I64  # page i is lines pages[i]:pages[i + 1]
     starts: I32  # where each line starts in the text
     twins: U8  # whether it is the line above again, with other ASCII letters and digits
+    shape_of: I32  # Most rows of a grid share the shape of the row above.
     shapes: Texts
-    origins: I32  # for each byte of the shapes, where its atom or gap is in the text
+    origins: I32  # for each byte of the shapes, where its atom or gap is in the line
 
 
 def new_shapes(size: int, pages: int, lines: int) -> Shapes:
-    """No shape is longer than its line."""
-    room = min(size, lines * _LONGEST_SHAPE)
+    """No shape is longer than its line, though a word's is written with some bytes to spare."""
+    room = min(size, lines * _LONGEST_SHAPE) + LONGEST_RUN
     shapes = Texts(np.empty(room, np.uint8), np.zeros(lines + 1, np.int64))
-    starts, twins = np.empty(lines, np.int32), np.empty(lines, np.uint8)
-    return Shapes(np.zeros(pages + 1, np.int64), starts, twins, shapes, np.empty(room, np.int32))
+    (starts, shape_of), twins = np.empty((2, lines), np.int32), np.empty(lines, np.uint8)
+    origins = np.empty(room, np.int32)
+    return Shapes(np.zeros(pages + 1, np.int64), starts, twins, shape_of, shapes, origins)
 
 
 def new_lexicon(words: Iterable[Iterable[int]]) -> I64:
@@ -102,8 +109,8 @@ def is_in_lexicon(lexicon: I64, code: int) -> bool:
 
 @kernel
 def cut_lines(text: Text, bounds: I64, lexicon: I64, out: Shapes) -> int:
-    """Page i is text.data[bounds[i]:bounds[i + 1]]. Returns the number of lines."""
-    line = size = 0
+    """Page i is text.data[bounds[i]:bounds[i + 1]]. Returns the number of shapes."""
+    line = count = 0
     for page in range(len(bounds) - 1):
         at = past_order_mark(text.data, bounds[page])
         length = 0  # of the line above
@@ -112,32 +119,50 @@ def cut_lines(text: Text, bounds: I64, lexicon: I64, out: Shapes) -> int:
             is_twin = has_words = False
             if length and at + length <= bounds[page + 1] and text.data[u(at + length - 1)] == LF:
                 is_twin, has_words = compare_lines(text.data, at, length)
-            out.twins[u(line)] = is_twin
             if is_twin and not has_words and length > LONGEST_SIZE:  # as nearly every row is
-                for i in range(out.shapes.bounds[u(line - 1)], out.shapes.bounds[u(line)]):
-                    size = put(out, size, out.shapes.data[u(i)], out.origins[u(i)] + length)
                 at += length
             else:
-                at, size = shape_line(text, lexicon, out, at, size)
-            length = at - start
-            line += 1
-            out.shapes.bounds[u(line)] = size
+                at, count = add_shape(text, lexicon, out, at, count), count + 1
+            out.twins[u(line)], out.shape_of[u(line)] = is_twin, count - 1
+            line, length = line + 1, at - start
         out.pages[page + 1] = line
-    return line
+    return count
 
 
 @helper
 def compare_lines(data: U8, start: int, length: int) -> tuple[bool, bool]:
     """(whether a line is a twin of the one above, whether two of its letters are side by side)."""
-    is_other = has_words = False
-    for at in range(start, start + length):
-        own, above = data[u(at)], data[u(at - length)]
-        is_letter = is_ascii_letter(own)
-        are_letters = is_letter & is_ascii_letter(above) & (own ^ above < 32)
-        are_digits = is_digit(own) & is_digit(above)
-        is_other |= (own != above) & (not are_letters) & (not are_digits)
-        has_words |= is_letter & (is_ascii_letter(data[u(at + 1)]) | (data[u(at + 1)] > 127))
-    return not is_other, has_words
+    others = pairs = 0
+    for at in range(start, start + length, BLOCK):
+        above, inside = at - length, (1 << min(start + length - at, BLOCK)) - 1
+        alike = bytes_equal(data, at, above) | capitals(data, at) & capitals(data, above)
+        alike |= small_letters(data, at) & small_letters(data, above)
+        alike |= bytes_between(data, at, ZERO, NINE) & bytes_between(data, above, ZERO, NINE)
+        following = ascii_letters(data, at + 1) | bytes_between(data, at + 1, 128, 255)
+        others |= inside & ~alike
+        pairs |= inside & ascii_letters(data, at) & following
+    return others == 0, pairs != 0
+
+
+@helper
+def add_shape(text: Text, lexicon: I64, out: Shapes, start: int, number: int) -> int:
+    """Of the line that starts here. Returns where the next does."""
+    first, letters = out.shapes.bounds[u(number)], lowest_bit(~ascii_letters(text.data, start))
+    end = start + letters + (text.data[u(start + letters)] == CR)
+    is_word = letters > 1 and text.data[u(end)] == LF
+    code = cases = 0
+    for at in range(start, start + letters * is_word):
+        trait = text.traits[u(text.data[u(at)])]
+        code, cases = hashed(code, trait), cases | trait
+    if is_word and not is_in_lexicon(lexicon, code):  # as nearly every line of a bank is
+        stop, size = end + 1, put_run(out, first, letters, LETTER, cases, 0)
+        size = put(out, size, LF, letters)
+    else:
+        stop, size = shape_line(text, lexicon, out, start, first)
+        for at in range(first, size):
+            out.origins[u(at)] -= start
+    out.shapes.bounds[u(number + 1)] = size
+    return stop
 
 
 @helper
@@ -336,12 +361,18 @@ def put_token(text: Text, lexicon: I64, out: Shapes, at: int, size: int) -> tupl
                 for place in range(start, stop):
                     size = put(out, size, text.data[u(place)], start)
             continue
-        for i in range(1 if count == 1 else 2 if count < 4 else 4):
-            is_small = cases & SMALL and (i > 0 or not cases & CAPITAL)
-            size = put(
-                out, size, NINE if kind == DIGIT else SMALL_Q if is_small else CAPITAL_Q, start
-            )
+        size = put_run(out, size, count, kind, cases, start)
     return at, size, has_known
+
+
+@helper
+def put_run(out: Shapes, size: int, count: int, kind: int, cases: int, origin: int) -> int:
+    """Of letters or digits. The longest is always written, which spares a branch."""
+    rest = NINE if kind == DIGIT else SMALL_Q if cases & SMALL else CAPITAL_Q
+    put(out, size, CAPITAL_Q if kind != DIGIT and cases & CAPITAL else rest, origin)
+    for i in range(1, LONGEST_RUN):
+        put(out, size + i, rest, origin)
+    return size + (LONGEST_RUN if count >= LONGEST_RUN else min(count, 2))
 
 
 @helper

@@ -13,12 +13,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...aot import copy_eight, helper, kernel, prefetch, rarely, u, wide
+from ...aot import BLOCK, copy_block, helper, kernel, prefetch, rarely, u, wide
 from ...model.arrays import I32, I64, U32
 from ...model.patterns import Patterns
 
 TABLE_ENTRIES = 1 << 22
 NONE = 0
+IN_BLOCK = BLOCK // 4  # entries of the table
 AHEAD = 12  # how many states or patterns early their data is fetched
 # While a trie grows, a pattern is one number: its index, and above that its next few letters.
 PATTERN_BITS, CARRIED_BITS = 28, 35
@@ -239,8 +240,8 @@ def link_states(automaton: Automaton, sorting: Sorting, patterns: Patterns, stat
 
 @helper
 def copy_row(table: U32, source: int, target: int, width: int) -> None:
-    for letter in range(width if width < 8 else 0):
+    for letter in range(width if width < IN_BLOCK else 0):
         table[u(target + letter)] = table[u(source + letter)]
-    for eighth in range(0 if width < 8 else (width + 7) >> 3):
-        letter = min(8 * eighth, width - 8)  # The last copy overlaps the one before it.
-        copy_eight(table, source + letter, table, target + letter)
+    for start in range(0, 0 if width < IN_BLOCK else width, IN_BLOCK):
+        letter = min(start, width - IN_BLOCK)  # The last copy overlaps the one before it.
+        copy_block(table, source + letter, table, target + letter)

@@ -121,7 +121,7 @@ class Pages:
 
     def text_of(self, line: int) -> str:
         cut = self._lines.cut
-        end = cut.origins[cut.shapes.bounds[line + 1] - 1]
+        end = cut.starts[line] + cut.origins[cut.shapes.bounds[cut.shape_of[line] + 1] - 1]
         data = self._text.data[cut.starts[line] : end].tobytes().replace(bytes([JOIN]), b"")
         return data.decode("utf-8", "surrogatepass").rstrip("\r")
 
@@ -156,14 +156,14 @@ def _lexicon() -> I64:
 
 def _judged_lines(text: Any, bounds: I64, count: int, grid: range | None) -> Lines:
     cut = new_shapes(len(text.data), len(bounds) - 1, count)
-    cut_lines(text, bounds, _lexicon(), cut)
-    shapes, verdict_of = distinct_texts(cut.shapes)
+    shapes, ranks = distinct_texts(cut.shapes.part(0, cut_lines(text, bounds, _lexicon(), cut)))
+    verdict_of = ranks.take(cut.shape_of)
     judged = b"".join(map(verdict_on, shapes.data.tobytes().split(b"\n")[:-1]))
     verdicts = np.frombuffer(judged, np.int64)
     flags = verdicts[::FIELDS].take(verdict_of)
-    flags[:-1] |= (flags[1:] & f.BLANK) * (f.SPACED_OUT // f.BLANK)
+    flags[np.flatnonzero(flags[1:] & f.BLANK)] |= f.SPACED_OUT
     flags[cut.pages[1:] - 1] |= f.SPACED_OUT
     if grid is not None:
         flags[flags & f.ROW != 0] ^= f.ROW | f.TEXT
         flags[grid.start : grid.stop] |= f.ROW
-    return Lines(cut, flags, verdict_of, verdicts)
+    return Lines(cut, flags, np.bitwise_or.reduceat(flags, cut.pages[:-1]), verdict_of, verdicts)

@@ -59,9 +59,10 @@ def listed(text: Tidy, path: str, options: ReadOptions, log: Log, is_table: bool
 
         text = tidied(hide_quoted(text.data[: -len(PADDING)].decode("utf-8", "surrogatepass")))
     data, count = text
-    array = np.frombuffer(data, np.uint8)[: -len(PADDING)]
+    padded = np.frombuffer(data, np.uint8)
+    array = padded[: -len(PADDING)]
     lines, is_marked = Texts(array, np.zeros(count + 1, np.int64)), np.empty(count, np.uint8)
-    cut_list(text_for_kernels(array), MAX_LETTERS, lines.bounds, is_marked)
+    cut_list(text_for_kernels(padded), MAX_LETTERS, lines.bounds, is_marked)
     if has_quotes:
         is_marked[owners_of(lines.bounds, np.flatnonzero(array == _STAND_IN))] = 1
     if not (is_marked.any() or options.column or re.match(_HEADER, data)):

@@ -10,6 +10,7 @@ import numpy as np
 from ...inputs.chunks import CHUNK_BYTES, Files
 from ...inputs.paths import is_gzip_name
 from ...inputs.raw import FAILURES, explained, unpacked
+from ...kernels.characters import LOOK_AHEAD
 from ...kernels.read.fetch import fetch
 from ...model.arrays import I64, U8, bounds_of
 from ...model.errors import InputError
@@ -18,7 +19,7 @@ from ...model.puzzles import Puzzles
 # Files far larger than the one that the plan went by are read this much at a time.
 MOST_BYTES = 8 * CHUNK_BYTES
 # Follows the last file, so that a kernel may look ahead.
-PADDING = b"\n" * 4
+PADDING = b"\n" * LOOK_AHEAD
 
 
 class Contents(NamedTuple):
