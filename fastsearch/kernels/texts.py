@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..aot import helper, kernel, u
-from ..model.arrays import I32, I64, U8, U32, bounds_of
+from ..aot import BLOCK, copy_block, helper, kernel, u
+from ..model.arrays import I32, I64, U8, U32, bounds_of, cleared
 from ..model.puzzles import Grids
 from ..model.texts import Spans, Texts
 
@@ -14,7 +14,7 @@ MIXER = 0x2545F491
 
 def new_hash_table(entries: int) -> I32:
     """A power of two, and over half empty, so that every search of it soon ends."""
-    return np.zeros(2 << entries.bit_length(), np.int32)
+    return cleared(2 << entries.bit_length())
 
 
 @helper
@@ -23,8 +23,9 @@ def hashed(code: int, letter: int) -> int:
 
 
 @helper
-def slot_for(code: int, table: I32) -> int:
-    return (code ^ code >> 15) & len(table) - 1
+def mixed(code: int) -> int:
+    """A finished hash, of which any bits serve. It fits in an int32."""
+    return (code ^ code >> 15) & 0x7FFFFFFF
 
 
 @helper
@@ -32,7 +33,7 @@ def slot_for_bytes(data: U8, start: int, stop: int, table: I32) -> int:
     code = 0
     for at in range(start, stop):
         code = hashed(code, data[u(at)])
-    return slot_for(code, table)
+    return mixed(code) & len(table) - 1
 
 
 def distinct_texts(texts: Texts) -> tuple[Texts, I32]:
@@ -94,8 +95,13 @@ def copy_spans(spans: Spans, out: Texts) -> int:
     """Given the bounds of the result."""
     for i in range(len(spans.starts)):
         shift, end = spans.starts[i] - out.bounds[i], out.bounds[i + 1] - 1
-        for at in range(out.bounds[i], end):
-            out.data[u(at)] = spans.data[u(at + shift)]
+        at = out.bounds[i]
+        if end + BLOCK <= len(out.data) and end + shift + BLOCK <= len(spans.data):
+            while at <= end:
+                copy_block(spans.data, at + shift, out.data, at)
+                at += BLOCK
+        for rest in range(at, end):
+            out.data[u(rest)] = spans.data[u(rest + shift)]
         out.data[u(end)] = LF
     return 0
 

@@ -31,6 +31,14 @@ def bounds_of(sizes: "ArrayLike") -> I64:
     return bounds
 
 
+def cleared(size: int) -> I32:
+    """Zeros, for a table that is read before it is written.
+
+    Each page of `np.zeros` would then be faulted in twice, and the second time stops every thread.
+    """
+    return np.full(size, 0, np.int32)
+
+
 def run_bounds(values: NDArray[Any]) -> list[int]:
     """Bounds for the runs of equal values."""
     return [0, *(np.flatnonzero(values[1:] != values[:-1]) + 1).tolist(), len(values)]

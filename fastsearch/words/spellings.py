@@ -55,13 +55,13 @@ def spellings_of(words: Texts, rules: Rules, fold: Fold = fold_letters) -> Coded
     # Common letters come first, so that most of a state's lookups fall in one line of the cache.
     alphabet = {letter: code for code, (letter, _) in enumerate(uses.most_common(), 1)}
     folded = Folded(
-        np.array([*(alphabet[x] for letters, _ in spelled for x in letters), 0], np.uint32),
+        np.array([alphabet[x] for letters, _ in spelled for x in letters], np.uint32),
         bounds_of([len(letters) for letters, _ in spelled]),
         np.array([traits for _, traits in spelled], np.uint8),
     )
     runs = zip(texts[pieces.characters :], spelled[pieces.characters :], strict=True)
     growth = max((ceil(len(letters) / len(text)) for text, (letters, _) in runs), default=0)
-    room = np.empty(uses.total() + growth * sum(counts) + 1, np.uint32)
+    room = np.empty(uses.total() + growth * sum(counts), np.uint32)
     kinds = np.int64, np.int16, np.uint8, np.uint32
     spellings = Spellings(room, *(np.empty(len(words), kind) for kind in kinds))  # type: ignore[arg-type]
     size = kernels.spell_entries(words, pieces, folded, spellings)

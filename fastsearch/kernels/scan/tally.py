@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...aot import helper, kernel, prefetch, u, wide
-from ...model.arrays import I32, I64, U8
+from ...model.arrays import I32, I64, U8, cleared
 from ...model.matches import Matches
 from ...model.puzzles import Grids
 from ..steps import step_round, steps_of
@@ -27,9 +27,7 @@ def new_tally(words: int, puzzles: int, drained: Tally | None = None) -> Tally:
     matches, distinct = np.zeros((2, puzzles), np.int64)
     if drained:
         return Tally(drained.by_word, matches, distinct, drained.found)
-    return Tally(
-        np.zeros(FIELDS * words, np.int32), matches, distinct, np.zeros(words + 2, np.int32)
-    )
+    return Tally(cleared(FIELDS * words), matches, distinct, np.zeros(words + 2, np.int32))
 
 
 @kernel

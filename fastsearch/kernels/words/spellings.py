@@ -6,18 +6,20 @@ distinct pieces, so Python can fold each by all the rules of Unicode, and these 
 
 from typing import NamedTuple
 
-from ...aot import helper, kernel, prefetch, rarely, u, wide
+from ...aot import BLOCK, bytes_between, helper, kernel, prefetch, rarely, u, wide
 from ...model.arrays import I16, I32, I64, U8, U32
 from ...model.texts import Texts
 from ..characters import NO_ROOM, point_at
-from ..texts import hashed, slot_for_bytes
+from ..texts import hashed, mixed, slot_for_bytes
 
 # How a character may join its neighbours.
 JOINS_PREVIOUS, JOINS_NEXT = 1, 2
 # The traits of a piece.
 HAS_CAPITAL, HAS_SMALL, SPACED = 1, 2, 4
 LONGEST = (1 << 15) - 1  # A longer spelling counts as this long.
-AHEAD = 16
+ASCII = 128
+_CACHED = 1 << 14  # slots
+AHEAD = 8  # entries, for each link of a chain of lookups
 
 
 class Pieces(NamedTuple):
@@ -31,7 +33,7 @@ class Pieces(NamedTuple):
 
 
 class Folded(NamedTuple):
-    """Piece i folds to codes[bounds[i]:bounds[i + 1]]. An element of `codes` is to spare."""
+    """Piece i folds to codes[bounds[i]:bounds[i + 1]]."""
 
     codes: U32
     bounds: I64
@@ -50,9 +52,14 @@ class Spellings(NamedTuple):
 
 @kernel
 def count_characters(data: U8, stop: int, counts: I32) -> int:
-    """Of UTF-8 that may be damaged, and has three bytes to spare. Returns the highest point."""
-    at = highest = 0
+    """Of UTF-8 that may be damaged, and has three bytes to spare. No point is above the result."""
+    at, highest = 0, ASCII - 1
     while at < stop:
+        if at + BLOCK <= stop and not bytes_between(data, at, ASCII, 255):
+            for place in range(at, at + BLOCK):
+                counts[u(data[u(place)])] += 1
+            at += BLOCK
+            continue
         point, at = point_at(data, at)
         point = min(point, len(counts) - 1)
         counts[u(point)] += 1
@@ -111,12 +118,12 @@ def find_runs(words: Texts, pieces: Pieces) -> int:
 
 @kernel
 def spell_entries(words: Texts, pieces: Pieces, folded: Folded, out: Spellings) -> int:
-    """`out.letters` has room for every piece's codes, and one more. Returns how many there are."""
+    """`out.letters` has room for every piece's codes. Returns how many there are."""
     size = 0
     for entry in range(len(words.bounds) - 1):
         at, stop = words.bounds[u(entry)], words.bounds[u(entry + 1)] - 1
         first = size
-        traits = 0
+        traits = spelling = 0
         while at < stop:
             start = at
             point, at = next_piece(words.data, at, stop, pieces.joins)
@@ -126,31 +133,26 @@ def spell_entries(words: Texts, pieces: Pieces, folded: Folded, out: Spellings) 
             else:
                 piece = wide(pieces.number[u(point)])
             code, last = folded.bounds[u(piece)], folded.bounds[u(piece + 1)]
-            out.letters[u(size)] = folded.codes[u(code)]
-            if rarely(last - code > 1):
-                for i in range(1, last - code):
-                    out.letters[u(size + i)] = folded.codes[u(code + i)]
-            size += last - code
+            while rarely(last - code > 1):
+                out.letters[u(size)] = folded.codes[u(code)]
+                spelling, size, code = hashed(spelling, folded.codes[u(code)]), size + 1, code + 1
+            if not rarely(code == last):
+                out.letters[u(size)] = folded.codes[u(code)]
+                spelling, size = hashed(spelling, folded.codes[u(code)]), size + 1
             traits |= folded.traits[u(piece)]
-        spelling = 0
-        for i in range(first, size):
-            spelling = hashed(spelling, out.letters[u(i)])
         out.start[u(entry)], out.length[u(entry)] = first, min(size - first, LONGEST)
-        out.traits[u(entry)], out.hashes[u(entry)] = traits, spelling ^ spelling >> 15
+        out.traits[u(entry)], out.hashes[u(entry)] = traits, mixed(spelling)
     return size
 
 
 @kernel
 def find_equal_spellings(spellings: Spellings, banks: I64, table: I32, first: I32) -> int:
     """Give each the first in its bank that equals it, and count those that are not first."""
-    mask, count, repeats = len(table) - 1, len(spellings.start), 0
+    mask, repeats = len(table) - 1, 0
     for bank in range(len(banks) - 1):
         for entry in range(banks[bank], banks[bank + 1]):
-            prefetch(table, spellings.hashes[u(min(entry + AHEAD, count - 1))] & mask)
-            prefetch(
-                spellings.hashes,
-                table[u(spellings.hashes[u(min(entry + AHEAD // 2, count - 1))] & mask)],
-            )
+            if len(table) > _CACHED:
+                fetch_ahead(spellings, table, entry)
             slot = wide(spellings.hashes[u(entry)]) & mask
             # A slot holds 1 + an entry. Those of earlier banks count as empty.
             while table[u(slot)] > banks[bank] and not are_equal(
@@ -162,6 +164,19 @@ def find_equal_spellings(spellings: Spellings, banks: I64, table: I32, first: I3
             first[u(entry)] = table[u(slot)] - 1
             repeats += first[u(entry)] != entry
     return repeats
+
+
+@helper
+def fetch_ahead(spellings: Spellings, table: I32, entry: int) -> None:
+    """For later entries: the slot, then the entry that is in it, and then that one's letters."""
+    mask, last = len(table) - 1, len(spellings.start) - 1
+    prefetch(table, spellings.hashes[u(min(entry + 4 * AHEAD, last))] & mask)
+    other = table[u(spellings.hashes[u(min(entry + 2 * AHEAD, last))] & mask)] - 1
+    prefetch(spellings.hashes, other)
+    prefetch(spellings.length, other)
+    prefetch(spellings.start, other)
+    other = table[u(spellings.hashes[u(min(entry + AHEAD, last))] & mask)] - 1
+    prefetch(spellings.letters, spellings.start[u(max(other, 0))])
 
 
 @helper

@@ -10,15 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ...aot import helper, kernel, prefetch, u, wide
-from ...model.arrays import I16, I32, I64, U8, U32
+from ...model.arrays import I16, I32, I64, U8, U32, cleared
 from ...model.matches import Matches
 from ...model.patterns import Patterns
-from ..texts import hashed, slot_for
+from ..texts import hashed, mixed
 
 # A longer word stays whole, since a hit of its stem costs a lookup for each further letter.
 LONGEST_TAILED = 32
 # A stem is so long that the lines of a grid could start in this many ways for each word,
-STARTS_PER_WORD = 32
+STARTS_PER_WORD = 4
 FEWEST_STARTS = 2_000_000  # and in this many at least.
 # In place of a word, a stem has this bit. Below it is the length of its longest word, less one,
 # and then a bit for each letter that can follow, modulo their number.
@@ -28,8 +28,10 @@ _SAMPLE = 4096
 
 
 class Tails(NamedTuple):
-    table: I32  # 1 + each pattern that has a tail, by its hash
-    twins: I32  # for each of those, 1 + the next that has the same letters
+    """A slot holds 1 + a pattern, below the high bits of its hash. Those spare most lookups."""
+
+    table: I32
+    twins: I32  # for each pattern with a tail, 1 + the next that has the same letters
     stem: int  # letters
 
 
@@ -40,7 +42,7 @@ class Stems(NamedTuple):
     following: I32
     longest: U8
     table: I32
-    hashes: U32  # of each whole pattern that has a tail
+    hashes: U32  # of each pattern: its stem's, and its own
 
 
 def without_tails(patterns: Patterns) -> tuple[Patterns, Tails]:
@@ -51,11 +53,12 @@ def without_tails(patterns: Patterns) -> tuple[Patterns, Tails]:
     count = len(is_whole) - len(whole)
     if not count:
         return patterns, no_tails()
-    slots = 1 << (3 * count // 2 + 1).bit_length()  # So a search of a table always ends.
-    tails = Tails(np.zeros(slots, np.int32), np.zeros(len(is_whole), np.int32), stem)
+    # So a search of a table always ends, and the low bits of a slot can hold any pattern.
+    slots = 1 << max(3 * count // 2 + 1, len(is_whole)).bit_length()
+    tails = Tails(cleared(slots), np.empty(len(is_whole), np.int32), stem)
     fields = (np.empty(count, kind) for kind in (np.int64, np.int32, np.uint8))
-    hashes = np.empty(len(is_whole), np.uint32)
-    stems = Stems(*fields, np.zeros(slots, np.int32), hashes)  # type: ignore[arg-type, call-arg]
+    hashes = np.empty(2 * len(is_whole), np.uint32)
+    stems = Stems(*fields, cleared(slots), hashes)  # type: ignore[arg-type, call-arg]
     count = cut_tails(patterns, tails, stems)
     lengths: I16 = np.full(count, stem, np.int16)
     marks = stems.following[:count] | stems.longest[:count].astype(np.int32) - 1 << LETTER_BITS
@@ -85,54 +88,72 @@ def _stem_length(patterns: Patterns) -> int:
 @kernel
 def cut_tails(patterns: Patterns, tails: Tails, stems: Stems) -> int:
     """Fill in the table of tails, and the stems. Returns the number of those."""
-    letters, count, total = patterns.letters, 0, len(patterns.word)
-    for pattern in range(total):
+    for pattern in range(len(patterns.word)):
         start, length, code = patterns.start[u(pattern)], patterns.length[u(pattern)], 0
-        stems.hashes[u(pattern)] = 0
-        if length <= tails.stem or length > LONGEST_TAILED:
-            continue
-        for at in range(start, start + tails.stem):
-            code = hashed(code, letters[u(at)])
-        slot = slot_for(code, stems.table)
-        while stems.table[u(slot)]:
-            other = stems.start[u(stems.table[u(slot)] - 1)]
-            if are_same(letters, other, letters, start, 1, tails.stem):
-                break
-            slot = slot + 1 & len(stems.table) - 1
-        if not stems.table[u(slot)]:
-            stems.start[u(count)], stems.following[u(count)], stems.longest[u(count)] = start, 0, 0
-            stems.table[u(slot)] = count = count + 1
-        stem = u(stems.table[u(slot)] - 1)
-        stems.following[stem] |= 1 << wide(letters[u(start + tails.stem)]) % LETTER_BITS
-        stems.longest[stem] = max(wide(stems.longest[stem]), wide(length))
+        for at in range(start, start + min(length, tails.stem)):
+            code = hashed(code, patterns.letters[u(at)])
+        stems.hashes[u(2 * pattern)] = mixed(code)
         for at in range(start + tails.stem, start + length):
-            code = hashed(code, letters[u(at)])
-        stems.hashes[u(pattern)] = slot_for(code, tails.table)
-    for pattern in range(total - 1, -1, -1):  # Backwards, so that twins come in list order.
-        prefetch(tails.table, stems.hashes[u(max(pattern - AHEAD, 0))])
-        start, length = patterns.start[u(pattern)], patterns.length[u(pattern)]
-        if tails.stem < length <= LONGEST_TAILED:
-            slot = find_slot(
-                patterns, tails, wide(stems.hashes[u(pattern)]), letters, start, 1, length
-            )
-            if tails.table[u(slot)]:
-                tails.twins[u(pattern)] = tails.table[u(slot)]
-            tails.table[u(slot)] = pattern + 1
+            code = hashed(code, patterns.letters[u(at)])
+        stems.hashes[u(2 * pattern + 1)] = mixed(code)
+    count, mask = 0, len(tails.table) - 1
+    for pattern in range(len(patterns.word) - 1, -1, -1):  # So twins come in list order.
+        later = 2 * max(pattern - AHEAD, 0)
+        prefetch(stems.table, stems.hashes[u(later)] & mask)
+        prefetch(tails.table, stems.hashes[u(later + 1)] & mask)
+        if tails.stem < patterns.length[u(pattern)] <= LONGEST_TAILED:
+            count = add_stem(patterns, pattern, tails.stem, stems, count)
+            code = wide(stems.hashes[u(2 * pattern + 1)])
+            start, length = patterns.start[u(pattern)], patterns.length[u(pattern)]
+            slot = find_slot(patterns, tails, code, patterns.letters, start, 1, length)
+            tails.twins[u(pattern)] = tails.table[u(slot)] & mask
+            tails.table[u(slot)] = code & ~mask | pattern + 1
     return count
 
 
 @helper
+def add_stem(patterns: Patterns, pattern: int, size: int, stems: Stems, count: int) -> int:
+    """Returns the new number of stems."""
+    letters, start, mask = patterns.letters, patterns.start[u(pattern)], len(stems.table) - 1
+    code = wide(stems.hashes[u(2 * pattern)])
+    slot = next_alike(stems.table, code, code)
+    while stems.table[u(slot)] and not are_same(
+        letters, stems.start[u((stems.table[u(slot)] & mask) - 1)], letters, start, 1, size
+    ):
+        slot = next_alike(stems.table, code, slot + 1)
+    if not stems.table[u(slot)]:
+        stems.start[u(count)], stems.following[u(count)], stems.longest[u(count)] = start, 0, 0
+        count += 1
+        stems.table[u(slot)] = code & ~mask | count
+    stem = u((stems.table[u(slot)] & mask) - 1)
+    stems.following[stem] |= 1 << wide(letters[u(start + size)]) % LETTER_BITS
+    stems.longest[stem] = max(wide(stems.longest[stem]), wide(patterns.length[u(pattern)]))
+    return count
+
+
+@helper
+def next_alike(table: I32, code: int, start: int) -> int:
+    """The first slot from here on that is empty, or has the high bits of this hash."""
+    mask = len(table) - 1
+    slot = start & mask
+    while table[u(slot)] and table[u(slot)] ^ code > mask:
+        slot = slot + 1 & mask
+    return slot
+
+
+@helper
 def find_slot(
-    patterns: Patterns, tails: Tails, slot: int, letters: U32, at: int, step: int, length: int
+    patterns: Patterns, tails: Tails, code: int, letters: U32, at: int, step: int, length: int
 ) -> int:
-    """From the slot of their hash on: where some letters are in the table, or would be."""
+    """Where some letters with this hash are in the table, or would be."""
+    slot = next_alike(tails.table, code, code)
     while tails.table[u(slot)]:
-        pattern = u(tails.table[u(slot)] - 1)
+        pattern = u((tails.table[u(slot)] & len(tails.table) - 1) - 1)
         if patterns.length[pattern] == length and are_same(
             patterns.letters, patterns.start[pattern], letters, at, step, length
         ):
             break
-        slot = slot + 1 & len(tails.table) - 1
+        slot = next_alike(tails.table, code, slot + 1)
     return slot
 
 
@@ -169,8 +190,8 @@ def list_tails(
         code, length = hashed(code, frame[u(cell + length * step)]), length + 1
         if length <= tails.stem:
             continue
-        slot = find_slot(patterns, tails, slot_for(code, tails.table), frame, cell, step, length)
-        pattern = tails.table[u(slot)] - 1
+        slot = find_slot(patterns, tails, mixed(code), frame, cell, step, length)
+        pattern = (tails.table[u(slot)] & len(tails.table) - 1) - 1
         while pattern >= 0:
             if size == len(out.word_index):
                 return -1
