@@ -15,10 +15,10 @@ if TYPE_CHECKING:
     from .read.load import load_puzzle, load_puzzles, load_words
     from .search.solution import Solution
     from .search.solver import Solver, solve
+    from .tasks.batch import solve_files, summarize
     from .tasks.bench import bench
     from .tasks.check import check
     from .tasks.generate import generate
-    from .tasks.solve import solve_files, summarize
     from .tasks.sweep import sweep
     from .words.builtin import english_words
 
@@ -41,8 +41,8 @@ _HOMES = {
     "load_puzzles": "read.load",
     "load_words": "read.load",
     "solve": "search.solver",
-    "solve_files": "tasks.solve",
-    "summarize": "tasks.solve",
+    "solve_files": "tasks.batch",
+    "summarize": "tasks.batch",
     "sweep": "tasks.sweep",
 }
 __all__ = [

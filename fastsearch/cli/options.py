@@ -2,7 +2,8 @@
 
 import argparse
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import starmap
 from typing import Any
 
 from ..inputs import LAYOUTS, READ_OPTIONS, ROLES, ReadOptions
@@ -13,6 +14,7 @@ from ..model.rules import PALINDROMES, Rules
 from ..model.texts import Texts
 from ..read.lists import read_words
 from ..search.engines import ENGINES
+from ..system.threads import Threads, thread_count
 from ..words.builtin import english
 from ..words.folding import without_punctuation
 
@@ -284,18 +286,26 @@ def named_lists(options: Namespace, log: Log) -> list[tuple[str, Texts]]:
         raise InputError(
             "standard input can be read only once; put the puzzles or the words in a file"
         )
-    lists = []
-    for kind, value in dict.fromkeys((kind, value or "") for kind, value in options.sources or ()):
+
+    def listed(kind: str, value: str) -> Iterator[tuple[str, Texts, Log]]:
+        own = Log()
         if kind == "file":
-            lists.append((value, read_words(value, read_options_of(options), log)))
+            yield value, read_words(value, read_options_of(options), own), own
         elif kind == "word":
-            lists.append(("--word", Texts.of(word_list([value]))))
             if "?" in value or "*" in value:
                 text = f"there are no wildcards, so '{value}' is sought as one word"
-                log.note("wildcard", text + "; give each spelling with a --word of its own")
+                own.note("wildcard", text + "; give each spelling with a --word of its own")
+            yield "--word", Texts.of(word_list([value])), own
         else:
-            lists.append(("english", english(options.min_length)))
-    return lists
+            yield "english", english(options.min_length), own
+
+    sources = dict.fromkeys((kind, value or "") for kind, value in options.sources or ())
+    count = min(thread_count(getattr(options, "threads", None)), len(list_files(options)))
+    with Threads(max(count, 1)) as threads:
+        lists = list(threads.chain(starmap(listed, sources)))
+    for *_, own in lists:
+        log.add(own)
+    return [(name, words) for name, words, _ in lists]
 
 
 def words_of(options: Namespace, log: Log) -> Texts | None:

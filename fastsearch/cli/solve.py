@@ -5,8 +5,7 @@ from argparse import ArgumentParser, Namespace
 from ..model.errors import InputError
 from ..model.matches import MATCH_SCHEMA, PATH_SCHEMA
 from ..search.engines import engine_named
-from ..search.findings import SUMMARY_SCHEMA
-from ..tasks.solve import Describe, FindMatches, FindWords, Summarize
+from ..tasks.solve import FindMatches
 from ..write.formats import ROW_FORMATS
 from . import options as shared
 from .console import Console
@@ -39,12 +38,15 @@ def main(options: Namespace, console: Console) -> None:
     with reading_lists(run) as log:
         words = shared.words_of(options, log)
     job = words, rules, engine_named(options.engine, rules), shared.doubts_phrases(options)
-    if output.format in ROW_FORMATS and by_puzzle:
+    if output.format in ROW_FORMATS and not by_puzzle:
+        schema = PATH_SCHEMA if rules.bend else MATCH_SCHEMA
+        output.write(run, FindMatches(*job), output.rows(schema))
+        return
+    from ..search.findings import SUMMARY_SCHEMA
+    from ..tasks.describe import Describe, FindWords, Summarize
+
+    if output.format in ROW_FORMATS:
         output.write(run, Summarize(*job), output.rows(SUMMARY_SCHEMA), even_if_all_fail=True)
-    elif output.format in ROW_FORMATS:
-        output.write(
-            run, FindMatches(*job), output.rows(PATH_SCHEMA if rules.bend else MATCH_SCHEMA)
-        )
     elif output.format == "html":
         from ..draw.html import SHOWN_MATCHES
         from ..write.pages import AnswerPages

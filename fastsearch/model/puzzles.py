@@ -166,7 +166,7 @@ class Banks(NamedTuple):
 _NO_BANK = Banks.none(1)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Puzzles:
     """Many puzzles in flat arrays: the form in which they travel from readers to engines."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple, NoReturn, overload
 
 import numpy as np
@@ -39,8 +40,9 @@ class Texts(Sequence[str]):
 
     @classmethod
     def join(cls, parts: Sequence["Texts"]) -> "Texts":
-        sizes = np.concatenate([np.diff(part.bounds) for part in parts])
-        return cls(np.concatenate([part.data for part in parts]), bounds_of(sizes))
+        starts = accumulate((len(part.data) for part in parts), initial=0)
+        stops = (part.bounds[1:] + start for part, start in zip(parts, starts, strict=False))
+        return cls(np.concatenate([part.data for part in parts]), np.concatenate([[0], *stops]))
 
     def part(self, first: int, stop: int) -> "Texts":
         bounds = self.bounds[first : stop + 1]

@@ -25,7 +25,7 @@ def as_is(result: Result) -> Result:
     return result
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Run:
     """`tell` hears of each error, and of the first note of each kind, as they come."""
 

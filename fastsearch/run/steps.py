@@ -1,7 +1,6 @@
 """From chunks of input to steps of work: read, then search, then encode."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 from typing import Generic, TypeVar
@@ -25,14 +24,18 @@ Block = TypeVar("Block")
 Step = tuple[Iterable[Block], Log]
 
 
-@dataclass
 class Work(Generic[Result, Block]):
     """All that is done to a chunk. Threads share one, and each worker of a cluster has a copy."""
 
-    task: Task[Result]
-    encode: Callable[[Result], Block]
-    options: ReadOptions
-    told: dict[str, Note]  # the run's notes so far, so that no step need look for those again
+    def __init__(
+        self,
+        task: Task[Result],
+        encode: Callable[[Result], Block],
+        options: ReadOptions,
+        told: dict[str, Note],
+    ) -> None:
+        """`told` is the run's notes so far, so that no step need look for those again."""
+        self.task, self.encode, self.options, self.told = task, encode, options, told
 
     def steps(self, inputs: Iterable[Input], threads: Threads) -> Iterator[Step[Block]]:
         """In order. The threads work a few steps ahead, and no further."""

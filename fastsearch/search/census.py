@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from queue import SimpleQueue
 from typing import Any, NamedTuple
 
@@ -27,7 +27,7 @@ from ..model.rules import Rules
 from ..model.texts import Texts
 from ..system.threads import Lock, reused
 from ..words.scores import Score
-from ..words.union import union_of
+from ..words.union import Member, member_of, union_of
 from .findings import tallied
 from .search import Search
 
@@ -63,17 +63,32 @@ class _Pass:
     """Some lists that are sought together. `offset` is the place of their union's first word."""
 
     def __init__(self, lists: list[Texts], rules: Rules, engine: str, offset: int) -> None:
-        union, members = union_of(lists, rules)
+        union, self._all_places = union_of(lists, rules)
         self.search, self.offset = Search(union.banks, rules, engine, union), offset
-        self.entries = [member.entries for member in members]
-        self.places = [member.places for member in members]
-        # How many entries each place stands for.
-        self.weights = np.bincount(np.concatenate(self.places), minlength=len(union.words)).astype(
-            np.int32
-        )
+        self._union, self._lists, self._lock = union, lists, Lock()
+        self._members: list[Member] = []
         self.points = [np.empty(0, np.int64)] * len(lists)
         self._holders: Holders | None = None
         self.drained: SimpleQueue[Tally] = SimpleQueue()
+
+    def members(self) -> list[Member]:
+        """They are found apart from the union, so that its automaton can be built meanwhile."""
+        with self._lock:
+            if not self._members:
+                member = partial(member_of, self._union)
+                self._members = list(map(member, self._lists, self._all_places))
+                self._all_places = []
+            return self._members
+
+    @property
+    def places(self) -> list[I32]:
+        return [member.places for member in self.members()]
+
+    @cached_property
+    def weights(self) -> I32:
+        """How many entries each place stands for."""
+        places = np.concatenate(self.places)
+        return np.bincount(places, minlength=len(self._union.words)).astype(np.int32)
 
     def score(self, score: Score, first_list: int) -> None:
         for number, places in enumerate(self.places):
@@ -149,6 +164,11 @@ class Census:
         for search in self.searches():
             search.prepare()
 
+    def share_out(self) -> None:
+        """Find each list's words in the union. A second thread can do that beside `prepare`."""
+        for each in self._ready():
+            _ = each.weights
+
     @property
     def size(self) -> int:
         """The number of places."""
@@ -168,7 +188,7 @@ class Census:
     def lists(self) -> Iterator[Listed]:
         words = iter(self._lists)
         for each in self._ready():
-            for entries, places, points in zip(each.entries, each.places, each.points, strict=True):
+            for (entries, places), points in zip(each.members(), each.points, strict=True):
                 lengths = each.search.dictionary.lengths[places]
                 yield Listed(next(words), entries, places + each.offset, lengths, points)
 

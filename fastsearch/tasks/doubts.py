@@ -6,7 +6,6 @@ from ..model.arrays import bounds_of, owners_of
 from ..model.log import Log
 from ..model.puzzles import Banks, Puzzles
 from ..model.texts import Texts
-from ..search.findings import word_counts
 from ..search.search import Search
 
 # A shared list is tried against a few puzzles of each group, or the doubt would cost too much.
@@ -34,6 +33,8 @@ class PhraseDoubt:
             or not len(phrases := search.dictionary.phrases)
         ):
             return
+        from ..search.findings import word_counts
+
         if search.banks.is_shared:
             group = group.part(0, min(len(group), _SHARED_PUZZLES))
             cuts = np.arange(len(group) + 1) * len(phrases := phrases[:_SHARED_PHRASES])

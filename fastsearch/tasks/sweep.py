@@ -84,6 +84,7 @@ class Sweeping(Task[Result]):
 
     def counts(self, group: Puzzles, log: Log, by_list: bool, longest: bool = False) -> Counts:
         with log.phase("waiting"):  # for the thread that prepares
+            self._census.share_out()
             self._census.prepare()
         with log.phase("scan"):
             counts = self._census.count(group, by_list, longest)

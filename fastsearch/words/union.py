@@ -22,8 +22,8 @@ class Member(NamedTuple):
     places: I32  # in the union
 
 
-def union_of(lists: Sequence[Texts], rules: Rules) -> tuple[Dictionary, list[Member]]:
-    """The union has one of each set of entries that fold alike."""
+def union_of(lists: Sequence[Texts], rules: Rules) -> tuple[Dictionary, list[I32]]:
+    """(one of each set of entries that fold alike, the place there of each list's entries)."""
     words = Texts.join(lists) if len(lists) > 1 else lists[0]
     coded = spellings_of(words, rules)
     kept, places = ranked(first_equal(coded.spellings, np.empty(0, np.int64)))
@@ -31,11 +31,10 @@ def union_of(lists: Sequence[Texts], rules: Rules) -> tuple[Dictionary, list[Mem
     words = gathered(words, kept)
     del kept
     union = Dictionary(Banks.shared(words), rules, coded)
-    members = []
-    for each, place in zip(
-        lists, np.split(places, bounds_of([*map(len, lists)])[1:]), strict=False
-    ):
-        first, spelled = repeats_in(Banks.shared(each), place, rules)
-        is_sought = union.sought.take(place) & (first == np.arange(len(each), dtype=np.int32))
-        members.append(Member(spelled[is_sought], place[is_sought]))
-    return union, members
+    return union, np.split(places, bounds_of([*map(len, lists)])[1:-1])
+
+
+def member_of(union: Dictionary, words: Texts, places: I32) -> Member:
+    first, spelled = repeats_in(Banks.shared(words), places, union.rules)
+    is_sought = union.sought.take(places) & (first == np.arange(len(words), dtype=np.int32))
+    return Member(spelled[is_sought], places[is_sought])

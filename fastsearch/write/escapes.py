@@ -1,5 +1,7 @@
 """Text from files, kept as text in the row formats."""
 
+import re
+
 import numpy as np
 
 from ..draw.escapes import INVISIBLE
@@ -41,4 +43,4 @@ def without_invisible(content: str) -> str:
     """JSON, with escapes for the characters that would not show."""
     if content.isprintable():
         return content
-    return INVISIBLE.sub(lambda found: f"\\u{ord(found[0]):04x}", content)
+    return re.sub(INVISIBLE, lambda found: f"\\u{ord(found[0]):04x}", content)

@@ -31,6 +31,8 @@ from .workspace import GRID, HIT, HITS, Workspace, frame_grid
 
 # Rows walked side by side for E and W, to keep that many lookups in flight.
 STRIP = 16
+# How early their data is fetched. That of a large grid does not stay in the cache.
+HITS_AHEAD, COLUMNS_AHEAD = 16, 4
 
 
 @kernel
@@ -118,6 +120,8 @@ def walk(
             for col in range(wave * cols // height + 1, (wave + 1) * cols // height + 1):
                 for row in range(max(top, tile.top) + 1, min(top + height, rows - tile.bottom) + 1):
                     east, west = row * pitch + pitch - col, row * pitch + col
+                    prefetch(moves, 8 * (east - COLUMNS_AHEAD))
+                    prefetch(moves, 8 * (west + COLUMNS_AHEAD))
                     advance(automaton, moves, east, 0, east + 1, frame[u(east)], frame[u(east - 1)])
                     advance(automaton, moves, west, 4, west - 1, frame[u(west)], frame[u(west + 1)])
 
@@ -157,10 +161,11 @@ def list_matches(
     size: int,
 ) -> int:
     """Expand hits into `out` from `size` on, as far as whole hits fit. Returns the new size."""
-    grid, endings = work.cursor[GRID], automaton.endings
+    grid, last, endings = work.cursor[GRID], work.cursor[HITS] - 1, automaton.endings
     pitch = tile.grids.cols[grid] + 1
     first_row, first_col = tile.row - tile.top - 1, tile.col - tile.left - 1
     for hit in range(work.cursor[HIT], work.cursor[HITS]):
+        prefetch(endings, work.moves[work.hits[u(min(hit + HITS_AHEAD, last))]])
         index = wide(work.hits[u(hit)])
         cell, direction, begin = index >> 3, index & 7, size
         row: Any = np.int64(np.uint32(cell) // np.uint32(pitch))  # 64 bits would be slower.

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 
@@ -34,7 +35,7 @@ _PLAIN_SIGNS = (
 
 # It is filled as characters are met. Memory that is never touched costs nothing.
 TRAITS = np.zeros(0x110000, np.int32)
-_JOINS = joins.new_answers()
+_answers = cache(joins.new_answers)
 _LONGEST_LETTER = 200  # bytes. Of a longer one, only the end decides what joins it.
 
 
@@ -94,11 +95,12 @@ def page_of(text: str) -> bytes:
     if (TRAITS[points] & traits.PLAIN).all():
         return data
     cursor, out = np.zeros(joins.CURSOR, np.int64), np.empty(2 * len(data), np.uint8)
-    while stop := joins.join_letters(text_for_kernels(array), len(data), _JOINS, cursor, out):
+    answers = _answers()
+    while stop := joins.join_letters(text_for_kernels(array), len(data), answers, cursor, out):
         start = max(cursor[joins.START], stop - _LONGEST_LETTER)
         asked = data[start:stop].decode(errors="ignore")
         is_one = len(letters_of(asked)) == 1 < len(asked) and not asked[0].isspace()
-        _JOINS[cursor[joins.SLOT]] = 2 * cursor[joins.ASKED] + is_one
+        answers[cursor[joins.SLOT]] = 2 * cursor[joins.ASKED] + is_one
     return out[: cursor[joins.SIZE]].tobytes()
 
 

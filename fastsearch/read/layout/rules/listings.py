@@ -23,7 +23,7 @@ _NO_SINGLE_ENTRIES = f.LISTED | f.NEVER_WORDS | f.CUES | f.FOUR_WORDS | f.RULE |
 _LABELS = f.BANK_LABEL | f.GRID_LABEL | f.KEY_LABEL
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Listing:
     """Lines that could be entries."""
 
