@@ -15,9 +15,10 @@ from ..search.tiles import groups
 from ..system.threads import Threads
 from .task import Result, Task
 
-# The cells of a group whose words bend. Each may have ten matches or more, which are held if
-# they are rows. If they are only counted, larger groups spread the cost of adding up the counts.
-_CELLS_FOR_ROWS, _CELLS_FOR_COUNTS = 1 << 13, 1 << 19
+# The cells of a group whose words bend. Each may have ten matches or more, which are held.
+_CELLS_FOR_BENT_ROWS = 1 << 13
+# Where matches are only counted, larger groups spread the cost of adding up the counts.
+_CELLS_FOR_COUNTS = 1 << 19
 
 Block = TypeVar("Block")
 # Some output, and a log that is complete once the output has been taken.
@@ -63,7 +64,9 @@ class Work(Generic[Result, Block]):
                         (log := Log()).notes = self.told.copy()
                         yield threads.start(self._walk(group, log)), log
                     continue
-                for group in groups(item):
+                for group in groups(
+                    item, 0 if self.task.has_rows_for_matches else _CELLS_FOR_COUNTS
+                ):
                     for number, work in enumerate(self.task.split(group)):
                         (log := Log()).puzzles = 0 if number else len(group)
                         log.notes = self.told.copy()
@@ -88,7 +91,7 @@ class Work(Generic[Result, Block]):
 
     @property
     def _bent_cells(self) -> int:
-        return _CELLS_FOR_ROWS if self.task.has_rows_for_matches else _CELLS_FOR_COUNTS
+        return _CELLS_FOR_BENT_ROWS if self.task.has_rows_for_matches else _CELLS_FOR_COUNTS
 
     def _walk(self, group: Puzzles, log: Log) -> Iterator[Block]:
         """Output is held until its puzzles are done, so that one that fails costs only itself."""

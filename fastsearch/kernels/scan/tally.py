@@ -12,7 +12,7 @@ from ..steps import step_round, steps_of
 
 # The fields of a word's counts. LAST is 1 + the last puzzle in which it was seen.
 MATCHES, PUZZLES, LAST, FIELDS = range(4)
-AHEAD = 16
+AHEAD = 32
 
 
 class Tally(NamedTuple):
@@ -55,18 +55,23 @@ def add_matches(words: I32, counts: I64) -> int:
 @kernel
 def count_matches(matches: Matches, tally: Tally, is_first: U8) -> int:
     """Add matches, and mark those that are the first of their word in their puzzle."""
-    count, found = len(matches.word_index), wide(tally.found[0])
-    for i in range(count):
-        prefetch(tally.by_word, FIELDS * matches.word_index[u(min(i + AHEAD, count - 1))])
-        word, puzzle = FIELDS * matches.word_index[i], matches.puzzle_index[i]
-        is_first[i] = first = tally.by_word[u(word + LAST)] != puzzle + 1
-        tally.by_word[u(word + LAST)] = puzzle + 1
-        tally.found[u(found + 1)] = matches.word_index[i]
-        found += tally.by_word[u(word + MATCHES)] == 0
-        tally.by_word[u(word + MATCHES)] += 1
-        tally.by_word[u(word + PUZZLES)] += first
-        tally.matches[u(puzzle)] += 1
-        tally.words[u(puzzle)] += first
+    count, found, i = len(matches.word_index), wide(tally.found[0]), 0
+    while i < count:
+        puzzle, start, words = matches.puzzle_index[u(i)], i, 0
+        while i < count and matches.puzzle_index[u(i)] == puzzle:
+            prefetch(tally.by_word, FIELDS * matches.word_index[u(min(i + AHEAD, count - 1))])
+            index = matches.word_index[u(i)]
+            word = FIELDS * index
+            before, first = (
+                tally.by_word[u(word + MATCHES)],
+                tally.by_word[u(word + LAST)] != puzzle + 1,
+            )
+            tally.by_word[u(word + MATCHES)], tally.by_word[u(word + LAST)] = before + 1, puzzle + 1
+            tally.by_word[u(word + PUZZLES)] += first
+            is_first[u(i)], tally.found[u(found + 1)] = first, index
+            i, words, found = i + 1, words + first, found + (before == 0)
+        tally.matches[u(puzzle)] += i - start
+        tally.words[u(puzzle)] += words
     tally.found[0] = found
     return 0
 
