@@ -1,5 +1,6 @@
 """A grid and the marks on it, as SVG. Pictures of one grid can be laid over one another."""
 
+from functools import lru_cache
 from html import escape
 from math import atan2, degrees, hypot
 
@@ -11,6 +12,7 @@ from .escapes import visible
 
 SHOWN_SIDE = 150
 _CELL = 10
+_ROW = "\0"  # stands for the place of a row. No visible text holds it.
 
 
 def shown_shape(grid: Grid) -> tuple[int, int]:
@@ -35,15 +37,18 @@ def letters(grid: Grid, covered: list[list[bool]] | None = None) -> str:
     """Those that are covered stand out."""
     parts = []
     for r, row in enumerate(grid[:SHOWN_SIDE, :SHOWN_SIDE].tolist()):
-        parts.append("\n")
-        for c, cell in enumerate(row):
-            if cell:
-                look = ' class="on"' if covered is None or covered[r][c] else ""
-                if len(cell) > 1 and len(letters_of(cell)) > 1:
-                    look += ' textLength="6.5" lengthAdjust="spacingAndGlyphs"'
-                text = escape(visible(cell))
-                parts.append(f'<text{look} x="{_CELL * c}" y="{_CELL * r}">{text}</text>')
+        marks = [True] * len(row) if covered is None else covered[r]
+        line = "".join(map(_letter, row, marks, range(len(row))))
+        parts.append("\n" + line.replace(_ROW, str(_CELL * r)))
     return "".join(parts)
+
+
+@lru_cache(1 << 14)
+def _letter(cell: str, is_covered: bool, col: int) -> str:
+    look = ' class="on"' * is_covered
+    if len(letters_of(cell)) > 1:
+        look += ' textLength="6.5" lengthAdjust="spacingAndGlyphs"'
+    return cell and f'<text{look} x="{_CELL * col}" y="{_ROW}">{escape(visible(cell))}</text>'
 
 
 def square(row: int, col: int) -> str:

@@ -97,7 +97,14 @@ class _Tar:
         raise InputError("this is a link to a folder, and a file is needed here")
 
     def read(self, name: str) -> bytes:
-        return self.open(name).read()
+        member = self._members[name]
+        if not member.isreg() or member.issparse():
+            return self.open(name).read()
+        # To open a small file takes ten times as long as to read it.
+        self._tar.fileobj.seek(member.offset_data)
+        if len(data := self._tar.fileobj.read(member.size)) < member.size:
+            raise EOFError("unexpected end of data")
+        return data
 
 
 Archive = _Zip | _Tar

@@ -21,12 +21,17 @@ def composed(text: str) -> str:
 
 def letters_of(text: str) -> Sequence[str]:
     """The letters: the text itself if each is one code point, which is quick to tell."""
-    if text.isascii() or len(text) == 1 or not _not_plain().search(text):
+    if len(text) == 1 or are_plain(text):
         return text
     import regex
 
     letters = regex.findall(r"\X", text)
     return text if len(letters) == len(text) else letters
+
+
+def are_plain(text: str) -> bool:
+    """Whether it is all ASCII and PLAIN letters."""
+    return text.isascii() or not _not_plain().search(text)
 
 
 def is_plain(character: str) -> bool:

@@ -69,7 +69,7 @@ class Match(_Course):
     def __reduce__(self) -> tuple[Any, ...]:
         fields = self.word, self.row, self.col, self.direction, self.end_row, self.end_col
         course = getattr(self, "_course", None)
-        return (Match, fields) if course is None else (_on_course, (Match(*fields), course))
+        return (Match, fields) if course is None else (on_course, (Match(*fields), course))
 
 
 def path_of(match: Match) -> list[Direction] | None:
@@ -95,7 +95,7 @@ def new_matches(*fields: Sequence[Any]) -> list[Match]:
     return matches
 
 
-def _on_course(match: Match, course: bytes | tuple[int, int, int]) -> Match:
+def on_course(match: Match, course: bytes | tuple[int, int, int]) -> Match:
     object.__setattr__(match, "_course", course)
     return match
 
@@ -230,11 +230,11 @@ class Matches:
             words, *start, directions, self.end_row.tolist(), self.end_col.tolist()
         )
         if self.path is not None:
-            return map(_on_course, matches, self.path.tolist())
+            return map(on_course, matches, self.path.tolist())
         if not len(self.wrap_rows):
             return iter(matches)
         wraps = self.length.tolist(), self.wrap_rows.tolist(), self.wrap_cols.tolist()
-        return map(_on_course, matches, zip(*wraps, strict=True))
+        return map(on_course, matches, zip(*wraps, strict=True))
 
     def __repr__(self) -> str:
         return f"<Matches: {counted(len(self), 'match', 'matches')}>"

@@ -46,6 +46,7 @@ PACKED_MARKS = (*_ZIP, b"BZh9", b"\x1f\x8b", b"\0")
 _GRID_ROWS = rb'\n(?:[ ,;\t|\d]*+(?:"?[A-Za-z]"?[,;\t|]){4}.*+\n){2}'
 _BARE_LINES = rb"\n(?:[A-Za-z][A-Za-z ]*+\r?\n){8}"  # more than any table has above its header
 _DOCUMENT_SHARE = 32  # A document is mostly fonts, styles and pictures.
+_LIGHTEST_PDF = CHUNK_BYTES // 8  # So short ones spread over the threads, each with its own child.
 # A field of a header, or a sign that a cell holds a whole grid.
 _TABLE_MARKS = (
     *(f"{name}{end}".encode() for name in ("id", *GRID_NAMES) for end in ',;\t"'),
@@ -133,6 +134,14 @@ _WORKBOOK = Format(
     (*_ZIP, OLE),
     is_workbook,
 )
+_DOCUMENT = Format(
+    _slow(lazy("documents.read_document")),
+    (".docx",),
+    (RTF, *_ZIP, OLE),
+    _is_document,
+    weigh=lambda size: size // _DOCUMENT_SHARE,
+    is_print=True,
+)
 _TABLE = Format(
     lazy("records.csv.read_csv"),
     TABLE_ENDINGS,
@@ -174,14 +183,12 @@ FORMATS = [
         lazy("records.json.cut_json"),
         lazy("records.json.read_json_files"),
     ),
-    Format(
-        _slow(lazy("documents.read_document")),
-        (".pdf", ".docx"),
-        (b"%PDF-", RTF, *_ZIP, OLE),
-        _is_document,
-        weigh=lambda size: size // _DOCUMENT_SHARE,
-        is_print=True,
+    _DOCUMENT._replace(
+        endings=(".pdf",),
+        marks=(b"%PDF-",),
+        weigh=lambda size: max(size // _DOCUMENT_SHARE, _LIGHTEST_PDF),
     ),
+    _DOCUMENT,
     _TABLE,
 ]
 

@@ -136,7 +136,8 @@ class TextRows(Sink[Matches | Table, Any]):
         if key not in known:
             written = self._escaped(texts)
             written = _between(written, before, after) if before or after else written
-            known[key] = slots_of(written), int(np.diff(written.bounds).max(initial=0))
+            slots = slots_of(Texts(written.data, written.bounds))  # It must not keep its key alive.
+            known[key] = slots, int(np.diff(written.bounds).max(initial=0))
         return known[key]
 
     def _table(self, table: Table) -> Any:

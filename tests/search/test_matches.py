@@ -117,21 +117,27 @@ def test_any_rules(engine, grid, words, directions, twice, exact, min_length, mo
     assert [match.cells for match in solution] == [cells for _, _, cells in expected]
 
 
-@given(grids("aabbA."), word_lists("aabbB -"), directions, st.booleans(), st.booleans())
-def test_the_short_way_gives_the_same_solution(grid, words, directions, twice, exact):
-    options = {
-        "directions": directions,
-        "exact": exact,
-        "palindromes": "twice" if twice else "once",
-    }
+@pytest.mark.parametrize(
+    ("cells", "letters"), [("aabbA.", "aabbB -"), ("aab", "ab"), ("ééÉeßsİ", "éeÉsßi-")]
+)
+@given(
+    data=st.data(),
+    directions=directions,
+    palindromes=st.sampled_from(["once", "twice"]),
+    switches=st.sets(st.sampled_from(["exact", "wrap", "longest", "ignore_accents"])),
+)
+def test_the_short_way_gives_the_same_solution(
+    cells, letters, data, directions, palindromes, switches
+):
+    def told(solution):
+        cells = [match.cells for match in solution]
+        return list(solution), cells, str(solution), solution.found, solution.missing
+
+    grid, words = data.draw(grids(cells)), data.draw(word_lists(letters))
+    options = dict.fromkeys(switches, True) | {"directions": directions, "palindromes": palindromes}
     general = fastsearch.solve(grid, words, engine="naive", **options)
     for form in list(map("".join, grid)), fastsearch.Puzzle("", grid):
-        short = fastsearch.solve(form, words, **options)
-        assert (list(short), str(short), short.found) == (
-            list(general),
-            str(general),
-            general.found,
-        )
+        assert told(fastsearch.solve(form, words, **options)) == told(general)
 
 
 @every_engine

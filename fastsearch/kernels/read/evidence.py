@@ -1,7 +1,7 @@
 """Compares words with a grid, and one grid with another. Case and accents do not count."""
 
 from ...aot import helper, kernel, lowest_bit, u, wide
-from ...model.arrays import I32
+from ...model.arrays import I32, U8
 from ...model.puzzles import FIRST_CLUSTER, Grids
 from ...model.texts import Texts
 from ..characters import DIGIT, FOLDED, LETTER, point_at
@@ -9,9 +9,11 @@ from ..steps import steps_of
 
 
 @kernel
-def count_in_grid(traits: I32, words: Texts, least: int, grids: Grids, clusters: Texts) -> int:
-    """`count_found`, of all the words and the first grid."""
-    return count_found(traits, words, 0, len(words.bounds) - 1, least, grids, 0, clusters)
+def mark_found(traits: I32, words: Texts, grids: Grids, clusters: Texts, out: U8) -> int:
+    """Whether each word has a letter, and is in the first grid."""
+    for word in range(len(out)):
+        out[word] = count_found(traits, words, word, word + 1, 1, grids, 0, clusters)
+    return 0
 
 
 @kernel

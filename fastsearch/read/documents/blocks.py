@@ -1,6 +1,7 @@
 """The text around the grids, in blocks: what its size and spacing tell, and its wording cannot."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 from statistics import median
 
@@ -17,6 +18,7 @@ Block = list[Line]
 
 _SENTENCES = re.compile(r"[a-z]{4}[.!?] [A-Z]")
 _STOPS = (".", ":", "!", "?")
+_BLOCKS_KEPT = 32  # A page asks about each of its blocks several times.
 _MARGIN = 0.09  # of the page's height
 
 
@@ -120,7 +122,11 @@ def _entries(block: Block) -> list[str]:
         for cell in cells
         if 3 * (cell.count(",") + 2) > cell.count(" ") and not _SENTENCES.search(cell)
     )
-    texts = list(lists)
+    return _short_entries(tuple(lists))
+
+
+@lru_cache(_BLOCKS_KEPT)
+def _short_entries(texts: tuple[str, ...]) -> list[str]:
     parts = entries_in(texts, [COMMAS] * len(texts), 0)[0]
     return [part for part in parts if part.count(" ") < 4 and part[-1:].isalpha()]
 

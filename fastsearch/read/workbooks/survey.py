@@ -109,12 +109,15 @@ def _survey_sheet(file: IO[bytes], uncalculated: bool) -> Survey:
                 continue
             row, col = int(element.get("r") or row + 2) - 1, -1
             found.hidden_rows.update([row] * _is_hidden(element, "ht"))
+            used = []
             for cell in element:
                 letters = cell.get("r", "").rstrip("0123456789")
                 col = _column(letters) if letters else col + 1
                 if len(cell):
-                    found.reach(row, col)
+                    used.append(col)
                     found.unsaved += [(row, col)] * _is_unsaved(cell, uncalculated)
+            for edge in (min(used), max(used)) if used else ():
+                found.reach(row, edge)
             element.clear()
             if found.cells > MAX_SHEET_CELLS:
                 break

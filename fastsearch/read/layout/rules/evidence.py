@@ -4,12 +4,13 @@ Evidence may choose between blocks of lines, but it never drops an entry of a ba
 """
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from ....kernels.read.entries import SPACES
-from ....kernels.read.evidence import count_in_grid, find_original
+from ....kernels.read.evidence import find_original, mark_found
 from ....model.puzzles import Grid, Grids, Puzzle, Puzzles
 from ....model.texts import Texts
 from ...text.characters import TRAITS, learn
@@ -84,8 +85,9 @@ def words_in_grid(words: Sequence[str], grid: Grid) -> list[str]:
     """For readers that find a grid by other means: those of the words that it holds."""
     puzzles = Puzzles.of_grid(grid)
     learn("".join([*words, *grid.ravel().tolist()]))
-    clusters = Texts.of(puzzles.clusters)
-    return [w for w in words if count_in_grid(TRAITS, Texts.of([w]), 1, puzzles.grids, clusters)]
+    are_found = np.empty(len(words), np.uint8)
+    mark_found(TRAITS, Texts.of(words), puzzles.grids, Texts.of(puzzles.clusters), are_found)
+    return list(compress(words, are_found.tolist()))
 
 
 class EarlierGrids:
