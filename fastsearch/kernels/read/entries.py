@@ -45,6 +45,7 @@ PLAIN = 1  # 1.  1)  (1)  [1]  #1  1:  a)  (a)
 INITIAL = 2  # a.
 DASHED = 4  # 1-cat  1066:
 BARE = 8  # 1
+DECIMAL = 16  # 3.7-Up, which has one only if that is the next of a list of PLAIN ones
 NONE, SIGNED, BY_LIST = 0, PLAIN | INITIAL | DASHED, -1
 BAR, APOSTROPHE, OPENING, CLOSING, HASH, DASH, COLON, POINT, COMMA = b"|'[]#-:.,"
 ROUND, ROUND_END, SMALL_A, SMALL_X, ZERO, BLANK, STAR = b"()ax0 *"
@@ -131,7 +132,8 @@ def is_borne_out(count: Count, kind: int) -> bool:
     are_most = 2 * count.marked > count.entries
     counts_up = count.marked > 1 and 4 * count.following >= 3 * count.marked
     if kind == PLAIN:
-        return counts_up or (are_most and 2 * count.rising > count.marked)
+        is_in_order = counts_up or (are_most and 2 * count.rising > count.marked)
+        return is_in_order and count.kinds & PLAIN != 0
     return counts_up and are_most
 
 
@@ -187,10 +189,12 @@ def cut_line(
             kind, value, after = ordinal_at(text, at, stop)
             sign = wide(text.data[u(after - 1)]) if text.data[u(at)] != HASH else HASH
             is_over, spaces = True, 0
-            if kind & cut and start == end and not has_ordinal:
+            is_next = kind == DECIMAL and cut & PLAIN != 0 and value == count.last + 1
+            if (kind & cut or is_next) and start == end and not has_ordinal:
+                count = met(count, 0, kind & PLAIN)
                 at, count, has_ordinal, last_sign = after, counted(count, value), True, sign
             elif not (kind & cut & PLAIN and start < end and sign == last_sign and after < stop):
-                count = met(count, 0, kind * (start == end))
+                count = met(count, 0, (kind & ~DECIMAL) * (start == end))
                 first, last, after, is_mark = next_word(text, at + is_doubled, stop, parting)
                 is_over = at == joint or (is_mark and parting & MARKS != 0)
                 if not is_over and not is_mark:
@@ -231,7 +235,7 @@ def ordinal_at(text: Text, at: int, stop: int) -> tuple[int, int, int]:
         is_hashed = opening == HASH and is_number and not is_ascii_letter(sign)
         return PLAIN * is_hashed, value, end + (sign in (POINT, COLON))
     if sign == POINT and is_number:
-        return PLAIN * (not following & DIGIT), value, end + 1
+        return DECIMAL if following & DIGIT else PLAIN, value, end + 1
     if sign == POINT:
         return INITIAL * (following & GAP != 0), value, end + 1
     if not is_number or not following:

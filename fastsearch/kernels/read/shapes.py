@@ -206,6 +206,7 @@ def shape_line(text: Text, lexicon: I64, out: Shapes, at: int, size: int) -> tup
                 put(out, previous + i, out.shapes.data[u(start + i)], out.origins[u(start + i)])
             start, size = previous, previous + size - start
         words = 0 if is_known or is_in_row else words + (not is_single)
+        is_bulleted = singles > 0 and not was_letter  # Bullets without their words would be a row.
         singles = singles + 1 if is_single else 0
         ends_entry = letter_at(text, at)[0] & SEPARATOR != 0 and not is_single
         is_listed = entries > MOST_ENTRIES and not is_single and (ends_entry or not is_known)
@@ -214,7 +215,7 @@ def shape_line(text: Text, lexicon: I64, out: Shapes, at: int, size: int) -> tup
         is_needed = entries > 0 and out.shapes.data[u(start - 1)] == FULL_STOP
         entries = 0 if is_in_row else entries + ends_entry
         previous, was_letter = start, is_letter
-        is_spare = (words > MOST_WORDS or is_word) and not is_needed
+        is_spare = (words > MOST_WORDS or is_word) and not (is_needed or is_bulleted)
 
 
 @helper

@@ -6,7 +6,7 @@ from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from ...model.errors import InputError
-from ..entries.partings import CLUE_DASH
+from ..entries.partings import CLUE_DASH, marker_end
 from .quotes import shown
 
 _COMMA = r"(?<! \d)(?<! \d\d)(?<! \d{3}),|,(?!\d{3}\b)"  # but not that of `cat 1,200`
@@ -181,9 +181,8 @@ def _kind(column: tuple[str, ...]) -> int:
         return _EMPTY
     if all(map(_NUMBER.fullmatch, values)):
         return _NUMBERS
-    if 2 * sum(value.count(" ") > 1 and not is_like_a_title(value) for value in values) > len(
-        values
-    ):
+    bodies = (value[marker_end(value) :] for value in values)
+    if 2 * sum(body.count(" ") > 1 and not is_like_a_title(body) for body in bodies) > len(values):
         return _PROSE
     is_repeated = len(values) > 1 and len(set(values)) <= _MOST_DISTINCT * len(values)
     return _KINDS if is_repeated else _WORDS

@@ -34,6 +34,19 @@ JOINS = [
     ", ".join, "; ".join, "\t".join, " / ".join, "    ".join,
     lambda words: f"{', '.join(words[:-1])} and {words[-1]}.",
 ]  # fmt: skip
+MANY = [
+    "dog",
+    "owl",
+    "acorn",
+    "badger",
+    "pebble",
+    "heron",
+    "newt",
+    "meadow",
+    "stoat",
+    "otter",
+    "elk",
+]
 
 
 def grid_of(words):
@@ -87,6 +100,10 @@ def test_every_entry_comes_back_everywhere(seed):
             ["1 Kings", "2 Kings", "1 John", "2 John", "Ruth"],
         ),
         ("1-D\n2-D\n3-D", ["1-D", "2-D", "3-D"]),
+        ("1.newt\n2.7-Up\n3.owl\n4.3 bears", ["newt", "7-Up", "owl", "3 bears"]),
+        ("1.5kg\n2.5kg\n3.5kg", ["1.5kg", "2.5kg", "3.5kg"]),
+        ("1 - newt\tit lives in a pond\n2 - owl\tit hoots, they say", ["newt", "owl"]),
+        *[(gap.join(f"• {word}" for word in MANY), MANY) for gap in ("\t", "; ", "  ", " ")],
         ("1. newt 2. owl 3. t. rex", ["newt", "owl", "t. rex"]),
         ("newt, owl, salt and pepper", ["newt", "owl", "salt and pepper"]),
     ],
@@ -107,6 +124,8 @@ def test_a_marker_belongs_to_the_list(text, words):
         ("1. It hoots (owl)\n2. It clucks (hen)", ["owl", "hen"]),
         ("newt, owl, salt and pepper.", ["newt", "owl", "salt and pepper"]),
         ("circle square oval star", ["circle", "square", "oval", "star"]),
+        ("7 up 48\nnewt 73\nowl 21\nhen 2", ["7 up", "newt", "owl", "hen"]),
+        ("1 apollo 11\n2 newt\n3 owl", ["apollo 11", "newt", "owl"]),
         ("Placed: 2\n1. newt\n2. owl", ["newt", "owl"]),
     ],
 )

@@ -113,11 +113,10 @@ def _clue(text: str, body: int) -> tuple[int, int, int]:
         return f.CLUED | f.PLACED, *place.span(1)
     if clue := clue_in(text, body):
         return f.CLUED | f.LED * ("(" not in clue[1] and "," in text), *clue.span(1)
-    if number := re.match(_BEFORE, text):
-        return f.NUMBERED, len(text), number.end()
-    if (body or re.search(r"[^\W\d]", text)) and (count := re.search(_AFTER, text)):
-        return f.COUNTED, count.start(), 0
-    return 0, len(text), 0
+    number = re.match(_BEFORE, text)
+    count = re.search(_AFTER, text) if body or re.search(r"[^\W\d]", text) else None
+    flags = f.NUMBERED * bool(number) | f.COUNTED * bool(count)  # The list decides on `7 up 48`.
+    return flags, count.start() if count else len(text), number.end() if number else 0
 
 
 def _is_prose(text: str) -> bool:

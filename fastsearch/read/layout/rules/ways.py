@@ -45,7 +45,8 @@ def way_to_read(page: Page, listing: Listing, is_alone: bool) -> Way:
         return _with_clues(page, passage, way, lines > 1)
     split = way._replace(heads=f.STOPPED, asked=way.asked | SPACES)
     if are_most(page, passage, f.NUMBERED | f.COUNTED):
-        bare = way._replace(heads=f.COUNTED, rests=f.NUMBERED)
+        has_counts = page.count(f.COUNTED, start, stop) > page.count(f.NUMBERED, start, stop)
+        bare = way._replace(heads=f.COUNTED * has_counts, rests=f.NUMBERED)
         if lines > 1:
             is_column = are_most(page, passage, f.LISTED)
             if is_column and are_most(page, passage, f.NUMBERED):
