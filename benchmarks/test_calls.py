@@ -46,6 +46,16 @@ def test_loop(work, program, puzzles, benchmark, words):
     benchmark.pedantic(lambda: sum(len(solve(*puzzle)) for puzzle in puzzles), rounds=5)
 
 
+@pytest.mark.parametrize("option", ["longest", "wrap", "ignore_accents"])
+def test_loop_with_an_option(option, puzzles, benchmark):
+    def solve(**more):
+        options = {option: True, **more}
+        return [list(fastsearch.solve(rows, [*bank, "año"], **options)) for rows, bank in puzzles]
+
+    benchmark.group, benchmark.extra_info["puzzles"] = "a loop with own words", len(puzzles)
+    assert benchmark.pedantic(solve, rounds=5) == solve(engine="numba")
+
+
 @pytest.mark.parametrize("call", ["count", "solve_many"])
 def test_counting(call, benchmark, words, sized):
     grids, solver = random_grids(words, sized(10_000)), fastsearch.Solver(words, threads=1)

@@ -1,4 +1,4 @@
-"""A puzzle book as PDF: 400 puzzles, each letter drawn on its own, and 100 pages of answers."""
+"""400 puzzles as PDF, each letter drawn on its own: in a book with their answers, and singly."""
 
 import numpy as np
 from reportlab.pdfgen.canvas import Canvas
@@ -26,7 +26,7 @@ def write_book(path, texts):
             canvas.drawString(60 + n % 4 * 130, 200 - n // 4 * 20, word)
         canvas.drawCentredString(306, 30, str(number))
         canvas.showPage()
-    for n, rows in enumerate(grids):
+    for n, rows in enumerate(grids if len(grids) > 1 else ()):
         draw_grid(canvas, rows, 60 + n % 2 * 270, 700 - n % 4 // 2 * 330, 15)
         if n % 4 == 3:
             canvas.showPage()
@@ -52,4 +52,15 @@ def test_a_book(timed, benchmark, home, words, sized):
         pages = len(texts) * 5 // 4
         benchmark.extra_info["pages_a_second"] = round(pages / benchmark.stats["median"])
     run(*FASTSEARCH, "solve", write_folder(home / "pages", texts), "-o", expected)
+    assert unordered(by_number(output)) == unordered(by_number(expected))
+
+
+def test_a_folder_of_pages(timed, home, words, sized):
+    texts = list(with_own_words(random_grids(words, sized(400)), words))
+    folder, output, expected = home / "pdfs", home / "out.tsv", home / "expected.tsv"
+    folder.mkdir()
+    for number, text in enumerate(texts):
+        write_book(folder / f"{number}.pdf", [text])
+    timed("400 PDFs", output, *FASTSEARCH, "solve", folder, "-o", output, rounds=3)
+    run(*FASTSEARCH, "solve", write_folder(home / "singles", texts), "-o", expected)
     assert unordered(by_number(output)) == unordered(by_number(expected))

@@ -93,7 +93,7 @@ def banked(words, home, sized):
     return [(grid.split(), bank.split()) for grid, bank in parts], places(home / "banked.tsv")
 
 
-@pytest.mark.parametrize("form", ["worksheets", "JSON files", "JSON Lines"])
+@pytest.mark.parametrize("form", ["worksheets", "JSON files", "JSON Lines", "tar"])
 def test_own_words(form, banked, timed, home):
     (puzzles, answer), output, source = banked, home / "out.tsv", home / form
     if form == "worksheets":
@@ -102,6 +102,8 @@ def test_own_words(form, banked, timed, home):
     elif form == "JSON files":
         texts = (json.dumps({"grid": grid, "words": bank}, indent=1) for grid, bank in puzzles)
         write_folder(source, texts, ".json")
+    elif form == "tar":
+        source = shutil.make_archive(source, "tar", home / "banked")
     else:
         lines = (json.dumps({"grid": grid, "words": bank}) + "\n" for grid, bank in puzzles)
         (source := home / "in.jsonl").write_text("".join(lines))

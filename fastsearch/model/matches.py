@@ -199,19 +199,16 @@ class Matches:
         data = np.frombuffer(texts.tobytes().translate(None, b"\0"), np.uint8)
         return Texts(data, np.append(0, np.flatnonzero(data == ord("\n")) + 1))
 
+    def ends(self) -> tuple[I32, I32]:
+        return self.cell(self.length - 1)
+
     @property
     def end_row(self) -> I32:
-        if self.path is not None:
-            return self.row + np.einsum("ij->i", _DOWN.take(self._steps()), dtype=np.int32)
-        row = self.row + ROW_STEPS.take(self.direction_index) * (self.length - 1)
-        return row % self.wrap_rows if len(self.wrap_rows) else row
+        return self.ends()[0]
 
     @property
     def end_col(self) -> I32:
-        if self.path is not None:
-            return self.col + np.einsum("ij->i", _ACROSS.take(self._steps()), dtype=np.int32)
-        col = self.col + COL_STEPS.take(self.direction_index) * (self.length - 1)
-        return col % self.wrap_cols if len(self.wrap_cols) else col
+        return self.ends()[1]
 
     def __len__(self) -> int:
         return len(self.word_index)
@@ -226,9 +223,7 @@ class Matches:
             words = list(map(self.words.__getitem__, self.word_index.tolist()))
         directions = _DIRECTION_OBJECTS.take(self.direction_index).tolist()
         start = self.row.tolist(), self.col.tolist()
-        matches = new_matches(
-            words, *start, directions, self.end_row.tolist(), self.end_col.tolist()
-        )
+        matches = new_matches(words, *start, directions, *(each.tolist() for each in self.ends()))
         if self.path is not None:
             return map(on_course, matches, self.path.tolist())
         if not len(self.wrap_rows):
@@ -291,8 +286,7 @@ def arrow_table(matches: Matches, origin: int, are_encoded: bool) -> Any:
         numbers(matches.row + origin),
         numbers(matches.col + origin),
         texts(matches.direction_index, DIRECTIONS),
-        numbers(matches.end_row + origin),
-        numbers(matches.end_col + origin),
+        *(numbers(each + origin) for each in matches.ends()),
     ]
     schema = MATCH_SCHEMA if matches.path is None else PATH_SCHEMA
     if matches.path is not None:

@@ -95,7 +95,7 @@ class TextRows(Sink[Matches | Table, Any]):
 
     def _paths(self, matches: Matches) -> Any:
         names, words = (self._ready(each)[0].texts for each in (matches.names or (), matches.words))
-        places = matches.row, matches.col, matches.end_row, matches.end_col
+        places = matches.row, matches.col, *matches.ends()
         row, col, end_row, end_col = ((formatting.NUMBER, each + self.origin) for each in places)
         name, word, direction = (
             (formatting.TEXT, gathered(texts, index.astype(np.int32, copy=False)))

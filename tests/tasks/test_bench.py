@@ -437,3 +437,9 @@ def test_ctrl_c_leaves_no_process():
     for _ in range(500):
         time.sleep(0.02 * any(map(is_running, pids)))
     assert not any(map(is_running, pids))
+
+
+def test_a_function_cannot_be_told_which_puzzles_wrap():
+    path = write("wraps.txt", "3 4\nWLQO\nZXZX\nKJKJ\nWRAP\n1\nowl\n")
+    with pytest.raises(fastsearch.InputError, match=r"wraps\.txt.*give --wrap"):
+        fastsearch.bench(path, against=lambda rows, words: [])

@@ -77,6 +77,23 @@ def test_large_numbers_and_origin(table):
     assert found == [("p.txt", "ba", 1, 100_010, "W", 1, 100_009)]
 
 
+@pytest.mark.kernels
+@pytest.mark.parametrize("form", ["csv", "jsonl"])
+def test_names_and_words_of_every_length(form, run):
+    words = ["a" * length for length in range(1, 50)]
+    names = [write("n" * length, "b\n" + "a\n" * 49) for length in (1, 13, 14, 15, 16, 31, 32, 33)]
+    job = "solve", *names, "-w", write("w", "\n".join(words)), "--directions", "S", "-f", form
+    text = run(*job, "--layout", "grid").out
+    records = map(json.loads, text.splitlines())
+    found = parse_csv(text) if form == "csv" else [tuple(each.values()) for each in records]
+    assert found == [
+        (name, word, row, 0, "S", row + len(word) - 1, 0)
+        for name in names
+        for row in range(1, 50)
+        for word in words[: 50 - row]
+    ]
+
+
 def test_no_matches_is_a_valid_file(run):
     run("solve", write("p.txt", PUZZLE), "--word", "kiwi", "-o", "out.parquet")
     assert pyarrow.parquet.read_table("out.parquet").shape == (0, 7)

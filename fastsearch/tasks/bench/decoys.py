@@ -5,6 +5,7 @@ from dataclasses import replace
 from random import Random
 from string import ascii_lowercase
 
+from ...model.errors import InputError
 from ...model.puzzles import Puzzle, Puzzles, grid_of
 from ...model.rules import Rules
 from ...model.texts import Texts
@@ -22,6 +23,11 @@ def decoy_jobs(entrants: Sequence[Puzzle], words: Texts | None, rules: Rules) ->
 
     So a function is not failed for what it could not meet, such as a grid that is not square.
     """
+    if not rules.wrap and (wrapping := [puzzle.name for puzzle in entrants if puzzle._wraps]):
+        cause = (
+            "this puzzle says WRAP, which your function cannot be told; give --wrap for them all"
+        )
+        raise InputError(cause, wrapping[0])
     listed = sought(words or [word for puzzle in entrants for word in puzzle.words], rules)
     sizes = [len(word) for word in listed if len(word) in rules.lengths] or [rules.lengths.start]
     lengths, chance = range(min(sizes), max(sizes) + 1), Random(0)

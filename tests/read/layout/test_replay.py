@@ -94,3 +94,17 @@ def test_a_folder_of_letters_that_join(encoding):
 def test_a_shape_keeps_the_word_after_an_abbreviation():
     path = write("p.txt", rows(" ") + "\nplum, pear, fig, owl, elk, yak, t. rex, hen, bay.\n")
     assert fastsearch.load_puzzle(path).words[-3:] == ["t. rex", "hen", "bay"]
+
+
+@pytest.mark.kernels
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("width", [7, 8, 9, 16, 17, 24, 25])
+def test_lines_round_the_size_of_a_block(width, end):
+    """The last row differs from those above it only in its last cell."""
+    grid = [[chr(65 + (row * 7 + col) % 26) for col in range(width)] for row in range(4)]
+    grid[-1][-1] = "."
+    words = ["".join(grid[0][:4]), *(("ab" * 17)[:n] for n in range(14, 34))]
+    lines = [*map(" ".join, grid), "", "Words:", *words]
+    puzzle = fastsearch.load_puzzle(write("p.txt", end.join(lines).encode()))
+    assert [[cell or "." for cell in row] for row in puzzle.grid.tolist()] == grid
+    assert puzzle.words == words
