@@ -288,6 +288,7 @@ def named_lists(options: Namespace, log: Log) -> list[tuple[str, Texts]]:
         )
 
     def listed(kind: str, value: str) -> Iterator[tuple[str, Texts, Log]]:
+        """A stream of one result, which is what a thread works on."""
         own = Log()
         if kind == "file":
             yield value, read_words(value, read_options_of(options), own), own

@@ -84,11 +84,21 @@ def _notes(report: Report) -> list[str]:
                 f"{visible(name)} was given only {counted(engine['words'], 'word')}. "
                 "Its times are estimates for the whole list."
             )
+        if name != "naive" and _is_tied(engine, report["engines"]["naive"]):
+            notes.append(f"The runs of {visible(name)} overlap those of naive, so it is a tie.")
         if engine["runs"] < report["repeats"]:
             notes.append(f"{visible(name)} had time for {counted(engine['runs'], 'run')}.")
     if left_out := report["left_out"]:
         notes.append(f"These failed and were left out: {visible(', '.join(left_out))}.")
     return notes
+
+
+def _is_tied(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
+    quickest, slowest = (
+        [each[end] / each["puzzles"] for each in (one, other)]
+        for end in ("min_seconds", "max_seconds")
+    )
+    return bool(max(quickest) < min(slowest))
 
 
 def _scaling_text(report: Report) -> list[str]:
@@ -103,8 +113,9 @@ def _scaling_text(report: Report) -> list[str]:
             times.append((f"  {name}", *seconds))
     about = (
         "The time for a grid, with set-up left out. As in the race, an engine gets many grids in a "
-        "call. These grids are random letters, so a puzzle in the race takes longer if words were "
-        "hidden in it, if it has a list of its own, or if few puzzles share the cost of a call."
+        "call. These grids are random letters, so a puzzle of the same size in the race takes "
+        "longer if words were hidden in it, if it has a list of its own, or if few puzzles share "
+        "the cost of a call. A smaller one takes less."
     )
     if any(point["sampled"] for point in points):
         about += " A time marked ~ is estimated from a shorter list or a smaller grid."
@@ -117,10 +128,11 @@ def _scaling_text(report: Report) -> list[str]:
         (c["engine"], _square(c["cells"]), *(_verdict(c, key, sizes[0]) for key in _CROSSINGS))
         for c in report["crossings"]
     ]
+    tried = f"{sizes[0]:,} to " * (len(sizes) > 1) + counted(sizes[-1], "word")
     about = (
         "Where the curves cross: from how many words each engine stays faster than naive, and in "
         "brackets the range that the spread of the runs allows. Only lists of "
-        f"{sizes[0]:,} to {sizes[-1]:,} words were tried, and 'never' means on none of those. "
+        f"{tried} were tried, and 'never' means on none of those. "
         "The last column is for a job of a single grid. "
         "The more grids share the set-up, the more the column before it applies."
     )
@@ -240,7 +252,9 @@ def _draw_grid_curves(axes: Any, report: Report, cells: int, with_setup: bool) -
     for name in report["engines"]:
         curve = [p for p in report["scaling"] if (p["engine"], p["cells"]) == (name, cells)]
         words, sampled = (np.array([p[key] for p in curve]) for key in ("words", "sampled"))
-        seconds = np.array([p["seconds"] + with_setup * p["setup_seconds"] for p in curve])
+        seconds = np.array(
+            [p["alone_seconds"] + p["setup_seconds"] if with_setup else p["seconds"] for p in curve]
+        )
         colour, marker = _look(report, name)
         # The space keeps a name that starts with _ in the legend.
         axes.loglog(

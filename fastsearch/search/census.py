@@ -71,24 +71,30 @@ class _Pass:
         self._holders: Holders | None = None
         self.drained: SimpleQueue[Tally] = SimpleQueue()
 
-    def members(self) -> list[Member]:
-        """They are found apart from the union, so that its automaton can be built meanwhile."""
+    def share_out(self) -> None:
+        """This is done apart from the union, so that its automaton can be built meanwhile."""
         with self._lock:
-            if not self._members:
-                member = partial(member_of, self._union)
-                self._members = list(map(member, self._lists, self._all_places))
-                self._all_places = []
-            return self._members
+            if self._members:
+                return
+            members = list(map(partial(member_of, self._union), self._lists, self._all_places))
+            places = np.concatenate([member.places for member in members])
+            self._weights = np.bincount(places, minlength=len(self._union.words)).astype(np.int32)
+            self._members, self._all_places = members, []
+
+    @property
+    def members(self) -> list[Member]:
+        self.share_out()
+        return self._members
 
     @property
     def places(self) -> list[I32]:
-        return [member.places for member in self.members()]
+        return [member.places for member in self.members]
 
-    @cached_property
+    @property
     def weights(self) -> I32:
         """How many entries each place stands for."""
-        places = np.concatenate(self.places)
-        return np.bincount(places, minlength=len(self._union.words)).astype(np.int32)
+        self.share_out()
+        return self._weights
 
     def score(self, score: Score, first_list: int) -> None:
         for number, places in enumerate(self.places):
@@ -167,7 +173,7 @@ class Census:
     def share_out(self) -> None:
         """Find each list's words in the union. A second thread can do that beside `prepare`."""
         for each in self._ready():
-            _ = each.weights
+            each.share_out()
 
     @property
     def size(self) -> int:
@@ -188,7 +194,7 @@ class Census:
     def lists(self) -> Iterator[Listed]:
         words = iter(self._lists)
         for each in self._ready():
-            for (entries, places), points in zip(each.members(), each.points, strict=True):
+            for (entries, places), points in zip(each.members, each.points, strict=True):
                 lengths = each.search.dictionary.lengths[places]
                 yield Listed(next(words), entries, places + each.offset, lengths, points)
 

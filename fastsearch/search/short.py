@@ -102,7 +102,7 @@ def _spellings(words: list[str], rules: Rules) -> list[str] | None:
         return None
     spellings = folded.split("\n")
     are_distinct = len(spellings) == len(words) == len(set(spellings))
-    if not are_distinct or "" in spellings or text.isspace():
+    if not are_distinct or "" in spellings or any(map(str.isspace, words)):
         return None
     return spellings if max(map(len, spellings)) <= MAX_LETTERS else None
 

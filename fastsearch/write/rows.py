@@ -24,6 +24,7 @@ from ..model.texts import Texts
 from .escapes import json_content, need_no_escape, spreadsheet_field, without_invisible
 from .sink import Sink
 
+_NUMBERS = sum(kind is int for kind in MATCH_SCHEMA.values())
 # A shared list is escaped once, and not for every batch.
 _escaped_lists: WeakKeyDictionary[Texts, dict[Any, tuple[Slots, int]]] = WeakKeyDictionary()
 
@@ -78,20 +79,20 @@ class TextRows(Sink[Matches | Table, Any]):
         )
         words, word_size = self._ready(matches.words)
         kept = self._kept_fields(matches.kept, marks[len(MATCH_SCHEMA) :])
-        between = slots_of(Texts.of([quote + marks[2], *kept]))
+        ends, kept_size = _sized(Texts.of(kept))
+        after_word, after_size = _sized(Texts.of([quote + marks[2]]))
         after_col = [f"{marks[4]}{quote}{direction}{quote}{marks[5]}" for direction in DIRECTIONS]
         after_others = marks[3], marks[6], "" if kept else marks[7]
         places = matches.row, matches.col, matches.wrap_rows, matches.wrap_cols
         largest = max(int(each.max(initial=0)) for each in places) + self.origin
         small = numerals((*after_col, *after_others), largest)
-        # Room that is never used would still be cleared.
-        row_size = name_size + word_size + 2 * int(np.diff(between.texts.bounds).max())
-        row_size += len("".join([after_col[1], *after_others])) + 4 * len(
-            str(largest + MAX_LETTERS)
-        )
+        # The longest of each part of a row. Room that is never used would still be cleared.
+        marks_size = len("".join([max(after_col, key=len), *after_others]))
+        numbers_size = _NUMBERS * len(str(largest + MAX_LETTERS))
+        row_size = name_size + word_size + marks_size + numbers_size + after_size + kept_size
         out = np.empty(len(matches) * row_size + SLACK, np.uint8)
-        size = formatting.format_matches(matches, names, words, between, small, self.origin, out)
-        return out[:size]
+        parts = formatting.Parts(names, words, after_word, small, ends)
+        return out[: formatting.format_matches(matches, parts, self.origin, out)]
 
     def _paths(self, matches: Matches) -> Any:
         names, words = (self._ready(each)[0].texts for each in (matches.names or (), matches.words))
@@ -135,9 +136,7 @@ class TextRows(Sink[Matches | Table, Any]):
         )
         if key not in known:
             written = self._escaped(texts)
-            written = _between(written, before, after) if before or after else written
-            slots = slots_of(Texts(written.data, written.bounds))  # It must not keep its key alive.
-            known[key] = slots, int(np.diff(written.bounds).max(initial=0))
+            known[key] = _sized(_between(written, before, after) if before or after else written)
         return known[key]
 
     def _table(self, table: Table) -> Any:
@@ -172,6 +171,11 @@ class TextRows(Sink[Matches | Table, Any]):
         if value is None or (value == "" and kind is not str):
             return self.null
         return str(value) if kind in (int, float) else self.quote + self.escape(value) + self.quote
+
+
+def _sized(texts: Texts) -> tuple[Slots, int]:
+    """With the size of the longest. The slots do not keep the `texts` object alive."""
+    return slots_of(Texts(texts.data, texts.bounds)), int(np.diff(texts.bounds).max(initial=0))
 
 
 def _between(texts: Texts, before: str, after: str) -> Texts:

@@ -154,6 +154,7 @@ def test_where_curves_cross():
     points = [
         {"engine": name, "cells": 9, "words": words, "seconds": seconds, "setup_seconds": setup}
         | {"seconds_range": [seconds / 2, seconds], "setup_seconds_range": [setup / 100, setup]}
+        | {"alone_seconds": seconds, "alone_seconds_range": [seconds / 2, seconds]}
         for words in (10, 100, 1000)
         for name, seconds, setup in [("naive", words, 0), ("numba", 49.9, 5000)]
     ]

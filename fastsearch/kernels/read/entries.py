@@ -21,9 +21,12 @@ from ..characters import (
     MARK,
     NO_ROOM,
     QUOTE,
+    ROUND_END,
     SEPARATOR,
+    SMALL_A,
     SPACE,
     TAB,
+    ZERO,
     Text,
     append_text,
     is_ascii_letter,
@@ -45,10 +48,11 @@ PLAIN = 1  # 1.  1)  (1)  [1]  #1  1:  a)  (a)
 INITIAL = 2  # a.
 DASHED = 4  # 1-cat  1066:
 BARE = 8  # 1
-DECIMAL = 16  # 3.7-Up, which has one only if that is the next of a list of PLAIN ones
+# In `1.cat 2.7-Up 3.dog` the others are TIGHT, with no space after them, so a DECIMAL may be one.
+DECIMAL, TIGHT = 16, 32
 NONE, SIGNED, BY_LIST = 0, PLAIN | INITIAL | DASHED, -1
 BAR, APOSTROPHE, OPENING, CLOSING, HASH, DASH, COLON, POINT, COMMA = b"|'[]#-:.,"
-ROUND, ROUND_END, SMALL_A, SMALL_X, ZERO, BLANK, STAR = b"()ax0 *"
+ROUND, SMALL_X, BLANK, STAR = b"(x *"
 AND = int.from_bytes(b" and ")
 FIRST_YEAR = 1000  # In `1066: a battle`, the number is more likely the entry.
 RECALLED = 7  # ordinals. A list in so many columns still counts up.
@@ -120,7 +124,11 @@ def find_marker_end(text: Text, stop: int) -> int:
 @helper
 def next_kind(count: Count, kind: int, tried: int) -> int:
     """The kind of ordinal to cut the list with next, or -1 if it has been cut rightly."""
-    untried = count.kinds & ~(tried | kind)
+    if kind & DECIMAL:
+        return -1 if count.following == count.marked else PLAIN
+    if count.kinds & DECIMAL and count.kinds & TIGHT and kind == PLAIN and not tried:
+        return PLAIN | DECIMAL
+    untried = count.kinds & ~(tried | kind | DECIMAL | TIGHT)
     if not kind or is_borne_out(count, kind) or not (untried or count.marked):
         return -1
     return 1 << lowest_bit(untried) if untried else NONE
@@ -132,8 +140,7 @@ def is_borne_out(count: Count, kind: int) -> bool:
     are_most = 2 * count.marked > count.entries
     counts_up = count.marked > 1 and 4 * count.following >= 3 * count.marked
     if kind == PLAIN:
-        is_in_order = counts_up or (are_most and 2 * count.rising > count.marked)
-        return is_in_order and count.kinds & PLAIN != 0
+        return counts_up or (are_most and 2 * count.rising > count.marked)
     return counts_up and are_most
 
 
@@ -189,12 +196,12 @@ def cut_line(
             kind, value, after = ordinal_at(text, at, stop)
             sign = wide(text.data[u(after - 1)]) if text.data[u(at)] != HASH else HASH
             is_over, spaces = True, 0
-            is_next = kind == DECIMAL and cut & PLAIN != 0 and value == count.last + 1
-            if (kind & cut or is_next) and start == end and not has_ordinal:
-                count = met(count, 0, kind & PLAIN)
+            is_cut = kind & cut != 0 and (kind != DECIMAL or value == count.last + 1)
+            if is_cut and start == end and not has_ordinal:
+                count = met(count, 0, TIGHT * (sign == POINT and text.data[u(after)] > BLANK))
                 at, count, has_ordinal, last_sign = after, counted(count, value), True, sign
             elif not (kind & cut & PLAIN and start < end and sign == last_sign and after < stop):
-                count = met(count, 0, (kind & ~DECIMAL) * (start == end))
+                count = met(count, 0, kind * (start == end))
                 first, last, after, is_mark = next_word(text, at + is_doubled, stop, parting)
                 is_over = at == joint or (is_mark and parting & MARKS != 0)
                 if not is_over and not is_mark:

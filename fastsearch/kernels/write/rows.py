@@ -1,5 +1,7 @@
 """Writes rows of text from fields that are already escaped, and the marks that go between them."""
 
+from typing import NamedTuple
+
 from ...aot import BLOCK, kernel, prefetch, rarely, u
 from ...model.arrays import I64, U8
 from ...model.matches import Matches
@@ -16,21 +18,20 @@ MOST_DIGITS = 19
 AHEAD = 32
 
 
-@kernel
-def format_matches(
-    matches: Matches,
-    names: Slots,
-    words: Slots,
-    marks: Slots,
-    small: Numerals,
-    origin: int,
-    out: U8,
-) -> int:
-    """Write a row for each match, and return the bytes used. Each name has its marks around it.
+class Parts(NamedTuple):
+    """All that the rows of some matches are made of, in the order of a row."""
 
-    A row takes a name, a word, the first of `marks`, and four numbers with theirs. Any further
-    `marks` are each puzzle's kept fields.
-    """
+    names: Slots  # each with its marks around it
+    words: Slots
+    after_word: Slots  # just one
+    numbers: Numerals
+    kept: Slots  # the kept fields of each puzzle, if there are any
+
+
+@kernel
+def format_matches(matches: Matches, parts: Parts, origin: int, out: U8) -> int:
+    """Write a row for each match, and return the bytes used."""
+    names, words, after_word, small, kept = parts
     at, count = 0, len(matches.word_index)
     for i in range(count):
         # The words of a large list lie all over memory.
@@ -42,13 +43,13 @@ def format_matches(
         if rarely(len(matches.wrap_rows) > 0):
             end_row, end_col = end_row % matches.wrap_rows[i], end_col % matches.wrap_cols[i]
         at = put_text(out, at, names, matches.puzzle_index[i])
-        at = put_text(out, put_text(out, at, words, matches.word_index[i]), marks, 0)
+        at = put_text(out, put_text(out, at, words, matches.word_index[i]), after_word, 0)
         at = put_number(out, at, small, row + origin, AFTER_ROW)
         at = put_number(out, at, small, col + origin, direction)
         at = put_number(out, at, small, end_row + origin, AFTER_END_ROW)
         at = put_number(out, at, small, end_col + origin, AFTER_END_COL)
-        if rarely(len(marks.blocks) > BLOCK):
-            at = put_text(out, at, marks, 1 + matches.puzzle_index[i])
+        if rarely(len(kept.blocks) > 0):
+            at = put_text(out, at, kept, matches.puzzle_index[i])
     return at
 
 

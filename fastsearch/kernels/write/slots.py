@@ -8,11 +8,11 @@ import numpy as np
 from ...aot import BLOCK, copy_block, helper, kernel, rarely, u, wide
 from ...model.arrays import U8
 from ...model.texts import Texts
+from ..characters import ZERO
 
 # A whole block is written for the shortest text, so an output ends with this much to spare.
 SLACK = BLOCK
 MOST_NUMERALS = 4096
-ZERO = ord("0")
 
 
 class Slots(NamedTuple):

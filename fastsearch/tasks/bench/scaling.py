@@ -24,7 +24,7 @@ _RACER_SECONDS = 8.0
 _CALL_SECONDS, _CALL_CELLS = 0.02, 1 << 15
 # The spread of some runs leaves out this share of them at each end, as accidents.
 _OUTLYING = 0.2
-_COSTS = {"words": ["seconds"], "words_with_setup": ["seconds", "setup_seconds"]}
+_COSTS = {"words": ["seconds"], "words_with_setup": ["alone_seconds", "setup_seconds"]}
 
 Point = dict[str, Any]
 
@@ -39,32 +39,36 @@ class _Curves:
     def add(self, racer: Racer, witness: EngineRacer, words: int, grids: Puzzles) -> None:
         cells, start = int(grids.grids.bounds[1]), perf_counter()
         if (seconds := self._estimate(words, cells)) is None:
-            times = self._times(racer, witness, grids)
+            times, alone = self._times(racer, witness, grids)
         else:  # An estimate is as unsure as the point before it.
             last = self.points[-1]
-            times = [seconds * end / last["seconds"] for end in last["seconds_range"]]
+            times = alone = [seconds * end / last["seconds"] for end in last["seconds_range"]]
         self._spent += perf_counter() - start
         self.points.append({
             "engine": racer.name, "words": words, "cells": cells, "sampled": seconds is not None,
             "seconds": seconds or statistics.median(times), "seconds_range": _ends(times),
-            "setup_seconds": racer.setup_seconds,
+            "alone_seconds": seconds or statistics.median(alone),
+            "alone_seconds_range": _ends(alone), "setup_seconds": racer.setup_seconds,
             "setup_seconds_range": _ends(racer.setup_times or [0.0]),
         })  # fmt: skip
 
-    def _times(self, racer: Racer, witness: EngineRacer, grids: Puzzles) -> list[float]:
-        """The seconds for a grid, in each of several runs."""
-        some = grids.part(0, 1)
+    def _times(
+        self, racer: Racer, witness: EngineRacer, grids: Puzzles
+    ) -> tuple[list[float], list[float]]:
+        """The seconds for a grid in each of several runs: among many, and in a call of its own."""
+        some = one = grids.part(0, 1)
         if isinstance(racer, EngineRacer):
-            affordable = int(_CALL_SECONDS / min(racer.seconds(some), racer.seconds(some)))
+            affordable = int(_CALL_SECONDS / min(racer.seconds(one), racer.seconds(one)))
             some = grids.part(0, max(1, min(len(grids), affordable)))
         racer.prove(some, witness)
 
-        def run() -> float:
+        def run(puzzles: Puzzles) -> float:
             # No grid comes twice, since a function or the processor might remember it.
-            shuffled = some.grids._replace(cells=self._chance.permutation(some.grids.cells))
-            return racer.seconds(replace(some, grids=shuffled))
+            shuffled = puzzles.grids._replace(cells=self._chance.permutation(puzzles.grids.cells))
+            return racer.seconds(replace(puzzles, grids=shuffled))
 
-        return [seconds / len(some) for seconds in repeated(run)]
+        times = [seconds / len(some) for seconds in repeated(lambda: run(some))]
+        return times, times if len(some) == 1 else repeated(lambda: run(one))
 
     def _estimate(self, words: int, cells: int) -> float | None:
         """The seconds to expect, if that is too long to wait for."""

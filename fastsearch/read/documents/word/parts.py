@@ -4,7 +4,6 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from posixpath import join, normpath, split
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
@@ -17,6 +16,8 @@ from .styles import Styles
 MAX_XML_BYTES = 256 << 20
 
 _LARGEST_KEPT = 1 << 20  # bytes of styles
+_MOST_KEPT = 4
+_known_styles: dict[bytes, Styles] = {}  # by the bytes of their part
 _USUAL_BODY = "word/document.xml"
 _ELEMENTS_A_GLYPH = 4  # so that the limit on a page's characters bounds the tree as well
 
@@ -39,10 +40,14 @@ class Package:
         if not (name := self._related(self._body, "styles")):
             return Styles(())
         with _blaming_damage():
-            is_small = self._zip.getinfo(name).file_size <= _LARGEST_KEPT
-            known = _styles_in(self._zip.read(name)) if is_small else []
-        known[:] = known or [Styles(self._elements(name, 1))]
-        return known[0]
+            if self._zip.getinfo(name).file_size > _LARGEST_KEPT:
+                return Styles(self._elements(name, 1))
+            part = self._zip.read(name)
+        if (styles := _known_styles.get(part)) is None:
+            if len(_known_styles) >= _MOST_KEPT:
+                _known_styles.clear()
+            styles = _known_styles[part] = Styles(self._elements(name, 1))
+        return styles
 
     def headers(self) -> Iterator[Element]:
         for link, name in self._links(self._body):
@@ -95,12 +100,6 @@ class Package:
                     yield element
                     path[-1].remove(element)
                     held = 0
-
-
-@lru_cache(4)
-def _styles_in(part: bytes) -> list[Styles]:
-    """Empty until they are read."""
-    return []
 
 
 def _alternative(alternatives: Element) -> list[Element]:
