@@ -87,11 +87,13 @@ def point_at(data: U8, at: int) -> tuple[int, int]:
     point = wide(data[u(at)])
     if point < 0x80:
         return point, at + 1
-    more = 1 + (point >= 0xE0) + (point >= 0xF0)
-    point &= 0x3F >> more
-    for place in range(at + 1, at + 1 + more):
-        point = point << 6 | data[u(place)] & 0x3F
-    return point, at + 1 + more
+    rest = wide(data[u(at + 1)]) & 0x3F
+    if point < 0xE0:
+        return (point & 0x1F) << 6 | rest, at + 2
+    rest = rest << 6 | data[u(at + 2)] & 0x3F
+    if point < 0xF0:
+        return (point & 0x0F) << 12 | rest, at + 3
+    return (point & 0x07) << 18 | rest << 6 | data[u(at + 3)] & 0x3F, at + 4
 
 
 @helper

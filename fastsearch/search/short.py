@@ -51,9 +51,8 @@ def solve_short(grid: Any, words: list[str], rules: Rules) -> Solution | None:
     if rules.wrap and min(rows, cols) < _NARROWEST_WRAPPED:
         return None
     lines, lengths = _lines(rows, cols, rules.wrap), rules.lengths
-    points = np.frombuffer((letters + "\0").encode("utf-32-le"), "<u4")
     sought = {w: each for w, each in zip(words, spellings, strict=True) if len(each) in lengths}
-    hits = _hits(text_of(points.take(lines.cells)), lines.places, sought, rules)
+    hits = _hits(_along(letters, lines.cells), lines.places, sought, rules)
     if rules.wrap:
         periods = _periods(rows, cols)
         hits = [hit for hit in hits if hit[0] != _AGAIN and hit[1] < periods[hit[0] & 7]]
@@ -63,6 +62,11 @@ def solve_short(grid: Any, words: list[str], rules: Rules) -> Solution | None:
     found = [word for word in sought if word in seen]
     missing = [word for word in sought if word not in seen]
     return Solution(grid, _outermost(matches) if rules.longest else matches, found, missing)
+
+
+def _along(letters: str, cells: I64) -> str:
+    coding, kind = ("ascii", "u1") if letters.isascii() else ("utf-32-le", "<u4")
+    return np.frombuffer((letters + "\0").encode(coding), kind).take(cells).tobytes().decode(coding)
 
 
 def _hits(text: str, places: list[int], sought: dict[str, str], rules: Rules) -> list[Hit]:

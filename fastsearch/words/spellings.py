@@ -20,7 +20,8 @@ from ..model.rules import Rules
 from ..model.texts import Texts
 from .folding import ENDING_SIGNS, fold_letters, without_ending
 
-_CODE_POINTS = 0x110000
+# The code points that UTF-8 can spell with only bytes below each of these.
+_POINTS_BELOW = (0x80, 0x80), (0xF0, 0x10000), (0x100, 0x110000)
 _FIRST_RUNS = 1 << 14
 _KEPT_PIECES = 1 << 15  # Each group of puzzles with banks has spellings of its own.
 # Also the signs that are dropped from the middle of a letter.
@@ -82,7 +83,8 @@ def first_equal(spellings: Spellings, banks: I64) -> I32:
 
 def characters_in(data: np.ndarray, stop: int) -> tuple[I64, I32]:
     """(the code points that occur in some UTF-8, how often each does)."""
-    counts = np.zeros(128 if data[:stop].max(initial=0) < 128 else _CODE_POINTS, np.int32)
+    highest = int(data[:stop].max(initial=0))
+    counts = np.zeros(next(size for byte, size in _POINTS_BELOW if highest < byte), np.int32)
     points = np.flatnonzero(counts[: kernels.count_characters(data, stop, counts) + 1])
     return points, counts[points]
 

@@ -170,7 +170,7 @@ def shape_line(text: Text, lexicon: I64, out: Shapes, at: int, size: int) -> tup
     """Returns (where the next line starts, the new size of the shapes)."""
     first = previous = size
     singles = words = entries = 0
-    was_letter = has_letter = is_spare = has_known = has_word = is_clue = False
+    was_letter = has_letter = is_spare = has_known = has_word = is_clue = is_bullet = False
     while True:
         token, trait, is_single, _ = next_token(text, at)
         if is_single and singles == SINGLES_AT_EACH_END:
@@ -182,6 +182,7 @@ def shape_line(text: Text, lexicon: I64, out: Shapes, at: int, size: int) -> tup
         size = put_gap(text, out, at, token, spaces, size)
         if is_last:
             return token + 1, put(out, size, LF, token if size > start else at)
+        opens_entry = size - start != 1 or out.shapes.data[u(start)] != ASCII_SPACE
         is_clue &= size - start < 2 or (size - start == 2 and out.shapes.data[u(start)] == COMMA)
         if (
             is_clue
@@ -206,7 +207,8 @@ def shape_line(text: Text, lexicon: I64, out: Shapes, at: int, size: int) -> tup
                 put(out, previous + i, out.shapes.data[u(start + i)], out.origins[u(start + i)])
             start, size = previous, previous + size - start
         words = 0 if is_known or is_in_row else words + (not is_single)
-        is_bulleted = singles > 0 and not was_letter  # Bullets without their words would be a row.
+        # Bullets without their words would be a row.
+        is_bulleted, is_bullet = is_bullet, is_single and not is_letter and opens_entry
         singles = singles + 1 if is_single else 0
         ends_entry = letter_at(text, at)[0] & SEPARATOR != 0 and not is_single
         is_listed = entries > MOST_ENTRIES and not is_single and (ends_entry or not is_known)

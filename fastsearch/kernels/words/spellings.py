@@ -55,15 +55,16 @@ def count_characters(data: U8, stop: int, counts: I32) -> int:
     """Of UTF-8 that may be damaged, and has three bytes to spare. No point is above the result."""
     at, highest = 0, ASCII - 1
     while at < stop:
-        if at + BLOCK <= stop and not bytes_between(data, at, ASCII, 255):
+        end = min(at + BLOCK, stop)
+        if end == at + BLOCK and not bytes_between(data, at, ASCII, 255):
             for place in range(at, at + BLOCK):
                 counts[u(data[u(place)])] += 1
-            at += BLOCK
-            continue
-        point, at = point_at(data, at)
-        point = min(point, len(counts) - 1)
-        counts[u(point)] += 1
-        highest = max(highest, point)
+            at = end
+        while at < end:
+            point, at = point_at(data, at)
+            point = min(point, len(counts) - 1)
+            counts[u(point)] += 1
+            highest = max(highest, point)
     return highest
 
 

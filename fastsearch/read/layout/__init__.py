@@ -18,10 +18,9 @@ from ...model.arrays import I64, U8, owners_of, text_of
 from ...model.errors import MAX_LINES, InputError
 from ...model.log import DOUBT, DRAFT_TITLE, Log
 from ...model.puzzles import Puzzles
-from ...words.spellings import characters_in
 from ..entries.places import AT_CELL
-from ..text.characters import page_of, survey
-from ..text.contents import PADDING, Contents, Reading
+from ..text.characters import WIDE_COLON, page_of, points_in, survey, with_joins
+from ..text.contents import Contents, Reading
 from ..text.decode import decode, tidy
 from .batch import Pages
 from .rules.answer_keys import BLANK_EDGE_SIGNS, with_blank_edges
@@ -107,10 +106,12 @@ def _pages_of(files: list[bytes]) -> list[bytes]:
     """All at once, or none if any is not UTF-8 or has a fault."""
     data = _BETWEEN_FILES.join(files)
     with suppress(UnicodeError, InputError):
-        text = data.decode()
-        points = characters_in(np.frombuffer(data + PADDING, np.uint8), len(data))[0]
+        text, points = data.decode(), points_in(data)
         if AT_CELL not in text:
-            pages = page_of(tidy(text, text_of(points.astype(np.uint32)))).split(_BETWEEN_FILES)
+            tidied = tidy(text, characters := text_of(points.astype(np.uint32)))
+            is_same = tidied == text and WIDE_COLON not in characters
+            joined = with_joins(data, points) if is_same else page_of(tidied)
+            pages = joined.split(_BETWEEN_FILES)
             return pages if len(pages) == len(files) else []
     return []
 

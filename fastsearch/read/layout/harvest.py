@@ -14,7 +14,8 @@ from .rules.answer_keys import AnswerKeys
 
 _FIRST_ROOM = 1 << 22  # The most that any array starts with. They grow as needed.
 _WIDEST_MODEL = 1 << 18
-_FIRST_CLUSTERS = 1 << 10
+# Most files have none, and some have little else. Each growth costs a reading in Python.
+_FIRST_CLUSTERS, _CLUSTER_GROWTH = 1 << 10, 16
 _SPARE = 4  # entries, as two more grids may lie after the last puzzle's
 _BYTES_PER_WORD = 16  # of a page, as a first guess
 _TITLE_MARKS = "#*= "
@@ -27,7 +28,7 @@ def new_harvest(pages: int, size: int, lines: int) -> Harvest:
         Texts(np.empty(size, np.uint8), np.zeros(entries + _SPARE, np.int64))
         for entries in (size // _BYTES_PER_WORD, pages, pages)
     )
-    clusters = Texts(np.empty(4 * _FIRST_CLUSTERS, np.uint8), np.zeros(_FIRST_CLUSTERS, np.int64))
+    clusters = Texts(np.empty(8 * _FIRST_CLUSTERS, np.uint8), np.zeros(_FIRST_CLUSTERS, np.int64))
     bounds, rows, cols, banks, owners, wraps = np.zeros((6, pages + _SPARE), np.int64)
     grids = Grids(np.empty(size, np.uint32), bounds, rows, cols)
     counts, model = np.zeros(COUNTS, np.int64), np.empty(min(size, _WIDEST_MODEL), np.int32)
@@ -55,9 +56,11 @@ def enlarged(out: Harvest, operation: int, cells: int) -> Harvest:
         needed = int(grids.bounds[puzzle : puzzle + 2].max()) + cells
         if needed > len(grids.cells):
             return out._replace(grids=grids._replace(cells=_doubled(grids.cells, needed)))
-        return out._replace(
-            clusters=Texts(_doubled(out.clusters.data), _doubled(out.clusters.bounds))
+        data, bounds = (
+            _doubled(each, min(_CLUSTER_GROWTH * len(each), _FIRST_ROOM))
+            for each in (out.clusters.data, out.clusters.bounds)
         )
+        return out._replace(clusters=Texts(data, bounds))
     if puzzle + _SPARE <= len(out.pages):
         titles, keys = (Texts(_doubled(each.data), each.bounds) for each in (titles, keys))
         return out._replace(titles=titles, keys=keys)

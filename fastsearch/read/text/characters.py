@@ -15,6 +15,7 @@ from ...words.spellings import characters_in
 from .contents import PADDING
 
 BULLETS = "•◦▪▫‣⁃∙●○■□❏❑☐☑☒✓✔◆◇►▶➢➤\uf0b7"
+WIDE_COLON = "："
 HOLE_MARKS = ".#_-·•"
 STROKES = "-=*~–—" + "".join(map(chr, range(0x2500, 0x2580)))
 _SEPARATORS = {"\t": "\t", "|": "|│┃║｜", ",": ",，、،", ";": ";；"}
@@ -86,16 +87,24 @@ def text_for_kernels(data: U8) -> Text:
 
 def page_of(text: str) -> bytes:
     """Tidy text as the kernels take it, with the code points of each letter joined."""
-    data = text.replace("：", ": ").encode("utf-8", "surrogatepass")
+    data = text.replace(WIDE_COLON, ": ").encode("utf-8", "surrogatepass")
     if len(data) == len(text) and data.isascii():
         return data
-    array = np.frombuffer(data + PADDING, np.uint8)
-    points = characters_in(array, len(data))[0]
+    return with_joins(data, points_in(data))
+
+
+def points_in(data: bytes) -> I64:
+    """The distinct code points of some UTF-8."""
+    return characters_in(np.frombuffer(data + PADDING, np.uint8), len(data))[0]
+
+
+def with_joins(data: bytes, points: I64) -> bytes:
+    """`page_of`, for text that is encoded already and has no wide colon."""
     learn(map(chr, points[TRAITS[points] == 0].tolist()))
     if (TRAITS[points] & traits.PLAIN).all():
         return data
     cursor, out = np.zeros(joins.CURSOR, np.int64), np.empty(2 * len(data), np.uint8)
-    answers = _answers()
+    array, answers = np.frombuffer(data + PADDING, np.uint8), _answers()
     while stop := joins.join_letters(text_for_kernels(array), len(data), answers, cursor, out):
         start = max(cursor[joins.START], stop - _LONGEST_LETTER)
         asked = data[start:stop].decode(errors="ignore")

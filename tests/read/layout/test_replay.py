@@ -108,3 +108,14 @@ def test_lines_round_the_size_of_a_block(width, end):
     puzzle = fastsearch.load_puzzle(write("p.txt", end.join(lines).encode()))
     assert [[cell or "." for cell in row] for row in puzzle.grid.tolist()] == grid
     assert puzzle.words == words
+
+
+def test_answer_keys_share_their_shapes():
+    chance = random.Random(1)
+    for number in range(200):
+        places = (f"{word} E @ ({chance.randint(5, 15)}, 1)" for word in WORDS * 4)
+        text = f"{rows(' ')}\nWords: {', '.join(WORDS)}\n\nAnswer Key: {', '.join(places)}\n"
+        write(f"in/{number}.txt", text)
+    verdict_on.cache_clear()
+    assert len(list(fastsearch.load_puzzles("in"))) == 200
+    assert verdict_on.cache_info().currsize < 60
