@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from math import lcm
 
 import numpy as np
 
@@ -50,6 +51,11 @@ def direction_named(name: str) -> int | None:
 
 def opposite(direction: int) -> int:
     return direction ^ 4
+
+
+def longest_line(rows: int, cols: int, direction: int, wrap: bool) -> int:
+    sides = [side for side, step in zip((rows, cols), STEPS[direction], strict=True) if step]
+    return lcm(*sides) if wrap else min(sides)
 
 
 def mask_of(directions: Iterable[int]) -> int:

@@ -196,8 +196,7 @@ class Matches:
         steps = self._steps()
         texts = np.full((len(steps), steps.shape[1] + 1), ord("\n"), np.uint32)
         texts[:, :-1], texts[:, 0] = _STEP_TEXTS[0].take(steps), _STEP_TEXTS[1].take(steps[:, 0])
-        data = np.frombuffer(texts.tobytes().translate(None, b"\0"), np.uint8)
-        return Texts(data, np.append(0, np.flatnonzero(data == ord("\n")) + 1))
+        return Texts.from_lines(texts.tobytes().translate(None, b"\0"))
 
     def ends(self) -> tuple[I32, I32]:
         return self.cell(self.length - 1)

@@ -59,19 +59,27 @@ class Work(Generic[Result, Block]):
                     yield map(self.encode, self.task.failed(item)), news
                     continue
                 yield (), news
-                if self.task.bend:
-                    for group in groups(item, self._bent_cells):
-                        (log := Log()).notes = self.told.copy()
-                        yield threads.start(self._walk(group, log)), log
-                    continue
-                for group in groups(
-                    item, 0 if self.task.has_rows_for_matches else _CELLS_FOR_COUNTS
-                ):
-                    for number, work in enumerate(self.task.split(group)):
-                        (log := Log()).puzzles = 0 if number else len(group)
-                        log.notes = self.told.copy()
-                        yield threads.start(self._work(work, log)), log
+                for group in groups(item, self._group_cells):
+                    for blocks, log in self._search(group):
+                        yield threads.start(blocks), log
             yield (), read_log
+
+    @property
+    def _group_cells(self) -> int:
+        if not self.task.has_rows_for_matches:
+            return _CELLS_FOR_COUNTS
+        return _CELLS_FOR_BENT_ROWS if self.task.bend else 0
+
+    def _search(self, group: Puzzles) -> Iterator[tuple[Iterator[Block], Log]]:
+        """The steps of a group, not yet started."""
+        if self.task.bend:
+            (log := Log()).notes = self.told.copy()
+            yield self._walk(group, log), log
+            return
+        for number, work in enumerate(self.task.split(group)):
+            (log := Log()).puzzles = 0 if number else len(group)
+            log.notes = self.told.copy()
+            yield self._work(work, log), log
 
     def _prepare(self, log: Log) -> Iterator[Block]:
         with log.phase("prepare"):
@@ -88,10 +96,6 @@ class Work(Generic[Result, Block]):
     def _work(self, work: Callable[[Log], Iterator[Result]], log: Log) -> Iterator[Block]:
         yield from log.timed("format", map(self.encode, work(log)))
         log.engine = self.task.engine
-
-    @property
-    def _bent_cells(self) -> int:
-        return _CELLS_FOR_BENT_ROWS if self.task.has_rows_for_matches else _CELLS_FOR_COUNTS
 
     def _walk(self, group: Puzzles, log: Log) -> Iterator[Block]:
         """Output is held until its puzzles are done, so that one that fails costs only itself."""

@@ -6,13 +6,12 @@ declined, and takes the general way.
 
 from functools import lru_cache
 from itertools import repeat
-from math import lcm
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..model.arrays import I64, text_of
-from ..model.directions import DIRECTIONS, STEPS, Direction
+from ..model.directions import DIRECTIONS, STEPS, Direction, longest_line
 from ..model.errors import MAX_LETTERS
 from ..model.grids import puzzle_of
 from ..model.letters import are_plain
@@ -153,9 +152,10 @@ def _lines(rows: int, cols: int, wrap: bool) -> _Lines:
     return _Lines(cells, places.tolist(), starts)
 
 
+@lru_cache(maxsize=32)
 def _periods(rows: int, cols: int) -> list[int]:
     """The cells of a wrapped line, by direction."""
-    return [lcm(rows if down else 1, cols if across else 1) for down, across in STEPS]
+    return [longest_line(rows, cols, direction, wrap=True) for direction in range(len(STEPS))]
 
 
 def _wrapped_lines(rows: int, cols: int) -> tuple[I64, I64]:

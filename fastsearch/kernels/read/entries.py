@@ -12,6 +12,7 @@ from ...model.arrays import I64
 from ...model.texts import Texts
 from ..characters import (
     BULLET,
+    COLON,
     DIGIT,
     EMPHASIS,
     FOLDED,
@@ -51,7 +52,7 @@ BARE = 8  # 1
 # In `1.cat 2.7-Up 3.dog` the others are TIGHT, with no space after them, so a DECIMAL may be one.
 DECIMAL, TIGHT = 16, 32
 NONE, SIGNED, BY_LIST = 0, PLAIN | INITIAL | DASHED, -1
-BAR, APOSTROPHE, OPENING, CLOSING, HASH, DASH, COLON, POINT, COMMA = b"|'[]#-:.,"
+BAR, APOSTROPHE, OPENING, CLOSING, HASH, DASH, POINT, COMMA = b"|'[]#-.,"
 ROUND, SMALL_X, BLANK, STAR = b"(x *"
 AND = int.from_bytes(b" and ")
 FIRST_YEAR = 1000  # In `1066: a battle`, the number is more likely the entry.
@@ -98,9 +99,10 @@ def cut_entries(text: Text, spans: I64, others: int, out: Texts, counts: I64) ->
             if size == NO_ROOM:
                 return NO_ROOM
             counts[line] = size
-        if next_kind(count, kind, tried) < 0:
+        other = next_kind(count, kind, tried)
+        if other < 0:
             return kind * (count.marked > 0)
-        tried, kind = tried | kind, next_kind(count, kind, tried)
+        tried, kind = tried | kind, other
 
 
 @kernel

@@ -12,7 +12,7 @@ from ...model.arrays import I64
 from ...model.errors import MAX_WORDS, check_words
 from ...model.texts import Texts
 from ..text.characters import BULLETS, learn, text_for_kernels
-from ..text.contents import PADDING
+from ..text.contents import padded
 
 SEPARATED = f"[,;\t|，、；،{BULLETS}]|  "
 # What parts a word from its clue.
@@ -34,7 +34,7 @@ def marker_end(text: str) -> int:
         return 0
     learn(text)
     data = text.encode("utf-8", "surrogatepass")
-    end = find_marker_end(text_for_kernels(np.frombuffer(data + PADDING, np.uint8)), len(data))
+    end = find_marker_end(text_for_kernels(padded(data)), len(data))
     return len(data[:end].decode("utf-8", "surrogatepass"))
 
 
@@ -83,7 +83,7 @@ def entries_in(
 ) -> tuple[Texts, I64, int]:
     """(the entries of a list with so many `others`, how many each line gave, the ordinals cut)."""
     learn(text := "\n".join([*lines, ""]))
-    data = np.frombuffer(text.encode("utf-8", "surrogatepass") + PADDING, np.uint8)
+    data = padded(text.encode("utf-8", "surrogatepass"))
     stops = np.flatnonzero(data == ord("\n"))[: len(lines)]
     spans = np.stack([np.append(0, stops + 1)[:-1], stops, np.array(partings, np.int64)], axis=1)
     room = min(len(data) // 2, MAX_WORDS) + 3

@@ -12,7 +12,7 @@ from ...kernels.read import joins
 from ...model.arrays import I64, U8
 from ...model.letters import PLAIN, letters_of
 from ...words.spellings import characters_in
-from .contents import PADDING
+from .contents import padded
 
 BULLETS = "•◦▪▫‣⁃∙●○■□❏❑☐☑☒✓✔◆◇►▶➢➤\uf0b7"
 WIDE_COLON = "："
@@ -95,7 +95,7 @@ def page_of(text: str) -> bytes:
 
 def points_in(data: bytes) -> I64:
     """The distinct code points of some UTF-8."""
-    return characters_in(np.frombuffer(data + PADDING, np.uint8), len(data))[0]
+    return characters_in(padded(data), len(data))[0]
 
 
 def with_joins(data: bytes, points: I64) -> bytes:
@@ -104,7 +104,7 @@ def with_joins(data: bytes, points: I64) -> bytes:
     if (TRAITS[points] & traits.PLAIN).all():
         return data
     cursor, out = np.zeros(joins.CURSOR, np.int64), np.empty(2 * len(data), np.uint8)
-    array, answers = np.frombuffer(data + PADDING, np.uint8), _answers()
+    array, answers = padded(data), _answers()
     while stop := joins.join_letters(text_for_kernels(array), len(data), answers, cursor, out):
         start = max(cursor[joins.START], stop - _LONGEST_LETTER)
         asked = data[start:stop].decode(errors="ignore")

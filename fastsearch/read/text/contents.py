@@ -22,6 +22,10 @@ MOST_BYTES = 8 * CHUNK_BYTES
 PADDING = b"\n" * LOOK_AHEAD
 
 
+def padded(data: bytes) -> U8:
+    return np.frombuffer(data + PADDING, np.uint8)
+
+
 class Contents(NamedTuple):
     """File i is data[bounds[i]:bounds[i + 1]], less a closing line feed. Then comes PADDING."""
 

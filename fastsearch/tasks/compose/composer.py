@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import chain, compress
-from math import lcm
 
 import numpy as np
 
 from ...kernels.texts import gathered
 from ...kernels.words.compose import FAILURES, STATE, Boards, Design, lay_out, new_boards, redraw
 from ...model.arrays import I64, bounds_of
-from ...model.directions import STEPS
+from ...model.directions import longest_line
 from ...model.errors import InputError, counted
 from ...model.faults import Fault
 from ...model.puzzles import Banks, Grids, Puzzles
@@ -26,11 +25,6 @@ from .pool import Pool
 _MOST_CHECKS = 600
 _MENDS_OF_A_LAYOUT = 100
 _TILES_AT_ONCE = 4  # as each round of checks has a cost of its own
-
-
-def longest_line(rows: int, cols: int, direction: int, wrap: bool) -> int:
-    sides = [side for side, step in zip((rows, cols), STEPS[direction], strict=True) if step]
-    return lcm(*sides) if wrap else min(sides)
 
 
 class Composer:

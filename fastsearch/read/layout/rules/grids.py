@@ -275,7 +275,7 @@ def _folded(page: Page, extent: Extent, rows: Rows) -> tuple[Amount, Amount]:
     if page.options.shape:
         height, width = page.options.shape
         if count != min(height * width, FAR_AWAY):
-            cause = f"the grid has {(count).counted('cell')}, which is not {height}x{width}"
+            cause = f"the grid has {count.counted('cell')}, which is not {height}x{width}"
             raise page.error(rows.start, cause + "; correct --shape")
         return page.constant(height), page.constant(width)
     if extent.is_sized:
@@ -310,7 +310,7 @@ def _ragged(page: Page, rows: Rows) -> InputError:
 
 
 def _wrong_length(page: Page, line: Amount, cells: Amount, usual: Amount) -> InputError:
-    cause = f"this row has {(cells).counted('cell')} where others have {usual}; correct it "
+    cause = f"this row has {cells.counted('cell')} where others have {usual}; correct it "
     remedy = "(a hole is written .), or if it is no row, part it from the grid by a blank line"
     return page.error(line, cause + remedy)
 

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from ....kernels.characters import DIGIT, LETTER
 from ....kernels.read.cells import UNPARTED
 from ....kernels.read.lines import INNER, INNER_END, LABEL, LETTERED, count_labels
 from ...text.characters import page_of, text_for_kernels
-from ...text.contents import PADDING
+from ...text.contents import padded
 from ..lines import flags as f
 from ..trace.page import Page, Rows
 from ..trace.tape import Amount
@@ -19,7 +17,7 @@ _FEWEST_COLUMNS = 4  # With no row labels, 1 2 3 is as likely a row.
 def count_up(labels: Sequence[str]) -> bool:
     """For readers that find a grid by other means: whether these go 1 2 3, 0 1 2 or A B C."""
     data = page_of(" ".join(labels))
-    text = text_for_kernels(np.frombuffer(data + PADDING, np.uint8))
+    text = text_for_kernels(padded(data))
     return count_labels(text, len(data)) == len(labels)
 
 

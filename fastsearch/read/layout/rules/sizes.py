@@ -84,7 +84,7 @@ def check_numbers(page: Page, lines: list[Amount], shape: Shape, others: list[Nu
 
 def check_promise(page: Page, line: Amount, noun: str, promised: Amount, found: Number) -> None:
     if promised != found:
-        cause = f"the header promises {(promised).counted(noun)} and the file has {found:,}"
+        cause = f"the header promises {promised.counted(noun)} and the file has {found:,}"
         raise page.error(line, f"{cause}; {_REMEDY}")
 
 
@@ -101,7 +101,7 @@ def misfit(page: Page, header: Amount) -> InputError:
     stop = page.skip(f.ROW | f.TOKEN, start, start + height)
     odd = page.find_unlike(SIZE, start, stop) if page.value(SIZE, start) == width else start
     if odd < stop:
-        cells = (page.value(SIZE, odd)).counted("cell")
+        cells = page.value(SIZE, odd).counted("cell")
         return page.error(odd, f"this row has {cells} and the header says {width}; {remedy}")
     if stop - start == height:
         return page.error(
