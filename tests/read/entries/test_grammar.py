@@ -150,3 +150,14 @@ def test_signs_that_are_no_emphasis():
 def test_a_bank_that_stands_in_the_grid_as_it_is_printed():
     [read], notes = alone("C A T Q Z\nD O G X J\nH E N V K\nO W L Q Z\n\nCat\nDog\nHen\nOwl\n")
     assert (read.words, notes) == (["Cat", "Dog", "Hen", "Owl"], [])
+
+
+@pytest.mark.parametrize("marker", ["{n}.", "{n})", "{a}."])
+@pytest.mark.parametrize("rest", [["by Ann Lee"], ["Otter", "Stoat"]])
+def test_the_end_of_a_bank_is_numbered_as_its_start_is(marker, rest):
+    words = ["Newt", "Badger", "Red Fox", "Heron", "Acorn", "Good Luck"]
+    marked = [f"{marker.format(n=n + 1, a='abcdef'[n])} {word}" for n, word in enumerate(words)]
+    grid = grid_of(["newtbadger", "redfoxheron", "acornotter", "goodluck", "stoat"]).splitlines()
+    beside = [f"{row}    {entry}" for row, entry in zip(grid, marked, strict=False)]
+    [read], _ = alone("\n".join([*beside, " " * 31 + marked[-1], *rest, ""]))
+    assert read.words[:6] == words

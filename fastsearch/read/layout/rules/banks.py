@@ -320,7 +320,9 @@ def take_words(page: Page, bank: list[Listing], promised: Amount | None) -> Numb
     if not bank:
         return 0
     ways = [without_notes(page, each, way_to_read(page, each, len(bank) == 1)) for each in bank]
-    ways = [with_ordinals(page, each.passage, way) for each, way in zip(bank, ways, strict=True)]
+    ways = [
+        with_ordinals(page, each.passage, way, bank) for each, way in zip(bank, ways, strict=True)
+    ]
     count = bank[0].count
     promised = promised if count is None else page.label(count)
     words = _take(page, bank, ways)

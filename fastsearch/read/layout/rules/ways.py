@@ -71,7 +71,7 @@ def way_to_read(page: Page, listing: Listing, is_alone: bool) -> Way:
     return split if is_spaced else way
 
 
-def with_ordinals(page: Page, passage: Passage, way: Way) -> Way:
+def with_ordinals(page: Page, passage: Passage, way: Way, bank: list[Listing]) -> Way:
     """The grid overrules the list: it may hold most entries uncut, or more of them cut."""
     if way.ordinals != BY_LIST or not page.any(f.ORDINAL | f.NUMBERED, passage.start, passage.stop):
         return way
@@ -79,12 +79,12 @@ def with_ordinals(page: Page, passage: Passage, way: Way) -> Way:
     is_held = holds_most(page, passage, uncut, _CLUES_TRIED) and holds_most(page, passage, uncut)
     if is_held and count_held(page, passage, uncut) >= count_held(page, passage, cut):
         return uncut
-    first = page.take(passage, way, 0, MAX_WORDS).at_most(
-        _CLUES_TRIED
-    )  # as the whole list cuts them
-    if page.count_found(first, 2, OWN) == first or not are_most(
-        page, passage, f.ORDINAL | f.NUMBERED
-    ):
+    # The first few, as the whole list cuts them.
+    first = page.take(passage, way, 0, MAX_WORDS).at_most(_CLUES_TRIED)
+    if page.count_found(first, 2, OWN) == first:
+        return way
+    # A short part of a bank may have too few ordinals to show that it is numbered.
+    if not any(are_most(page, each.passage, f.ORDINAL | f.NUMBERED) for each in bank):
         return way
     return cut if count_held(page, passage, cut) > count_held(page, passage, way) else way
 
